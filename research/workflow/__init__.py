@@ -1,0 +1,1 @@
+"""The durable run that takes a question to a report."""

@@ -1,0 +1,1 @@
+"""Searching, reading, ranking and computing. Nothing here knows of models or conversations."""

@@ -1,0 +1,1 @@
+"""Typed analyses: from a question to a plan, and from a plan to pandas code."""

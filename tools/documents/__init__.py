@@ -1,0 +1,1 @@
+"""Turn pages and uploaded documents into text."""

@@ -1,0 +1,29 @@
+"""What a run says about itself as it goes. Every front end follows this one stream."""
+
+from datetime import UTC, datetime
+from typing import Literal
+
+from pydantic import Field
+
+from tools.records import Record
+
+EventKind = Literal[
+    "run", "plan", "step", "search", "page", "model_call", "code", "review", "notice"
+]
+
+
+class Event(Record):
+    """One line of progress.
+
+    Usage is counted from events: one `search` per query, one `page` per page read, and one
+    `model_call` per reply. The text of each `notice` is repeated in the report.
+    """
+
+    kind: EventKind
+    text: str
+    at: datetime = Field(default_factory=lambda: datetime.now(UTC))
+    url: str | None = None
+    code: str | None = None
+    model: str | None = None
+    prompt_tokens: int = 0
+    completion_tokens: int = 0

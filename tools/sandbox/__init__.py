@@ -1,0 +1,1 @@
+"""Run analysis code in a confined worker process."""

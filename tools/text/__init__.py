@@ -1,0 +1,1 @@
+"""Split, rank and check text."""

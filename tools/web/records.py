@@ -1,0 +1,45 @@
+"""What goes into a search or a reading, and what comes out."""
+
+from typing import Literal
+
+from pydantic import Field
+
+from tools.documents.document import Document
+from tools.evidence import SkippedSource
+from tools.records import Record
+
+Topic = Literal["general", "encyclopedia", "papers", "prices", "news"]
+Recency = Literal["day", "week", "month", "year"]
+
+
+class Query(Record):
+    text: str
+    topic: Topic = "general"
+    """Sources made for this topic go first, where they are switched on."""
+    language: str = "en"
+    recent: Recency | None = None
+    include_domains: list[str] = Field(default_factory=list)
+    exclude_domains: list[str] = Field(default_factory=list)
+
+
+class Hit(Record):
+    url: str
+    title: str
+    snippet: str = ""
+    """A hint for choosing what to read. It is never evidence."""
+    document: Document | None = None
+    """Set by a source that returns the text itself, such as a price quote or an abstract."""
+
+
+class SearchResult(Record):
+    query: Query
+    outcome: Literal["found", "empty", "throttled", "failed"]
+    hits: list[Hit] = Field(default_factory=list)
+    source: str = ""
+    message: str = ""
+    """For `throttled` and `failed`: one sentence that says what to do."""
+
+
+class Reading(Record):
+    documents: list[Document] = Field(default_factory=list)
+    skipped: list[SkippedSource] = Field(default_factory=list)

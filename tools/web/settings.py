@@ -1,0 +1,20 @@
+"""What the web tools need to be told."""
+
+from collections.abc import Mapping
+from dataclasses import dataclass, field
+from pathlib import Path
+
+
+@dataclass(frozen=True)
+class WebSettings:
+    cache_dir: Path
+    sources: tuple[str, ...] = ()
+    """Names in order; only these are contacted. Empty means every source that can be used."""
+    searxng_url: str | None = None
+    keys: Mapping[str, str] = field(default_factory=dict, repr=False)
+    """API keys by service: brave, tavily, serper, coingecko, firecrawl."""
+    allow_hosts: tuple[str, ...] = ()
+    contact: str = ""
+    """The operator's address, which Wikipedia requires in the User-Agent."""
+    crewai_tools: tuple[str, ...] = ()
+    """Class names from crewai-tools to use as further sources."""
