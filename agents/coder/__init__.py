@@ -1,0 +1,1 @@
+"""The data coder: answers questions about tables with code that runs in the sandbox."""
