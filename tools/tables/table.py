@@ -12,6 +12,22 @@ ColumnType = Literal["number", "text", "date", "boolean"]
 ColumnRole = Literal["measure", "category", "date", "id", "text"]
 
 
+class Ratio(Record):
+    """A column that equals `scale * numerator / denominator` in every row, up to rounding."""
+
+    numerator: str
+    denominator: str
+    scale: float = 1
+
+
+class Bin(Record):
+    """One bar of a histogram: `low <= value < high`."""
+
+    low: float
+    high: float
+    count: int
+
+
 class Column(Record):
     name: str
     type: ColumnType
@@ -26,7 +42,20 @@ class Column(Record):
     sum: int | float | None = None
     mean: float | None = None
     top: list[tuple[Cell, int]] = Field(default_factory=list)
-    """The commonest values with their counts."""
+    """The commonest values with their counts, 50 at most."""
+    quartiles: tuple[float, float, float] | None = None
+    whole: bool = False
+    """Every value is a whole number."""
+    histogram: list[Bin] = Field(default_factory=list)
+    """Far outliers are left out of it, so its counts may add up to less than the rows."""
+    outliers: int = 0
+    """Values more than 1.5 interquartile ranges outside the quartiles."""
+    ratio: Ratio | None = None
+    """How to rebuild this rate or price for a group, as a ratio of sums."""
+    weight: str | None = None
+    """The column to weight its mean by. With no ratio and no weight, a mean is unweighted."""
+    unit_column: str | None = None
+    """Set when the amounts are in several currencies: add them up only within this column."""
 
 
 class Table(Record):
@@ -42,6 +71,12 @@ class Table(Record):
     head: list[list[Cell]] = Field(default_factory=list)
     notes: list[str] = Field(default_factory=list)
     quality: float = 100
+    quality_reasons: list[str] = Field(default_factory=list)
+    """What lowered the quality score."""
+    duplicates: int = 0
+    """Rows that repeat an earlier row. They are counted, never removed."""
+    header_row: int = 0
+    """The row of the file or sheet that holds the names, from 1; 0 if there is none."""
 
     def path(self, folder: Path) -> Path:
         return folder / f"{self.sha256}.parquet"
