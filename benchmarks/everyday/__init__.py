@@ -1,0 +1,1 @@
+"""Everyday business questions, model-written from the tables without sight of the parser."""
