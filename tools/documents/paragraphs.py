@@ -1,0 +1,65 @@
+"""Re-join lines that were wrapped to fit a page."""
+
+import re
+from collections.abc import Iterator, Sequence
+from dataclasses import dataclass
+from itertools import pairwise
+
+LIST_MARK = re.compile(r"([•◦▪‣●■*\uf0b7-]|\(?\d{1,2}[.)]|\(?[a-z]\)|\[\d+\])\s")
+SENTENCE_END = re.compile(r"[.!?:。][\"”’)]?$")
+SOFT_HYPHEN = "\xad"
+
+
+@dataclass(frozen=True)
+class Line:
+    """Positions are in any one unit, and `top` grows down the page."""
+
+    text: str
+    right: float
+    top: float
+    left: float = 0
+    size: float = 1
+
+
+def paragraphs(lines: Sequence[Line], spacing: float | None = None) -> Iterator[str]:
+    """`spacing` is the distance between lines of one paragraph, in units of their size."""
+    if not lines:
+        return
+    if spacing is None:
+        steps = sorted((b.top - a.top) / a.size for a, b in pairwise(lines) if b.top > a.top + 1)
+        spacing = min(steps[len(steps) // 4], 2.5) if steps else 1.2
+    text = lines[0].text
+    for number, (above, below) in enumerate(pairwise(lines)):
+        column = [
+            line.right
+            for line in lines[max(0, number - 6) : number + 7]
+            if abs(line.left - above.left) < 4 * above.size
+        ]
+        if not _runs_on(above, below, max(column), spacing):
+            yield text
+            text = below.text
+        elif text.endswith(SOFT_HYPHEN) or re.search(r"\w-$", text[-2:]):
+            text += below.text
+        else:
+            text += " " + below.text
+    yield text
+
+
+def _runs_on(above: Line, below: Line, margin: float, spacing: float) -> bool:
+    if LIST_MARK.match(below.text) or abs(above.size - below.size) > 0.12 * above.size:
+        return False
+    mid_sentence = below.text[0].islower() and not SENTENCE_END.search(above.text)
+    step = below.top - above.top
+    if step < 0:  # on to the next column
+        return mid_sentence
+    if step > 1.25 * spacing * above.size:
+        return False
+    if mid_sentence:
+        return True
+    letter = (above.right - above.left) / len(above.text)
+    word_would_fit = above.right + letter * (len(below.text.split()[0]) + 4) < margin
+    if word_would_fit or len(above.text) < 30:
+        return False
+    indented = below.left > above.left + above.size / 2
+    row_of_figures = above.text[-1].isdigit() and below.text[-1].isdigit()
+    return not (indented and SENTENCE_END.search(above.text)) and not row_of_figures

@@ -1,0 +1,62 @@
+"""Read a document from a file or from the bytes of a download."""
+
+from collections.abc import Callable
+from pathlib import Path
+
+from tools.documents.content import Content, Unreadable
+from tools.documents.document import UPLOAD_SCHEME, Document
+from tools.errors import CitecrewError
+
+KINDS = {
+    ".pdf": "pdf", ".docx": "docx", ".pptx": "pptx", ".md": "markdown", ".markdown": "markdown",
+    ".txt": "text", ".html": "html", ".htm": "html",
+}  # fmt: skip
+DOCUMENT_SUFFIXES = frozenset(KINDS)
+MAX_FILE_MB = 200
+UPLOAD_TABLE_PAGES = 60
+DOWNLOAD_TABLE_PAGES = 3
+
+
+def read_document(path: Path, name: str) -> Document:
+    """Read the file at `path`, which the person knows as `name`."""
+    kind = KINDS.get(Path(name).suffix.lower()) or KINDS.get(path.suffix.lower())
+    try:
+        if kind is None:
+            raise Unreadable(
+                "is not a kind of document that can be read",
+                "attach PDF, DOCX, PPTX, Markdown, text or HTML",
+            )
+        if path.stat().st_size > MAX_FILE_MB * 2**20:
+            raise Unreadable(f"is larger than {MAX_FILE_MB} MB", "split it and attach a part")
+        return read_bytes(path.read_bytes(), kind).document(UPLOAD_SCHEME + name, name)
+    except Unreadable as fault:
+        raise CitecrewError(f"{name} {fault.cause}; {fault.advice}.") from fault
+    except OSError as error:
+        raise CitecrewError(f"{name} could not be opened; check that it is there.") from error
+
+
+def read_bytes(
+    data: bytes,
+    kind: str,
+    url: str = "",
+    charset: str | None = None,
+    check: Callable[[], None] = lambda: None,
+) -> Content:
+    """`kind` is a value of KINDS. A download has a `url`; `check` may raise to end the work."""
+    if not data.strip():
+        raise Unreadable("is empty", "check that it is the file you meant")
+    if kind == "pdf":
+        from tools.documents.pdf import read_pdf
+
+        return read_pdf(data, check, DOWNLOAD_TABLE_PAGES if url else UPLOAD_TABLE_PAGES)
+    if kind in ("docx", "pptx"):
+        from tools.documents.office import read_docx, read_pptx
+
+        return read_docx(data) if kind == "docx" else read_pptx(data)
+    from tools.documents.plain import decode, read_markdown, read_text
+    from tools.documents.webpage import read_html
+
+    text = decode(data, charset, is_html=kind == "html")
+    if kind == "html":
+        return read_html(text, url)
+    return read_markdown(text, url) if kind == "markdown" else read_text(text)
