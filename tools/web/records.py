@@ -1,5 +1,6 @@
 """What goes into a search or a reading, and what comes out."""
 
+from datetime import UTC, datetime
 from typing import Literal
 
 from pydantic import Field
@@ -29,6 +30,8 @@ class Hit(Record):
     """A hint for choosing what to read. It is never evidence."""
     document: Document | None = None
     """Set by a source that returns the text itself, such as a price quote or an abstract."""
+    max_age: float = 3600
+    """How many seconds old a cached copy of the page may be."""
 
 
 class SearchResult(Record):
@@ -38,6 +41,8 @@ class SearchResult(Record):
     source: str = ""
     message: str = ""
     """For `throttled` and `failed`: one sentence that says what to do."""
+    retrieved_at: datetime = Field(default_factory=lambda: datetime.now(UTC))
+    """When the source answered, which for a cached result is in the past."""
 
 
 class Reading(Record):

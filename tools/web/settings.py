@@ -18,3 +18,12 @@ class WebSettings:
     """The operator's address, which Wikipedia requires in the User-Agent."""
     crewai_tools: tuple[str, ...] = ()
     """Class names from crewai-tools to use as further sources."""
+    limiter_url: str = "memory://"
+    """Where rate limits and cool-downs are counted: any storage that `limits` knows."""
+    endpoints: Mapping[str, str] = field(default_factory=dict)
+    """Addresses to use in place of a service's own, by name: a mirror or a self-hosted copy."""
+
+    @property
+    def user_agent(self) -> str:
+        contact = " ".join(self.contact.encode("ascii", "ignore").decode().split())
+        return f"Citecrew/0.1 (research assistant{'; ' + contact if contact else ''})"

@@ -1,0 +1,50 @@
+"""The web, as the rest of the program sees it."""
+
+from collections.abc import Sequence
+
+from tools.context import RunContext
+from tools.records import fingerprint
+from tools.web.cache import Cache
+from tools.web.guard import Guard, Resolver, resolve
+from tools.web.pace import Pace
+from tools.web.pages import Pages
+from tools.web.reading import read_all
+from tools.web.records import Hit, Query, Reading, SearchResult
+from tools.web.rotation import Rotation
+from tools.web.settings import WebSettings
+from tools.web.sources.catalog import chosen_sources
+
+
+class Web:
+    """One for the process: its limits and caches are shared by all users. Thread-safe."""
+
+    def __init__(self, settings: WebSettings, resolver: Resolver = resolve) -> None:
+        self._sources = chosen_sources(settings)
+        guard = Guard(settings.allow_hosts, resolver)
+        cache, pace = Cache(settings.cache_dir), Pace(settings.limiter_url)
+        usable = [source for source in self._sources if not source.missing()]
+        self._rotation = Rotation(usable, cache, pace)
+        self._pages = Pages(settings, guard, cache, pace)
+
+    def search(self, query: Query, run: RunContext) -> SearchResult:
+        """A source's failure is an outcome, not an exception."""
+
+        def ask() -> SearchResult:
+            run.progress("search", query.text)
+            if not query.text.strip():
+                return SearchResult(query=query, outcome="empty")
+            return self._rotation.search(query, run)
+
+        run.raise_if_stopped()
+        return run.once(f"search:{fingerprint(query.model_dump())}", SearchResult, ask)
+
+    def read(self, hits: Sequence[Hit], run: RunContext, seconds: float) -> Reading:
+        """The documents in the order of the hits. Those not there in `seconds` are skipped."""
+        return read_all(self._pages, hits, run, seconds)
+
+    def describe(self) -> list[tuple[str, bool, str]]:
+        """Each source's name, whether it can be used, and why. Nothing is contacted."""
+        return [
+            (source.name, not source.missing(), source.missing() or "ready")
+            for source in self._sources
+        ]

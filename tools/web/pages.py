@@ -1,0 +1,124 @@
+"""Turn one address into a Document, from the cache or the site."""
+
+from contextlib import closing, suppress
+from datetime import UTC, datetime
+from pathlib import PurePosixPath
+from urllib.parse import unquote, urlsplit
+
+from pydantic import ValidationError
+
+from tools.documents.content import Unreadable
+from tools.documents.document import Document
+from tools.documents.read import KINDS, read_bytes
+from tools.web.cache import Cache
+from tools.web.fetch import (
+    MAX_PAGE_MB,
+    MEDIA_KINDS,
+    BadStatus,
+    Blocked,
+    Download,
+    Fetcher,
+    NotRead,
+)
+from tools.web.firecrawl import Firecrawl
+from tools.web.guard import Guard, NotPublic
+from tools.web.manners import Manners, origin
+from tools.web.pace import Pace, retry_seconds
+from tools.web.records import Hit
+from tools.web.settings import WebSettings
+from tools.web.waiting import Deadline, Turns
+from tools.web.walls import wall_reason
+
+PAGES_KEPT = 24 * 3600
+PER_HOST = 5
+
+
+class Pages:
+    def __init__(self, settings: WebSettings, guard: Guard, cache: Cache, pace: Pace) -> None:
+        self._settings = settings
+        self._guard = guard
+        self._cache = cache
+        self._pace = pace
+        self._manners = Manners(cache, pace)
+        self._firecrawl = Firecrawl(settings, pace) if settings.keys.get("firecrawl") else None
+        self._hosts = Turns(width=PER_HOST, lapse=2)
+        # Python extracts one page at a time anyway. In turn, the first ones meet the deadline.
+        self._extracting = Turns(width=2, lapse=0.5)
+
+    def read(self, hit: Hit, deadline: Deadline, refresh: bool) -> Document:
+        """Raises NotRead or Late."""
+        # A page that was read under a wider allowance is not served under a narrower one.
+        key = ("page", hit.url, self._settings.allow_hosts)
+        if not refresh and (stored := self._cache.get(*key)):
+            with suppress(ValidationError):
+                document = Document.model_validate_json(stored)
+                if (datetime.now(UTC) - document.retrieved_at).total_seconds() <= hit.max_age:
+                    return document
+        try:
+            document = self._extract(self._download(hit.url, deadline), hit, deadline)
+        except Blocked:
+            rendered = self._render(hit.url, 0 if refresh else hit.max_age, deadline)
+            if rendered is None:
+                raise
+            document = rendered
+        self._cache.put(*key, text=document.model_dump_json(), seconds=PAGES_KEPT)
+        return document
+
+    def _download(self, url: str, deadline: Deadline) -> Download:
+        visited = [url]
+
+        def permit(address: str) -> None:
+            visited.append(address)
+            self._manners.permit(address, fetcher)
+
+        try:
+            with (
+                closing(Fetcher(self._guard, self._settings.user_agent, deadline)) as fetcher,
+                self._hosts.take("/".join(url.lower().split("/")[:3]), deadline),
+            ):
+                return fetcher.get(url, permit)
+        except BadStatus as refusal:
+            if refusal.status in (429, 503) and (rest := retry_seconds(refusal.retry_after)):
+                self._pace.cool_down(origin(visited[-1]), rest)
+            if refusal.status == 403:
+                raise Blocked(str(refusal)) from refusal
+            raise
+
+    def _extract(self, download: Download, hit: Hit, deadline: Deadline) -> Document:
+        url, kind = download.url, _kind(download)
+        try:
+            with self._extracting.take("", deadline):
+                content = read_bytes(download.body, kind, url, download.charset, deadline.check)
+            document = content.document(url, hit.title or url)
+        except Unreadable as fault:
+            raise (Blocked if kind == "html" else NotRead)(f"The page {fault.cause}.") from fault
+        if kind in ("html", "text") and (reason := wall_reason(document)):
+            raise Blocked(reason)
+        return document
+
+    def _render(self, url: str, max_age: float, deadline: Deadline) -> Document | None:
+        if self._firecrawl is None:
+            return None
+        try:
+            # An allowed private address is not for a third party to know.
+            self._guard.public_only().addresses(urlsplit(url).hostname or "", 443)
+        except (NotPublic, OSError):
+            return None
+        document = self._firecrawl.read(url, max_age, deadline)
+        return None if document is None or wall_reason(document) else document
+
+
+def _kind(download: Download) -> str:
+    """Servers often label a PDF as something else, and an error page as a PDF."""
+    start = download.body[:1024].lstrip().lower()
+    suffix = PurePosixPath(unquote(urlsplit(download.url).path)).suffix.lower()
+    if start.startswith(b"%pdf-"):
+        return "pdf"
+    kind = MEDIA_KINDS.get(download.media_type) or KINDS.get(suffix, "text")
+    if start.startswith((b"<!doctype html", b"<html")):
+        kind = "html"
+    elif kind == "text" and KINDS.get(suffix) == "markdown":
+        kind = "markdown"
+    if kind in ("html", "text", "markdown") and len(download.body) > MAX_PAGE_MB * 2**20:
+        raise NotRead(f"The page is larger than {MAX_PAGE_MB} MB.")
+    return kind

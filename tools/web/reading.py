@@ -1,0 +1,89 @@
+"""Read many pages at once, and stop at the deadline with whatever has arrived."""
+
+import logging
+from collections.abc import Sequence
+from concurrent.futures import FIRST_COMPLETED, Future, wait
+from functools import partial
+
+from tools.context import RunContext
+from tools.documents.document import Document
+from tools.evidence import SkippedSource
+from tools.web.fetch import NotRead
+from tools.web.pages import Pages
+from tools.web.records import Hit, Reading
+from tools.web.waiting import POLL_SECONDS, Deadline, Late, in_background
+
+MAX_AT_ONCE = 48
+
+log = logging.getLogger(__name__)
+
+Outcome = Document | SkippedSource
+
+
+def read_all(pages: Pages, hits: Sequence[Hit], run: RunContext, seconds: float) -> Reading:
+    unique: dict[str, Hit] = {}
+    for hit in hits:
+        unique.setdefault(hit.url.partition("#")[0], hit)
+    outcomes: dict[str, Outcome] = {}
+
+    def record(hit: Hit, outcome: Outcome) -> None:
+        outcomes[hit.url] = outcome
+        if isinstance(outcome, Document):
+            run.progress("page", outcome.title, outcome.url)
+
+    run.raise_if_stopped()
+    for hit in unique.values():
+        if hit.document:
+            record(hit, hit.document)
+    waiting = [hit for hit in unique.values() if hit.document is None]
+    running: dict[Future[Outcome], Hit] = {}
+    deadline = Deadline(seconds)
+    try:
+        while (waiting or running) and deadline.left:
+            while waiting and len(running) < MAX_AT_ONCE:
+                hit = waiting.pop(0)
+                running[in_background(partial(_read_one, pages, hit, deadline, run.refresh))] = hit
+            done, _ = wait(running, min(POLL_SECONDS, deadline.left), FIRST_COMPLETED)
+            run.raise_if_stopped()
+            for future in done:
+                record(running.pop(future), future.result())
+    finally:
+        deadline.end()
+    return _sorted([outcomes.get(hit.url) or _slow(hit) for hit in unique.values()])
+
+
+def _read_one(pages: Pages, hit: Hit, deadline: Deadline, refresh: bool) -> Outcome:
+    try:
+        return pages.read(hit, deadline, refresh)
+    except Late as late:
+        return _slow(hit, str(late))
+    except NotRead as fault:
+        reason = str(fault)
+    except Exception:  # one strange page must not cost the answer
+        log.warning("A page could not be parsed", exc_info=True)
+        reason = "The page could not be parsed."
+    return SkippedSource(url=hit.url, title=hit.title, cause="unreadable", reason=reason)
+
+
+def _slow(hit: Hit, reason: str = "") -> SkippedSource:
+    reason = reason or "The page did not arrive in time."
+    return SkippedSource(url=hit.url, title=hit.title, cause="slow", reason=reason)
+
+
+def _sorted(outcomes: list[Outcome]) -> Reading:
+    originals: dict[str, Document] = {}
+    skipped = []
+    for outcome in outcomes:
+        if isinstance(outcome, SkippedSource):
+            skipped.append(outcome)
+            continue
+        body = outcome.text.removeprefix(outcome.title + "\n")
+        first = originals.setdefault(body, outcome)
+        if first.url != outcome.url:
+            reason = f"It has the same text as {first.url}."
+            skipped.append(
+                SkippedSource(
+                    url=outcome.url, title=outcome.title, cause="duplicate", reason=reason
+                )
+            )
+    return Reading(documents=list(originals.values()), skipped=skipped)
