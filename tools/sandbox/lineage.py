@@ -1,0 +1,73 @@
+"""Which tables and earlier computations a piece of code depends on."""
+
+from collections.abc import Sequence
+from dataclasses import dataclass
+
+from tools.evidence import Computation
+from tools.sandbox.conventions import LIBRARIES
+from tools.sandbox.names import names_in
+from tools.tables.table import Table
+
+
+@dataclass(frozen=True, eq=False)
+class Step:
+    """Code, and where each name that it reads comes from."""
+
+    code: str
+    tables: list[Table]
+    sources: dict[str, "Step"]
+    writes: frozenset[str]
+    position: int
+    key: str = ""
+    """Of its computation, once it has one."""
+
+    def ancestors(self) -> list["Step"]:
+        """Every step that this one rests on, oldest first."""
+        found: set[Step] = set()
+        waiting = list(self.sources.values())
+        while waiting:
+            if (step := waiting.pop()) not in found:
+                found.add(step)
+                waiting.extend(step.sources.values())
+        return sorted(found, key=lambda step: step.position)
+
+    def all_tables(self) -> list[Table]:
+        steps = [*self.ancestors(), self]
+        return list({table.variable: table for step in steps for table in step.tables}.values())
+
+
+class Lineage:
+    """Knows which computation last set each variable."""
+
+    def __init__(self, tables: Sequence[Table], earlier: Sequence[Computation]) -> None:
+        self.variables: dict[str, Step] = {}
+        self._tables = {table.variable: table for table in tables}
+        self._count = 0
+        for computation in earlier:
+            self.add(computation)
+
+    def step(self, code: str, key: str = "") -> Step:
+        names = names_in(code)
+        reads = sorted(names.reads)
+        return Step(
+            code=code,
+            tables=[self._tables[name] for name in reads if name in self._tables],
+            sources={name: self.variables[name] for name in reads if name in self.variables},
+            writes=names.writes.difference(self._tables, LIBRARIES),
+            position=self._count,
+            key=key,
+        )
+
+    def add(self, computation: Computation) -> None:
+        step = self.step(computation.code, computation.key)
+        self._count += 1
+        current = {table.variable: table.sha256 for table in step.tables}
+        if current == computation.inputs:
+            self.variables |= dict.fromkeys(step.writes, step)
+        else:
+            self._forget(step)
+
+    def _forget(self, stale: Step) -> None:
+        """Its table has been replaced or removed, so its variables would be out of date."""
+        for name in stale.writes:
+            self.variables.pop(name, None)
