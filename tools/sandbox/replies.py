@@ -3,7 +3,7 @@
 import builtins
 import json
 import re
-from typing import Annotated, Any, Self
+from typing import Any, Self
 
 from pydantic import Field, FiniteFloat, NonNegativeInt, model_validator
 
@@ -63,8 +63,8 @@ class Reply(Record):
     rows_used: NonNegativeInt | None = None
     figure: str | None = None
     figure_too_large: bool = False
-    downloads: Annotated[list[Attachment], Field(max_length=20)] = []
-    multiplying_joins: Annotated[list[tuple[int, int, int]], Field(max_length=10)] = []
+    downloads: list[Attachment] = Field(default_factory=list, max_length=20)
+    multiplying_joins: list[tuple[int, int, int]] = Field(default_factory=list, max_length=10)
 
     @model_validator(mode="after")
     def _is_a_table(self) -> Self:

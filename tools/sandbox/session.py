@@ -21,9 +21,11 @@ Lease = Callable[[RunContext], AbstractContextManager[Worker]]
 
 @dataclass(frozen=True)
 class Outcome:
+    """A computation, and what may be wrong with it. The warnings hold no cell value."""
+
     computation: Computation
-    warnings: list[str]
-    """Sentences about what may be wrong with it. They hold no cell value."""
+    join_warning: str
+    chart_warning: str
 
 
 class Session:
@@ -45,7 +47,7 @@ class Session:
     def run(self, code: str, run: RunContext, *, title: str, long: bool = False) -> Computation:
         """Run code, whose variables later code may then use. Warnings become notices."""
         outcome = self.attempt(code, run, title=title, long=long)
-        for warning in outcome.warnings:
+        for warning in filter(None, (outcome.join_warning, outcome.chart_warning)):
             run.progress("notice", warning)
         self._lineage.add(outcome.computation)
         return outcome.computation
@@ -63,7 +65,7 @@ class Session:
             reply, files = self._execute(worker, step, run, long=long, replay=False)
             computation = self._computation(title, step, reply, files)
             worker.holds |= dict.fromkeys(step.writes, computation.key)
-        return Outcome(computation, self._warnings(reply))
+        return Outcome(computation, _join_warning(reply), _chart_warning(reply, self._limits))
 
     def _restore(self, worker: Worker, step: Step, run: RunContext) -> None:
         if all(worker.holds.get(name) == source.key for name, source in step.sources.items()):
@@ -124,18 +126,22 @@ class Session:
             ],
         )
 
-    def _warnings(self, reply: Reply) -> list[str]:
-        warnings = [
-            f"A join of {left:,} rows with {right:,} gave {joined:,}: its key repeats on both"
-            " sides, so rows may be counted more than once."
-            for left, right, joined in reply.multiplying_joins
-        ]
-        if reply.figure_too_large:
-            warnings.append(
-                f"The chart was left out because it is over {self._limits.figure_mb} MB; chart"
-                " totals, bins or a sample in place of every row."
-            )
-        return warnings
+
+def _join_warning(reply: Reply) -> str:
+    return " ".join(
+        f"A join of {left:,} rows with {right:,} gave {joined:,}: its key repeats on both sides,"
+        " so rows may be counted more than once."
+        for left, right, joined in reply.multiplying_joins
+    )
+
+
+def _chart_warning(reply: Reply, limits: Limits) -> str:
+    if not reply.figure_too_large:
+        return ""
+    return (
+        f"The chart was left out because it is over {limits.figure_mb} MB; chart totals, bins or"
+        " a sample in place of every row."
+    )
 
 
 def _expression(table: Table) -> str:

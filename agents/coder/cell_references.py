@@ -1,0 +1,156 @@
+"""Sentences whose figures are references such as {B2}, which code fills in from the result."""
+
+import re
+from collections.abc import Iterable
+from string import ascii_uppercase
+
+from tools.evidence import Citation, Claim, Computation
+from tools.figures import cell_text
+
+REFERENCE = re.compile(
+    r"(?P<before>[$€£¥]?)\{\s*(?P<column>[A-Z])(?P<row>[0-9]{1,4})\s*\}"
+    r"(?P<after>\s?%|\sper ?cent\b)?"
+)
+CHANGES_A_FIGURE = re.compile(r"\}[.,]?[$€£¥]?\{|\}[^\W\d_]|(?<![\w}])[-−+][$€£¥]?\{|[\w.]\{")
+PERCENT_HEADER = re.compile(r"%|pct|percent", re.IGNORECASE)
+YEAR = re.compile(r"(?<![\d.])(?:19|20)\d\d(?!\d)")
+COUNT_WORDS = (
+    "zero|two|three|four|five|six|seven|eight|nine|ten|eleven|twelve|(?:thir|four|fif|six|seven"
+    "|eigh|nine)teen|(?:twen|thir|for|fif|six|seven|eigh|nine)ty"
+)
+AMOUNT_WORD = re.compile(
+    rf"\b(?:(?:{COUNT_WORDS})(?:fold)?|(?:hundred|thousand|[mb]illion|trillion|dozen)s?|bn|mn"
+    r"|twice|half|halved|(?:doubl|tripl|quadrupl)(?:e|ed|es|ing)"
+    r"|(?:a|one)[ -](?:third|quarter|fifth|tenth)|one per ?cent)\b",
+    re.IGNORECASE,
+)
+NAME_WITH_DIGITS = re.compile(r"\b[^\W\d_]+\d\w*")
+STATISTICS = ("R²", "R2", "F1")
+EXTREMES = ((re.compile(r"\bhighest\b", re.I), max), (re.compile(r"\blowest\b", re.I), min))
+ROWS_SHOWN = 40
+CELL_CHARACTERS = 80
+
+Place = tuple[int, int]
+
+
+class RefusedSentence(Exception):
+    """The sentence says something that the result's cells do not."""
+
+
+def labelled_cells(computation: Computation) -> str:
+    """The result as the model sees it, with each cell's reference beside it."""
+    count = len(computation.rows)
+    half = ROWS_SHOWN // 2
+    rows = range(count) if count <= ROWS_SHOWN else [*range(half), *range(count - half, count)]
+    columns = list(enumerate(zip(ascii_uppercase, computation.columns, strict=False)))
+    lines = [" | ".join(f"{letter}: {name}" for _, (letter, name) in columns)]
+    lines += [
+        " | ".join(
+            f"{{{letter}{row + 1}}} {cell_text(computation, row, column)[:CELL_CHARACTERS]}"
+            for column, (letter, _) in columns
+        )
+        for row in rows
+    ]
+    if len(rows) < computation.row_count:
+        lines.append(f"(Only some of the {computation.row_count:,} rows are shown.)")
+    return "\n".join(lines)
+
+
+def fill(sentence: str, computation: Computation, question: str) -> Claim:
+    """A claim with its figures filled in. One that refers to no cell has no citation."""
+    sentence = " ".join(sentence.split())
+    prose = REFERENCE.sub(" ", sentence)
+    if "{" in prose or "}" in prose or CHANGES_A_FIGURE.search(sentence):
+        raise RefusedSentence("a reference is malformed")
+    _refuse_typed_numbers(prose, computation, question)
+    places = [_place(match, computation) for match in REFERENCE.finditer(sentence)]
+    text = REFERENCE.sub(lambda match: _figure(match, computation), sentence)
+    if not places:
+        return Claim(text=text)
+    _refuse_wrong_subject(prose, places, computation)
+    return cited(text, places, computation)
+
+
+def cited(text: str, places: Iterable[Place], computation: Computation) -> Claim:
+    citation = Citation(evidence=computation.key, cells=list(dict.fromkeys(places)))
+    return Claim(text=text, citations=[citation], support="computed")
+
+
+def is_number(cell: object) -> bool:
+    return isinstance(cell, int | float) and not isinstance(cell, bool)
+
+
+def _place(match: re.Match[str], computation: Computation) -> Place:
+    row, column = int(match["row"]) - 1, ascii_uppercase.index(match["column"])
+    if not (0 <= row < len(computation.rows) and column < len(computation.columns)):
+        raise RefusedSentence("it refers to a cell that does not exist")
+    if computation.rows[row][column] is None:
+        raise RefusedSentence("it refers to an empty cell")
+    return row, column
+
+
+def _figure(match: re.Match[str], computation: Computation) -> str:
+    """A typed currency sign is dropped: the cell's own format has one if the data does."""
+    row, column = _place(match, computation)
+    text = cell_text(computation, row, column)
+    if not match["after"] or text.endswith("%"):
+        return text
+    if not PERCENT_HEADER.search(computation.columns[column]):
+        raise RefusedSentence("it calls a plain number a percentage")
+    return f"{text}%"
+
+
+def _refuse_typed_numbers(prose: str, computation: Computation, question: str) -> None:
+    """Digits may stand only in names: a header, a label, or a year that the code selects."""
+    headers = [name.replace("_", " ") for name in computation.columns]
+    labels = [cell for row in computation.rows for cell in row if isinstance(cell, str)]
+    worded = [text for text in (*headers, *computation.columns, *labels) if _has_a_word(text)]
+    known = " ".join([*headers, question])
+    years = YEAR.findall(f"{computation.code} {' '.join(headers)}")
+    counts = re.findall(rf"\b(?:top|bottom|first|last|the) (?:{COUNT_WORDS}|\d+)\b", question, re.I)
+    names = {*worded, *years, *counts, *STATISTICS, *NAME_WITH_DIGITS.findall(known)}
+    for name in sorted(filter(_has_an_amount, names), key=len, reverse=True):
+        prose = _whole(name).sub(" ", prose)
+    if _has_an_amount(prose):
+        raise RefusedSentence("it has a number that is not a reference")
+
+
+def _refuse_wrong_subject(prose: str, places: list[Place], computation: Computation) -> None:
+    rows = computation.rows
+    figures = [(row, column) for row, column in places if is_number(rows[row][column])]
+    if len(rows) < 2 or not figures:
+        return
+    for column in range(len(computation.columns)):
+        labels = {row[column] for row in rows if isinstance(row[column], str)}
+        named = {rows[r][c] for r, c in places if c == column} & labels
+        named |= {label for label in labels if _is_named(str(label), prose)}
+        if named and any(rows[row][column] not in named for row, _ in figures):
+            raise RefusedSentence("a figure belongs to another row than the one it names")
+    for word, extreme in EXTREMES:
+        if word.search(prose) and not any(
+            rows[row][column] == extreme(_numbers(computation, column)) for row, column in figures
+        ):
+            raise RefusedSentence("another row is higher or lower")
+
+
+def _numbers(computation: Computation, column: int) -> list[float]:
+    cells = (row[column] for row in computation.rows)
+    return [cell for cell in cells if isinstance(cell, int | float)]
+
+
+def _is_named(label: str, prose: str) -> bool:
+    return len(label) > 2 and label in prose and bool(_whole(label).search(prose))
+
+
+def _whole(name: str) -> re.Pattern[str]:
+    return re.compile(rf"(?<![\w$€£¥]){re.escape(name)}(?![\w%]|[.,]\d)", re.IGNORECASE)
+
+
+def _has_a_word(text: str) -> bool:
+    return any(character.isalpha() for character in text)
+
+
+def _has_an_amount(text: str) -> bool:
+    # Letters are left out: some Chinese and Japanese ones count as numeric.
+    digits = any(character.isnumeric() and not character.isalpha() for character in text)
+    return digits or bool(AMOUNT_WORD.search(text))

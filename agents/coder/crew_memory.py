@@ -1,0 +1,96 @@
+"""What the crew's coder carries from one question to the next, and what it may be told of it."""
+
+from collections.abc import Sequence
+from typing import Self
+
+from pydantic import Field, JsonValue
+
+from agents.coder.role import ROLE
+from agents.coder.script import Script, Setting
+from agents.draft import ContextItem, Draft
+from tools.evidence import Computation
+from tools.records import Record
+
+KEY = "crew coder"
+TURNS_SHOWN = 4
+CODE_CHARACTERS = 3000
+
+
+class Memory(Record):
+    settings: list[Setting] = Field(default_factory=list)
+    definitions: list[str] = Field(default_factory=list)
+    saw_values: bool = False
+    """Whether a model that had been shown cell values wrote any of this."""
+
+    @classmethod
+    def recall(cls, history: Sequence[Draft], share_values: bool = True) -> Self:
+        stored = next((d.state[KEY] for d in reversed(history) if KEY in d.state), {})
+        memory = cls.model_validate(stored)
+        # A definition is in the person's own words; a filter may have been spelt from the data.
+        if memory.saw_values and not share_values:
+            return memory.model_copy(update={"settings": []})
+        return memory
+
+    def after(self, script: Script, saw_values: bool) -> "Memory":
+        forgotten = {_plain(text) for text in script.forget}
+        kept = {_plain(text): text for text in [*self.definitions, *script.define]}
+        return Memory(
+            settings=script.context if script.code else self.settings,
+            definitions=[text for plain, text in kept.items() if plain not in forgotten],
+            saw_values=saw_values,
+        )
+
+    @property
+    def context(self) -> list[ContextItem]:
+        return [
+            *(
+                ContextItem(label=item.label, removal=f"Remove the {item.kind} “{item.label}”")
+                for item in self.settings
+            ),
+            *(ContextItem(label=text, removal=f"Forget “{text}”") for text in self.definitions),
+        ]
+
+    @property
+    def state(self) -> dict[str, JsonValue]:
+        return {KEY: self.model_dump(mode="json")}
+
+
+class Turn(Record):
+    question: str
+    reading: str = ""
+    asked_back: str = ""
+    code: str = ""
+
+
+def computations_in(history: Sequence[Draft]) -> list[Computation]:
+    return [item for draft in history for item in draft.evidence if isinstance(item, Computation)]
+
+
+def recent_turns(history: Sequence[Draft], share_values: bool) -> list[Turn]:
+    """With values withheld, only questions and what a model wrote blind are passed on."""
+    turns = []
+    for draft in history[-TURNS_SHOWN:]:
+        blind = KEY in draft.state and not Memory.recall([draft]).saw_values
+        if not (share_values or blind):
+            turns.append(Turn(question=draft.question))
+            continue
+        code = "\n".join(computation.code for computation in computations_in([draft])[-1:])
+        turns.append(
+            Turn(
+                question=draft.question,
+                reading=draft.reading,
+                asked_back=draft.message if draft.status == "needs_input" else "",
+                code=code[:CODE_CHARACTERS] + ("\n# …" if len(code) > CODE_CHARACTERS else ""),
+            )
+        )
+    return turns
+
+
+def since_the_crew(history: Sequence[Draft]) -> list[Draft]:
+    """The turns since the crew last answered: the built-in coder's plans before it are stale."""
+    places = [n for n, d in enumerate(history) if KEY in d.state and ROLE not in d.state]
+    return list(history[max(places, default=-1) + 1 :])
+
+
+def _plain(text: str) -> str:
+    return text.casefold().strip(" .“”\"'")

@@ -1,0 +1,120 @@
+"""Describes tables to a model: their schema and profile, within a budget, and never their rows."""
+
+import itertools
+import re
+from collections.abc import Iterable, Sequence
+
+from tools.evidence import Cell
+from tools.sandbox.limits import fits_pandas
+from tools.tables.table import Column, Table
+
+BUDGET = 14_000
+"""Characters for all the tables together."""
+SAMPLE_ROWS = 3
+SAMPLE_COLUMNS = 25
+LISTED_VALUES = 20
+EXAMPLE_VALUES = 5
+VALUE_CHARACTERS = 60
+NOTES = 6
+WORD = re.compile(r"[^\W\d_]+|\d+")
+NUMBERED = re.compile(r"(.*?)(\d+)(\D*)")
+
+
+def describe_tables(tables: Sequence[Table], about: str, share_values: bool) -> str:
+    """Columns that `about` names come first when not all can be described in full."""
+    words = _words(about)
+    parts, left = {}, BUDGET
+    # Narrow tables first, so that the wide ones get what they leave.
+    for done, table in enumerate(sorted(tables, key=lambda table: len(table.columns))):
+        parts[table.variable] = _table(table, words, share_values, left // (len(tables) - done))
+        left -= len(parts[table.variable])
+    return "\n\n".join(parts[table.variable] for table in tables)
+
+
+def _table(table: Table, words: set[str], share_values: bool, budget: int) -> str:
+    in_pandas = fits_pandas(table.rows, len(table.columns))
+    kind = "a DataFrame" if in_pandas else "too large for pandas: use duckdb.sql and aggregate"
+    heading = f"`{table.variable}` ({kind}), {table.rows:,} rows, {len(table.columns)} columns:"
+    lines = {column.name: _column(column, share_values) for column in table.columns}
+    whole = "\n".join([heading, *lines.values(), *(_extras(table) if share_values else [])])
+    if len(whole) <= budget:
+        return whole
+
+    ranked = sorted(table.columns, key=lambda column: -_relevance(column, words))
+    room = max(budget // 3, budget - len(", ".join(_names(table.columns))) - len(heading))
+    full = {c.name for c in ranked[: _how_many((lines[c.name] for c in ranked), room)]}
+    text = "\n".join([heading, *(line for name, line in lines.items() if name in full)])
+    others = _names([column for column in table.columns if column.name not in full])
+    shown = _how_many(others, budget - len(text))
+    if others:
+        text += f"\nOther columns, by name only: {', '.join(others[:shown])}"
+    if shown < len(others):
+        text += f", and more, which `{table.variable}.columns` lists"
+    return text
+
+
+def _column(column: Column, share_values: bool) -> str:
+    facts = [{"date": "datetime"}.get(column.type, column.type), f"{column.distinct:,} distinct"]
+    if column.role == "id":
+        facts.append("an identifier")
+    if column.format.percent:
+        facts.append("a percentage held as a fraction")
+    if unit := (column.format.prefix + column.format.suffix).strip():
+        facts.append(f"in {unit}")
+    if column.missing:
+        facts.append(f"{column.missing:,} missing")
+    if share_values and column.type in ("number", "date") and column.minimum is not None:
+        facts.append(f"from {_value(column.minimum)} to {_value(column.maximum)}")
+    elif share_values and column.top:
+        complete = column.distinct <= min(len(column.top), LISTED_VALUES)
+        values = column.top if complete else column.top[:EXAMPLE_VALUES]
+        listed = ", ".join(_value(value) for value, _ in values)
+        facts.append(f"values {listed}" if complete else f"such as {listed}")
+    return f"- {column.name!r}: {'; '.join(facts)}"
+
+
+def _extras(table: Table) -> list[str]:
+    lines = [f"Note from reading the file: {note}" for note in table.notes[:NOTES]]
+    if table.head and len(table.columns) <= SAMPLE_COLUMNS:
+        rows = table.head[:SAMPLE_ROWS]
+        lines += ["First rows:", *(f"  {', '.join(map(_value, row))}" for row in rows)]
+    return lines
+
+
+def _value(value: Cell) -> str:
+    if isinstance(value, float):
+        return f"{value:.8g}"
+    if isinstance(value, str) and len(value) > VALUE_CHARACTERS:
+        value = value[:VALUE_CHARACTERS] + "…"
+    return repr(value)
+
+
+def _names(columns: Sequence[Column]) -> list[str]:
+    """Names, with a run such as q1, q2, q3, q4 given by its ends."""
+
+    def series(item: tuple[int, Column]) -> object:
+        place, column = item
+        parts = NUMBERED.fullmatch(column.name)
+        return (parts[1], int(parts[2]) - place, parts[3]) if parts else place
+
+    names = []
+    for _, items in itertools.groupby(enumerate(columns), series):
+        run = [repr(column.name) for _, column in items]
+        names += [f"{run[0]} to {run[-1]}"] if len(run) > 3 else run
+    return names
+
+
+def _how_many(texts: Iterable[str], room: int) -> int:
+    return sum(total <= room for total in itertools.accumulate(len(text) + 2 for text in texts))
+
+
+def _relevance(column: Column, words: set[str]) -> float:
+    own = _words(column.name)
+    values = _words(" ".join(value for value, _ in column.top if isinstance(value, str)))
+    named = len(own & words) / max(len(own), 1)
+    return named + 0.3 * bool(values & words) + 0.2 * (column.role in ("category", "date"))
+
+
+def _words(text: str) -> set[str]:
+    spaced = re.sub(r"(?<=[a-z])(?=[A-Z])", " ", text)
+    return {word.casefold().removesuffix("s").lstrip("0") for word in WORD.findall(spaced)}
