@@ -102,3 +102,16 @@ class Draft(Record):
     """What each role wants back at the next question, under the role's name."""
     language: str = "en"
     written_by: Literal["built-in", "crew"] = "built-in"
+
+    @property
+    def claims(self) -> list[Claim]:
+        """Every claim, in reading order."""
+        return [claim for block in self.blocks for claim in claims_in(block)]
+
+
+def claims_in(block: Block) -> list[Claim]:
+    if isinstance(block, Paragraph | Bullets):
+        return block.claims
+    if isinstance(block, Comparison):
+        return [cell for row in block.rows for cell in row.cells if cell]
+    return []

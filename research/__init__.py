@@ -1,0 +1,40 @@
+"""Citecrew from Python. The names in `__all__` are public and keep working in later releases."""
+
+from importlib import import_module
+from typing import TYPE_CHECKING, Any
+
+if TYPE_CHECKING:
+    from research.api import RunHandle, ask, resume, runs, start
+    from research.exports.formats import export
+    from research.profiles import profile
+    from research.report import Report
+    from tools.errors import CitecrewError
+    from tools.events import Event
+
+__all__ = [
+    "CitecrewError",
+    "Event",
+    "Report",
+    "RunHandle",
+    "ask",
+    "export",
+    "profile",
+    "resume",
+    "runs",
+    "start",
+]
+
+_HOMES = {
+    "CitecrewError": "tools.errors",
+    "Event": "tools.events",
+    "Report": "research.report",
+    "export": "research.exports.formats",
+    "profile": "research.profiles",
+}
+
+
+def __getattr__(name: str) -> Any:
+    """Import on first use, so that `citecrew --help` starts at once."""
+    if name not in __all__:
+        raise AttributeError(f"module 'research' has no attribute {name!r}")
+    return getattr(import_module(_HOMES.get(name, "research.api")), name)

@@ -9,13 +9,19 @@ from tools.web.records import Recency
 
 Depth = Literal["quick", "standard", "deep"]
 WebUse = Literal["auto", "on", "off"]
+ReviewMode = Literal["none", "plan", "error", "plan-and-answer", "all"]
 
 
 class Request(Record):
     question: str
+    files: list[str] = Field(default_factory=list)
+    """Names of the uploads that came with this question."""
     urls: list[str] = Field(default_factory=list)
     web: WebUse = "auto"
     depth: Depth = "standard"
+    review: ReviewMode = "none"
+    outline: list[str] = Field(default_factory=list)
+    """Headings for a deep report to follow."""
     model: str | None = None
     include_domains: list[str] = Field(default_factory=list)
     exclude_domains: list[str] = Field(default_factory=list)
@@ -25,3 +31,5 @@ class Request(Record):
     """The person's own code, run in place of the data coder's."""
     analysis: dict[str, JsonValue] | None = None
     """A typed analysis that the person built by hand."""
+    branch_of: str | None = None
+    """The run that this one redoes. Neither it nor anything after it is this run's history."""

@@ -11,6 +11,8 @@ EventKind = Literal[
     "run", "plan", "step", "search", "page", "model_call", "code", "review", "notice"
 ]
 
+VERBS = {"search": "Searching: ", "page": "Reading: ", "code": "Running code: "}
+
 
 class Event(Record):
     """One line of progress.
@@ -27,3 +29,8 @@ class Event(Record):
     model: str | None = None
     prompt_tokens: int = 0
     completion_tokens: int = 0
+
+    @property
+    def line(self) -> str:
+        """The event as a person reads it."""
+        return VERBS.get(self.kind, "") + self.text

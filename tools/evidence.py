@@ -35,6 +35,10 @@ class Passage(Record):
     def key(self) -> str:
         return fingerprint(self.url, self.start, self.text)
 
+    @property
+    def is_online(self) -> bool:
+        return self.url.startswith(("http://", "https://"))
+
 
 class CellFormat(Record):
     """How a result column's numbers are shown. The cells themselves are never rounded."""

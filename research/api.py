@@ -1,0 +1,117 @@
+"""The functions that programs call. `docs/python.md` describes them."""
+
+from collections.abc import Iterator, Sequence
+from os import PathLike
+from pathlib import Path
+from typing import Any, get_args
+
+from pydantic import ValidationError
+
+from research.report import Report
+from research.request import Depth, Request, ReviewMode, WebUse
+from research.review import Action, Decision
+from research.settings import load_settings
+from research.workspace import Workspace
+from tools.errors import CitecrewError
+from tools.events import Event
+from tools.web.records import Recency
+
+FilePath = str | PathLike[str]
+
+
+class RunHandle:
+    """A run under way. Iterate over it for its events."""
+
+    def __init__(self, workspace: Workspace, run: str, after: int = 0) -> None:
+        self._workspace = workspace
+        self._after = after
+        self.id = run
+
+    def __iter__(self) -> Iterator[Event]:
+        return (item[1] for item in self._workspace.follow(self.id, self._after) if item)
+
+    def report(self) -> Report:
+        """Wait for the run to end or pause. Ctrl-C stops it."""
+        try:
+            return self._workspace.wait(self.id)
+        except KeyboardInterrupt:
+            self.stop()
+            raise
+
+    def stop(self) -> None:
+        self._workspace.stop(self.id)
+
+
+def start(
+    question: str,
+    *,
+    files: Sequence[FilePath] = (),
+    urls: Sequence[str] = (),
+    conversation: str | None = None,
+    model: str | None = None,
+    web: WebUse = "auto",
+    depth: Depth = "standard",
+    review: ReviewMode = "none",
+    outline: Sequence[str] = (),
+    include_domains: Sequence[str] = (),
+    exclude_domains: Sequence[str] = (),
+    recent: Recency | None = None,
+    refresh: bool = False,
+) -> RunHandle:
+    """Start answering a question, in a new conversation unless one is named."""
+    try:
+        request = Request(
+            question=question,
+            urls=urls,
+            model=model,
+            web=web,
+            depth=depth,
+            review=review,
+            outline=outline,
+            include_domains=include_domains,
+            exclude_domains=exclude_domains,
+            recent=recent,
+            refresh=refresh,
+        )
+    except ValidationError as error:
+        fault = error.errors()[0]
+        raise CitecrewError(f"`{fault['loc'][0]}` is not valid: {fault['msg']}.") from None
+    workspace = Workspace(load_settings())
+    paths = [Path(file) for file in ([files] if isinstance(files, str | PathLike) else files)]
+    run = workspace.ask(conversation or workspace.new_conversation(), request, paths)
+    return RunHandle(workspace, run)
+
+
+def ask(question: str, **options: Any) -> Report:
+    """Answer a question. Takes the options of `start`. A run that fails returns its report too."""
+    return start(question, **options).report()
+
+
+def resume(
+    run: str, action: Action | None = None, text: str = "", *, from_step: int | str | None = None
+) -> RunHandle:
+    """Carry a run on: with a decision if it is paused, or as a new branch from one of its steps."""
+    if action is not None and action not in get_args(Action):
+        raise CitecrewError(f"`action` must be one of {', '.join(get_args(Action))}.")
+    workspace = Workspace(load_settings())
+    seen = max((number for number, _ in workspace.events(run)), default=0)
+    if from_step is not None:
+        return RunHandle(workspace, workspace.branch(run, from_step))
+    decision = Decision(action=action, text=text) if action else None
+    return RunHandle(workspace, workspace.resume(run, decision), after=seen)
+
+
+def runs() -> list[dict[str, Any]]:
+    """Every run, latest conversation first, with its status and its finished steps."""
+    workspace = Workspace(load_settings())
+    return [
+        {
+            "run": turn.run,
+            "conversation": conversation.id,
+            "question": turn.request.question,
+            "status": turn.status,
+            "steps": workspace.steps(turn.run),
+        }
+        for conversation in workspace.conversations()
+        for turn in reversed(workspace.turns(conversation.id))
+    ]

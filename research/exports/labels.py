@@ -1,0 +1,104 @@
+"""The fixed words around an answer, and the lines that every rendering shares."""
+
+from collections import Counter
+from dataclasses import dataclass
+
+from research.report import EvidenceIndex, Report
+from tools.evidence import Computation, Passage, Support
+
+
+@dataclass(frozen=True)
+class Labels:
+    sources: str
+    read_as: str
+    unanswered: str
+    not_used: str
+    not_found: str
+    commentary: str
+    as_of: str
+    page: str
+
+
+LABELS = {
+    "en": Labels(
+        "Sources", "Read as", "Not answered", "Sources not used", "not found",
+        "Interpretation", "As of", "page",
+    ),
+    "de": Labels(
+        "Quellen", "Verstanden als", "Nicht beantwortet", "Nicht verwendete Quellen",
+        "nicht gefunden", "Einordnung", "Stand", "Seite",
+    ),
+    "es": Labels(
+        "Fuentes", "Entendido como", "Sin respuesta", "Fuentes no utilizadas", "no encontrado",
+        "Interpretación", "Consultado el", "página",
+    ),
+    "fr": Labels(
+        "Sources", "Compris comme", "Sans réponse", "Sources non utilisées", "introuvable",
+        "Interprétation", "Consulté le", "page",
+    ),
+}  # fmt: skip
+
+MEANINGS: dict[Support, str] = {
+    "supported": "Judged to follow from its evidence. The judgement can be wrong.",
+    "quoted": "The source says it, word for word. The source itself may be wrong.",
+    "computed": "Calculated by the code shown, from the data shown.",
+    "partly": "Only a part of it was found in its evidence.",
+    "unsupported": "Its evidence does not bear it out.",
+    "unchecked": "It has not been compared with its evidence.",
+}
+WARNINGS: dict[Support, str] = {
+    "partly": "partly supported",
+    "unsupported": "not supported by its source",
+    "unchecked": "unchecked",
+}
+"""Shown beside the claim in every rendering."""
+
+
+def labels_for(report: Report) -> Labels:
+    return LABELS.get(report.language, LABELS["en"])
+
+
+def counted(count: int, noun: str, plural: str = "") -> str:
+    return f"{count:,} {noun if count == 1 else plural or noun + 's'}"
+
+
+def totals_line(report: Report) -> str:
+    counts = Counter(claim.support for claim in report.claims)
+    if not counts:
+        return ""
+    parts = ", ".join(f"{counts[support]} {support}" for support in MEANINGS if counts[support])
+    return f"{counted(counts.total(), 'claim')}: {parts}"
+
+
+def provenance_line(report: Report) -> str:
+    """Who wrote the answer, from what, and at what cost."""
+    usage, parts = report.usage, []
+    if as_of := EvidenceIndex(report).as_of:
+        parts.append(f"{labels_for(report).as_of} {as_of:%Y-%m-%d %H:%M} UTC")
+    if report.written_by == "crew":
+        parts.append(f"Written by the crew with {', '.join(usage.models) or 'a model'}")
+    elif report.blocks:
+        parts.append("Written by the built-in roles")
+    if usage.model_calls:
+        parts.append(f"{counted(usage.model_calls, 'model call')}, {usage.tokens:,} tokens")
+    if usage.cost is not None:
+        parts.append(f"${usage.cost:.4f}")
+    return " · ".join(parts)
+
+
+def passage_place(passage: Passage, labels: Labels) -> str:
+    """The page and the date, where there are any."""
+    parts = [f"{labels.page} {passage.page}" if passage.page else "", str(passage.published or "")]
+    return ", ".join(filter(None, parts))
+
+
+def rows_line(computation: Computation, shown: int) -> str:
+    """How much of the data went into a result, and how much of the result is shown."""
+    used, available, parts = computation.rows_used, computation.rows_available, []
+    if used is not None and available is not None and used < available:
+        parts.append(f"Used {used:,} of {available:,} rows; {available - used:,} left out.")
+    elif used is not None:
+        parts.append(f"Used {counted(used, 'row')}.")
+    if shown < computation.row_count:
+        parts.append(f"Showing the first {shown:,} of {computation.row_count:,} result rows.")
+    return " ".join(parts)

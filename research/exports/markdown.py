@@ -1,0 +1,158 @@
+"""A report as Markdown."""
+
+import re
+from collections.abc import Iterable, Mapping, Sequence
+from urllib.parse import quote
+
+from agents.draft import (
+    Block,
+    Bullets,
+    Chart,
+    Commentary,
+    Comparison,
+    Heading,
+    Kpis,
+    Paragraph,
+    ResultTable,
+)
+from research.exports.labels import (
+    WARNINGS,
+    labels_for,
+    passage_place,
+    provenance_line,
+    rows_line,
+    totals_line,
+)
+from research.report import EvidenceIndex, Report
+from tools.evidence import Citation, Claim, Computation, Evidence
+from tools.figures import cell_text
+
+MOST_TABLE_ROWS = 50
+
+MARKUP = re.compile(
+    r"[\\`*\[\]|~]"
+    r"|<(?=\S)|&(?=#?\w+;)"
+    r"|(?<!\w)_|_(?!\w)"
+    r"|^[#>=]|^[-+](?=[\s-])"
+    # Viewers turn a bare address into a link, and only a fetched source may be one.
+    r"|:(?=//)|(?<=www)\.|(?<=\w)@(?=\w)"
+)
+
+
+def escape(text: str) -> str:
+    """Text that stays text, on one line."""
+    escaped = MARKUP.sub(r"\\\g<0>", " ".join(text.split()))
+    return re.sub(r"^(\d+)([.)] )", r"\1\\\2", escaped)
+
+
+def render_markdown(report: Report, chart_files: Mapping[str, str] | None = None) -> str:
+    """`chart_files` names an image for each chart, by the key of its computation."""
+    return "\n\n".join(filter(None, _Renderer(report, chart_files or {}).parts())) + "\n"
+
+
+class _Renderer:
+    def __init__(self, report: Report, chart_files: Mapping[str, str]) -> None:
+        self.report = report
+        self.chart_files = chart_files
+        self.index = EvidenceIndex(report)
+        self.labels = labels_for(report)
+
+    def parts(self) -> Iterable[str]:
+        report, labels = self.report, self.labels
+        if report.title:
+            yield f"# {escape(report.title)}"
+        yield escape(report.message)
+        yield _bullets(map(escape, report.choices))
+        if report.pause and report.pause.content:
+            yield _fenced(report.pause.content, "python" if report.pause.kind == "code" else "")
+        yield from map(self.block, report.blocks)
+        if report.reading:
+            yield f"*{labels.read_as}: {escape(report.reading)}*"
+        if report.unanswered:
+            yield f"**{labels.unanswered}**"
+            yield _bullets(map(escape, report.unanswered))
+        yield from (f"> {escape(notice)}" for notice in report.notices)
+        if self.index.cited:
+            yield f"## {labels.sources}"
+            yield from (f"[{n}] {self.source(e)}" for n, e in enumerate(self.index.cited, start=1))
+        if report.skipped:
+            yield f"**{labels.not_used}**"
+            yield _bullets(escape(f"{s.title or s.url}: {s.reason}") for s in report.skipped)
+        if footer := " · ".join(filter(None, [totals_line(report), provenance_line(report)])):
+            yield f"*{escape(footer)}*"
+
+    def block(self, block: Block) -> str:
+        match block:
+            case Heading():
+                return f"{'#' * (block.level + 1)} {escape(block.text)}"
+            case Paragraph():
+                return " ".join(map(self.claim, block.claims))
+            case Bullets():
+                return _bullets(map(self.claim, block.claims))
+            case Comparison():
+                return self.comparison(block)
+            case ResultTable():
+                return self.result(block.evidence)
+            case Chart():
+                return self.chart(block.evidence)
+            case Kpis():
+                return _bullets(
+                    f"{escape(card.label)}: **{escape(card.value)}**{self.marks([card.citation])}"
+                    for card in block.cards
+                )
+            case Commentary():
+                return f"> **{self.labels.commentary}:** {escape(block.text)}"
+
+    def claim(self, claim: Claim) -> str:
+        warning = f" *({WARNINGS[claim.support]})*" if claim.support in WARNINGS else ""
+        return f"{escape(claim.text)}{self.marks(claim.citations)}{warning}"
+
+    def marks(self, citations: list[Citation]) -> str:
+        return "".join(f" [{number}]" for number in self.index.numbers(citations))
+
+    def comparison(self, block: Comparison) -> str:
+        missing = f"*{self.labels.not_found}*"
+        rows = [
+            [escape(row.label), *(self.claim(cell) if cell else missing for cell in row.cells)]
+            for row in block.rows
+        ]
+        return _table(["", *map(escape, block.columns)], rows)
+
+    def result(self, key: str) -> str:
+        if (result := self.index.computation(key)) is None:
+            return ""
+        shown = min(len(result.rows), MOST_TABLE_ROWS)
+        rows = [
+            [escape(cell_text(result, row, column)) for column in range(len(result.columns))]
+            for row in range(shown)
+        ]
+        caption = f"{rows_line(result, shown)} [{self.index.number(key)}]".strip()
+        return f"{_table([escape(name) for name in result.columns], rows)}\n\n{caption}"
+
+    def chart(self, key: str) -> str:
+        result = self.index.computation(key)
+        if result is None or key not in self.chart_files:
+            return ""
+        return f"![{escape(result.title)}]({quote(self.chart_files[key])})"
+
+    def source(self, item: Evidence) -> str:
+        if isinstance(item, Computation):
+            return f"{escape(item.title)}\n\n{_fenced(item.code, 'python')}"
+        title = escape(item.title or item.url)
+        if item.is_online:
+            title = f"[{title}]({quote(item.url, safe=':/?#@!$&*+,;=%~')})"
+        return ", ".join(filter(None, [title, passage_place(item, self.labels)]))
+
+
+def _bullets(items: Iterable[str]) -> str:
+    return "\n".join(f"- {item}" for item in items)
+
+
+def _table(header: Sequence[str], rows: Iterable[Sequence[str]]) -> str:
+    lines = [header, ["---"] * len(header), *rows]
+    return "\n".join(f"| {' | '.join(line)} |" for line in lines)
+
+
+def _fenced(code: str, language: str) -> str:
+    fence = "`" * max(3, *(len(run) + 1 for run in re.findall("`*", code)))
+    return f"{fence}{language}\n{code.strip()}\n{fence}"

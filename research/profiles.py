@@ -1,0 +1,90 @@
+"""What is in a table, before any question is asked."""
+
+import tempfile
+from dataclasses import dataclass
+from os import PathLike
+from pathlib import Path
+from threading import Lock
+from typing import TYPE_CHECKING, Any
+
+from cachetools import LRUCache, cached
+
+from research.settings import load_settings
+from research.uploads import files_at, with_free_variables
+from tools.errors import CitecrewError
+from tools.tables.table import Table
+
+if TYPE_CHECKING:
+    from tools.tables.dashboard import Dashboard
+
+TABLE_FIELDS = {
+    "name",
+    "source",
+    "rows",
+    "quality",
+    "quality_reasons",
+    "duplicates",
+    "notes",
+    "head",
+}
+COLUMN_FIELDS = {
+    "name", "type", "role", "missing", "distinct", "minimum", "maximum", "sum", "mean",
+    "quartiles", "histogram", "outliers",
+}  # fmt: skip
+COMMONEST_SHOWN = 10
+
+
+@dataclass(frozen=True)
+class Overview:
+    table: Table
+    dashboard: "Dashboard"
+    questions: list[str]
+
+
+@cached(LRUCache(256), key=lambda table, folder: (folder, table.model_dump_json()), lock=Lock())
+def overview(table: Table, folder: Path) -> Overview:
+    """`folder` is the conversation's."""
+    from agents.coder.builtin import suggested_questions
+    from tools.tables.dashboard import dashboard
+
+    return Overview(table, dashboard(table, folder / "tables"), suggested_questions(table))
+
+
+@cached(LRUCache(256), key=lambda ts, folder: (folder, *(t.sha256 for t in ts)), lock=Lock())
+def keys_between(tables: list[Table], folder: Path) -> list[str]:
+    from tools.tables.keys import likely_keys
+
+    return [key.sentence for key in likely_keys(tables, folder / "tables")]
+
+
+def profile(path: str | PathLike[str]) -> dict[str, Any]:
+    """The tables in a file or a folder, as `citecrew profile --json` prints them.
+
+    Nothing is kept.
+    """
+    from agents.coder.builtin import suggested_questions
+
+    from tools.tables.options import TABLE_SUFFIXES
+    from tools.tables.read import read_tables
+
+    path, limit = Path(path), load_settings().upload_bytes
+    files = [f for f in files_at(path) if f == path or f.suffix.lower() in TABLE_SUFFIXES]
+    if not files:
+        raise CitecrewError(f"The folder {path.name} holds no tables; choose another.")
+    with tempfile.TemporaryDirectory() as scratch:
+        folder = Path(scratch)
+        tables = [t for f in files for t in read_tables(f, folder / "tables", max_bytes=limit)]
+        tables = with_free_variables(tables, set())
+        return {
+            "tables": [_described(t) | {"questions": suggested_questions(t)} for t in tables],
+            "keys": keys_between(tables, folder) if len(tables) > 1 else [],
+        }
+
+
+def _described(table: Table) -> dict[str, Any]:
+    columns = [
+        column.model_dump(mode="json", include=COLUMN_FIELDS)
+        | {"commonest": [list(pair) for pair in column.top[:COMMONEST_SHOWN]]}
+        for column in table.columns
+    ]
+    return table.model_dump(mode="json", include=TABLE_FIELDS) | {"columns": columns}

@@ -1,0 +1,71 @@
+"""The tools that all runs of a process share. Each is made when it is first needed."""
+
+import threading
+from collections.abc import Callable, Hashable
+from importlib import import_module
+from typing import TYPE_CHECKING, Any, TypeVar
+
+from research.models import chosen_model
+from research.settings import Settings
+from tools.web.settings import WebSettings
+
+if TYPE_CHECKING:
+    from tools.sandbox.pool import Sandbox
+    from tools.text.ranking import Ranker
+    from tools.web.client import Web
+
+T = TypeVar("T")
+
+KEYED_SERVICES = ("brave", "tavily", "serper", "coingecko", "firecrawl")
+
+_made: dict[Hashable, Any] = {}
+_lock = threading.Lock()
+
+
+def web(settings: Settings) -> "Web":
+    from tools.web.client import Web
+
+    secrets = {name: getattr(settings, f"{name}_api_key") for name in KEYED_SERVICES}
+    keys = {name: secret.get_secret_value() for name, secret in secrets.items() if secret}
+    wanted = WebSettings(
+        cache_dir=settings.home / "cache",
+        sources=settings.sources,
+        searxng_url=settings.searxng_url,
+        keys=keys,
+        allow_hosts=settings.allow_hosts,
+        contact=settings.contact,
+        crewai_tools=settings.crewai_tools,
+    )
+    return _shared((repr(wanted), *keys.items()), lambda: Web(wanted))
+
+
+def ranker() -> "Ranker":
+    from tools.text.ranking import Ranker
+
+    return _shared("ranker", Ranker)
+
+
+def sandbox(settings: Settings) -> "Sandbox":
+    from tools.sandbox.limits import Limits
+    from tools.sandbox.pool import Sandbox
+
+    limits = Limits(seconds=settings.code_seconds, long_seconds=settings.long_code_seconds)
+    return _shared(limits, lambda: Sandbox(limits))
+
+
+def _shared(key: Hashable, make: Callable[[], T]) -> T:
+    with _lock:
+        if key not in _made:
+            _made[key] = make()
+        made: T = _made[key]
+        return made
+
+
+def warm_up(settings: Settings) -> None:
+    """Load what the first question would otherwise wait for."""
+    modules = ["research.workflow.web", "research.workflow.data", "tools.tables.read"]
+    if chosen_model(settings):
+        modules.append("agents.model.crew_agent")
+    for module in modules:
+        import_module(module)
+    ranker().warm_up()

@@ -1,0 +1,141 @@
+"""Every setting, read from the environment or `.env` and checked once."""
+
+import ipaddress
+import os
+from pathlib import Path
+from typing import Annotated, Any
+
+import platformdirs
+from dotenv import dotenv_values
+from pydantic import (
+    AfterValidator,
+    BeforeValidator,
+    Field,
+    HttpUrl,
+    PositiveFloat,
+    PositiveInt,
+    SecretStr,
+    ValidationError,
+    field_validator,
+)
+from pydantic_settings import BaseSettings, NoDecode, SettingsConfigDict, SettingsError
+
+from tools.errors import CitecrewError
+
+PREFIX = "CITECREW_"
+MEGABYTE = 1024 * 1024
+HOSTED_UPLOAD_MB = 200
+LOCAL_UPLOAD_MB = 5 * 1024
+
+
+def _split(value: object) -> object:
+    return value.replace(",", " ").split() if isinstance(value, str) else value
+
+
+def _web_address(value: str) -> str:
+    HttpUrl(value)
+    return value.rstrip("/")
+
+
+def _own_name(name: str) -> Any:
+    """A setting known by the name that its service gives it, without our prefix."""
+    return Field(default=None, validation_alias=name)
+
+
+Names = Annotated[tuple[str, ...], NoDecode, BeforeValidator(_split)]
+Address = Annotated[str, AfterValidator(_web_address)]
+
+
+class Settings(BaseSettings):
+    """`docs/settings.md` explains each one."""
+
+    model_config = SettingsConfigDict(
+        env_prefix=PREFIX, env_file=".env", env_ignore_empty=True, extra="ignore", frozen=True
+    )
+
+    home: Path = Field(default_factory=lambda: platformdirs.user_data_path("citecrew"))
+    database_url: SecretStr | None = None
+    space_id: str | None = _own_name("SPACE_ID")
+    hosted: bool = False
+    upload_mb: PositiveInt | None = None
+
+    model: str | None = None
+    researcher_model: str | None = None
+    analyst_model: str | None = None
+    coder_model: str | None = None
+    writer_model: str | None = None
+    fallback_model: str | None = None
+    model_seconds: PositiveFloat = 120
+    prices: dict[str, tuple[float, float]] = Field(default_factory=dict)
+    share_values: bool = True
+    openai_api_key: SecretStr | None = _own_name("OPENAI_API_KEY")
+    openai_base_url: Address | None = _own_name("OPENAI_BASE_URL")
+    anthropic_api_key: SecretStr | None = _own_name("ANTHROPIC_API_KEY")
+    gemini_api_key: SecretStr | None = _own_name("GEMINI_API_KEY")
+    hf_token: SecretStr | None = _own_name("HF_TOKEN")
+    ollama_host: str | None = _own_name("OLLAMA_HOST")
+
+    max_model_calls: PositiveInt = 80
+    max_tokens: PositiveInt = 400_000
+    max_seconds: PositiveFloat = 1800
+
+    sources: Names = ()
+    crewai_tools: Names = ()
+    allow_hosts: Names = ()
+    contact: str = ""
+    searxng_url: Address | None = _own_name("SEARXNG_URL")
+    brave_api_key: SecretStr | None = _own_name("BRAVE_API_KEY")
+    tavily_api_key: SecretStr | None = _own_name("TAVILY_API_KEY")
+    serper_api_key: SecretStr | None = _own_name("SERPER_API_KEY")
+    coingecko_api_key: SecretStr | None = _own_name("COINGECKO_API_KEY")
+    firecrawl_api_key: SecretStr | None = _own_name("FIRECRAWL_API_KEY")
+
+    code_seconds: PositiveFloat = 15
+    long_code_seconds: PositiveFloat = 120
+
+    @field_validator("home")
+    @classmethod
+    def _absolute(cls, home: Path) -> Path:
+        return home.expanduser().resolve()
+
+    @field_validator("allow_hosts")
+    @classmethod
+    def _networks_are_well_formed(cls, hosts: tuple[str, ...]) -> tuple[str, ...]:
+        for host in hosts:
+            if "/" in host:
+                ipaddress.ip_network(host, strict=False)
+        return hosts
+
+    @property
+    def shared(self) -> bool:
+        """Whether strangers use this deployment."""
+        return self.hosted or self.space_id is not None
+
+    @property
+    def upload_bytes(self) -> int:
+        return (self.upload_mb or (HOSTED_UPLOAD_MB if self.shared else LOCAL_UPLOAD_MB)) * MEGABYTE
+
+    def secrets(self) -> list[str]:
+        return [value.get_secret_value() for _, value in self if isinstance(value, SecretStr)]
+
+
+def load_settings() -> Settings:
+    try:
+        return Settings()
+    except ValidationError as error:
+        fault = error.errors()[0]
+        name = str(fault["loc"][0])
+        name = name if name.isupper() else PREFIX + name.upper()
+        reason = fault["msg"].removeprefix("Value error, ")
+        raise CitecrewError(f"The setting {name} is not valid ({reason}); correct it.") from None
+    except SettingsError:
+        raise CitecrewError(
+            f'The setting {PREFIX}PRICES is not valid; write it as {{"model": [0.4, 1.6]}}.'
+        ) from None
+
+
+def unknown_settings() -> list[str]:
+    """Names with our prefix that mean nothing, and so are probably misspelt."""
+    known = {PREFIX + name.upper() for name in Settings.model_fields}
+    given = {name.upper() for name in (*os.environ, *dotenv_values(".env"))}
+    return sorted(name for name in given - known if name.startswith(PREFIX))

@@ -1,0 +1,1 @@
+"""Conversations, uploads, runs and events, in SQLite or PostgreSQL."""

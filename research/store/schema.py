@@ -1,0 +1,78 @@
+"""The store's tables. A change here needs a migration."""
+
+from datetime import UTC, datetime
+from uuid import uuid4
+
+from sqlalchemy import DateTime, ForeignKey, Text
+from sqlalchemy.orm import DeclarativeBase, Mapped, mapped_column
+
+
+def new_id() -> str:
+    return uuid4().hex
+
+
+def now() -> datetime:
+    return datetime.now(UTC)
+
+
+class Row(DeclarativeBase):
+    type_annotation_map = {str: Text, datetime: DateTime(timezone=True)}  # noqa: RUF012
+
+
+def _part_of(column: str) -> ForeignKey:
+    return ForeignKey(column, ondelete="CASCADE")
+
+
+class ConversationRow(Row):
+    __tablename__ = "conversations"
+
+    id: Mapped[str] = mapped_column(primary_key=True, default=new_id)
+    owner: Mapped[str] = mapped_column(index=True)
+    title: Mapped[str] = mapped_column(default="")
+    updated_at: Mapped[datetime] = mapped_column(default=now)
+
+
+class UploadRow(Row):
+    __tablename__ = "uploads"
+
+    conversation_id: Mapped[str] = mapped_column(_part_of("conversations.id"), primary_key=True)
+    name: Mapped[str] = mapped_column(primary_key=True)
+    created_at: Mapped[datetime] = mapped_column(default=now)
+    upload: Mapped[str]
+
+
+class RunRow(Row):
+    __tablename__ = "runs"
+
+    id: Mapped[str] = mapped_column(primary_key=True, default=new_id)
+    conversation_id: Mapped[str] = mapped_column(_part_of("conversations.id"), index=True)
+    created_at: Mapped[datetime] = mapped_column(default=now)
+    request: Mapped[str]
+    report: Mapped[str | None]
+    """None while the run is under way."""
+    workflow_id: Mapped[str | None]
+    """The DBOS workflow of the latest attempt."""
+    executor: Mapped[str | None]
+    """The process that took the latest attempt."""
+    crashes: Mapped[int] = mapped_column(default=0)
+    seconds: Mapped[float] = mapped_column(default=0)
+    """Time spent working in the attempts that have ended."""
+    stop_requested: Mapped[bool] = mapped_column(default=False)
+    awaited_decision: Mapped[str | None]
+    """The memo key under which a paused run looks for the person's decision."""
+
+
+class EventRow(Row):
+    __tablename__ = "events"
+
+    id: Mapped[int] = mapped_column(primary_key=True)
+    run_id: Mapped[str] = mapped_column(_part_of("runs.id"), index=True)
+    event: Mapped[str]
+
+
+class MemoRow(Row):
+    __tablename__ = "memos"
+
+    run_id: Mapped[str] = mapped_column(_part_of("runs.id"), primary_key=True)
+    key: Mapped[str] = mapped_column(primary_key=True)
+    value: Mapped[str]

@@ -1,0 +1,140 @@
+"""Reads and writes of the store. Ownership is checked above this, in `research.workspace`."""
+
+from collections.abc import Iterator, MutableMapping, Sequence
+from pathlib import Path
+from typing import Any
+
+import sqlalchemy as sa
+from sqlalchemy.orm import sessionmaker
+
+from research.report import Report
+from research.request import Request
+from research.store.database import open_database
+from research.store.schema import ConversationRow, EventRow, MemoRow, RunRow, UploadRow, now
+from research.uploads import Upload
+from tools.events import Event
+
+
+class Store:
+    def __init__(self, home: Path) -> None:
+        self.home = home
+        self.database = open_database(home)
+        self.session = sessionmaker(self.database, expire_on_commit=False).begin
+
+    def folder(self, conversation: str) -> Path:
+        return self.home / "conversations" / conversation
+
+    def add_conversation(self, owner: str) -> ConversationRow:
+        with self.session() as session:
+            session.add(row := ConversationRow(owner=owner))
+        return row
+
+    def conversation(self, conversation: str) -> ConversationRow | None:
+        with self.session() as session:
+            return session.get(ConversationRow, conversation)
+
+    def conversations(self, owner: str, containing: str = "") -> Sequence[ConversationRow]:
+        """Newest first. `containing` is looked for in titles and questions."""
+        query = sa.select(ConversationRow).filter_by(owner=owner)
+        if containing:
+            asked = sa.exists().where(
+                RunRow.conversation_id == ConversationRow.id,
+                RunRow.request.icontains(containing, autoescape=True),
+            )
+            query = query.where(
+                ConversationRow.title.icontains(containing, autoescape=True) | asked
+            )
+        with self.session() as session:
+            return session.scalars(query.order_by(ConversationRow.updated_at.desc())).all()
+
+    def set_title(self, conversation: str, title: str) -> None:
+        with self.session() as session:
+            change = sa.update(ConversationRow).filter_by(id=conversation)
+            session.execute(change.values(title=title, updated_at=now()))
+
+    def delete_conversation(self, conversation: str) -> None:
+        with self.session() as session:
+            session.execute(sa.delete(ConversationRow).filter_by(id=conversation))
+
+    def put_upload(self, conversation: str, upload: Upload) -> None:
+        row = UploadRow(
+            conversation_id=conversation, name=upload.name, upload=upload.model_dump_json()
+        )
+        with self.session() as session:
+            session.merge(row)
+
+    def uploads(self, conversation: str) -> list[Upload]:
+        query = sa.select(UploadRow.upload).filter_by(conversation_id=conversation)
+        with self.session() as session:
+            stored = session.scalars(query.order_by(UploadRow.created_at))
+            return [Upload.model_validate_json(text) for text in stored]
+
+    def add_run(self, conversation: str, request: Request, **values: Any) -> RunRow:
+        row = RunRow(conversation_id=conversation, request=request.model_dump_json(), **values)
+        with self.session() as session:
+            session.add(row)
+        return row
+
+    def run(self, run: str) -> RunRow | None:
+        with self.session() as session:
+            return session.get(RunRow, run)
+
+    def runs(self, conversation: str) -> Sequence[RunRow]:
+        query = sa.select(RunRow).filter_by(conversation_id=conversation)
+        with self.session() as session:
+            return session.scalars(query.order_by(RunRow.created_at)).all()
+
+    def update_run(self, run: str, *conditions: sa.ColumnElement[bool], **values: Any) -> bool:
+        """Whether the run was there and met the conditions, which makes this a safe claim."""
+        change = sa.update(RunRow).where(RunRow.id == run, *conditions).values(**values)
+        with self.database.begin() as connection:
+            return connection.execute(change).rowcount == 1
+
+    def add_event(self, run: str, event: Event) -> None:
+        with self.session() as session:
+            session.add(EventRow(run_id=run, event=event.model_dump_json(exclude_none=True)))
+
+    def events(self, run: str, after: int = 0) -> list[tuple[int, Event]]:
+        query = sa.select(EventRow).where(EventRow.run_id == run, EventRow.id > after)
+        with self.session() as session:
+            rows = session.scalars(query.order_by(EventRow.id))
+            return [(row.id, Event.model_validate_json(row.event)) for row in rows]
+
+
+def request_of(run: RunRow) -> Request:
+    return Request.model_validate_json(run.request)
+
+
+def report_of(run: RunRow) -> Report | None:
+    return Report.model_validate_json(run.report) if run.report else None
+
+
+class StoredMemo(MutableMapping[str, str]):
+    """A run's finished model calls, searches and decisions."""
+
+    def __init__(self, store: Store, run: str) -> None:
+        self._session = store.session
+        self._run = run
+
+    def __getitem__(self, key: str) -> str:
+        with self._session() as session:
+            if row := session.get(MemoRow, (self._run, key)):
+                return row.value
+        raise KeyError(key)
+
+    def __setitem__(self, key: str, value: str) -> None:
+        with self._session() as session:
+            # Deleting first takes the write lock, so two threads cannot both insert the key.
+            session.execute(sa.delete(MemoRow).filter_by(run_id=self._run, key=key))
+            session.add(MemoRow(run_id=self._run, key=key, value=value))
+
+    def __delitem__(self, key: str) -> None:
+        with self._session() as session:
+            session.execute(sa.delete(MemoRow).filter_by(run_id=self._run, key=key))
+
+    def __iter__(self) -> Iterator[str]:
+        with self._session() as session:
+            return iter(session.scalars(sa.select(MemoRow.key).filter_by(run_id=self._run)).all())
+
+    def __len__(self) -> int:
+        return len(list(iter(self)))

@@ -1,0 +1,29 @@
+"""From a question to a draft: choose the evidence that can answer it, and follow that path."""
+
+from dataclasses import replace
+
+from agents.draft import Draft
+from research.workflow.route import WEB_REQUEST, Route, addresses_in, choose_route, web_choice
+from research.workflow.run import Run
+
+
+def answer(run: Run) -> Draft:
+    request = run.request
+    urls = list(dict.fromkeys(request.urls + addresses_in(request.question)))
+    run = replace(run, request=request.model_copy(update={"urls": urls}))
+    route = run.step("choose the evidence", Route, lambda: choose_route(run))
+    question = WEB_REQUEST.sub("", request.question)
+
+    # Each path is imported only when taken: they need different, and large, libraries.
+    if route.tables:
+        from research.workflow.data import answer_from_data
+
+        draft = answer_from_data(run, question)
+    else:
+        from research.workflow.web import answer_from_text
+
+        draft = answer_from_text(replace(run, may_search=route.search), question)
+
+    if route.offer_web and draft.status in ("not_found", "needs_input"):
+        return draft.model_copy(update={"choices": [*draft.choices, web_choice(question)]})
+    return draft

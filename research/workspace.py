@@ -1,0 +1,262 @@
+"""One person's conversations. Every way in goes through here, and ownership is checked here."""
+
+import shutil
+from collections.abc import Iterator, Mapping, Sequence
+from dataclasses import dataclass
+from datetime import UTC, datetime
+from pathlib import Path
+
+from research import services
+from research.report import Report
+from research.request import Request
+from research.review import Decision
+from research.settings import Settings
+from research.store.schema import ConversationRow, RunRow
+from research.store.store import StoredMemo, report_of, request_of
+from research.uploads import Upload, files_at, read_upload
+from research.workflow.engine import engine_for
+from tools.errors import CitecrewError
+from tools.events import Event
+from tools.tables.options import ReadOptions
+
+LOCAL_OWNER = "local"
+LONGEST_QUESTION = 8000
+LONGEST_TITLE = 80
+MOST_CRASHES = 3
+
+
+class NotFound(CitecrewError):
+    """It does not exist or is someone else's; the two look the same from outside."""
+
+
+@dataclass(frozen=True)
+class Turn:
+    """A question and, once its run has ended, the report."""
+
+    run: str
+    conversation: str
+    request: Request
+    report: Report | None
+    status: str
+    asked_at: datetime
+
+
+class Workspace:
+    def __init__(self, settings: Settings, owner: str = LOCAL_OWNER) -> None:
+        self.settings = settings
+        self.owner = owner
+        self._engine = engine_for(settings)
+        self._store = self._engine.store
+
+    def new_conversation(self) -> str:
+        return self._store.add_conversation(self.owner).id
+
+    def conversations(self, containing: str = "") -> Sequence[ConversationRow]:
+        return [row for row in self._store.conversations(self.owner, containing) if row.title]
+
+    def conversation(self, conversation: str) -> ConversationRow:
+        row = self._store.conversation(conversation)
+        if row is None or row.owner != self.owner:
+            raise NotFound("That conversation was not found; check its id, or start a new one.")
+        return row
+
+    def folder(self, conversation: str) -> Path:
+        return self._store.folder(self.conversation(conversation).id)
+
+    def rename(self, conversation: str, title: str) -> None:
+        if not title.strip():
+            raise CitecrewError("A conversation needs a name; type one.")
+        title = " ".join(title.split())
+        short = title if len(title) <= LONGEST_TITLE else title[: LONGEST_TITLE - 1] + "…"
+        self._store.set_title(self.conversation(conversation).id, short)
+
+    def delete(self, conversation: str) -> None:
+        """Remove the conversation with its files, steps and logs."""
+        folder = self.folder(conversation)
+        runs = [run.id for run in self._store.runs(conversation)]
+        for run in runs:
+            self.stop(run)
+            for _ in self._engine.follow(run):
+                pass
+        services.sandbox(self.settings).release(folder)
+        self._engine.forget(runs)
+        self._store.delete_conversation(conversation)
+        shutil.rmtree(folder, ignore_errors=True)
+
+    def uploads(self, conversation: str) -> list[Upload]:
+        return self._store.uploads(self.conversation(conversation).id)
+
+    def attach(
+        self,
+        conversation: str,
+        path: Path,
+        name: str | None = None,
+        options: Mapping[str, ReadOptions] | None = None,
+    ) -> Upload:
+        """A file takes the place of an earlier one of the same name."""
+        name = name or path.name
+        others = [upload for upload in self.uploads(conversation) if upload.name != name]
+        folder, limit = self.folder(conversation), self.settings.upload_bytes
+        upload = read_upload(path, name, folder, others, limit, options)
+        self._store.put_upload(conversation, upload)
+        self._touch(conversation, name)
+        return upload
+
+    def reread(self, conversation: str, name: str, table: str, options: ReadOptions) -> Upload:
+        """Read an upload again, with the person's corrections to one of its tables."""
+        for upload in self.uploads(conversation):
+            if upload.name == name:
+                original = upload.original(self.folder(conversation))
+                return self.attach(conversation, original, name, upload.options | {table: options})
+        raise NotFound(f"No file named {name} is attached; attach it first.")
+
+    def ask(self, conversation: str, request: Request, files: Sequence[Path] = ()) -> str:
+        """Start a run and return its id. Bad input gives a run that has already failed."""
+        self.conversation(conversation)
+        try:
+            self._touch(conversation, request.question)
+            names = [*request.files, *self._attach_all(conversation, files)]
+            request = request.model_copy(update={"files": names})
+            _check_question(request.question)
+        except CitecrewError as error:
+            question = request.question[:LONGEST_QUESTION]
+            run = self._store.add_run(
+                conversation, request.model_copy(update={"question": question})
+            )
+            self._fail(run, str(error))
+            return run.id
+        run = self._store.add_run(conversation, request, executor=self._engine.presence.id)
+        self._engine.start(run, self.settings)
+        return run.id
+
+    def turns(self, conversation: str) -> list[Turn]:
+        return [self._turn(run) for run in self._store.runs(self.conversation(conversation).id)]
+
+    def turn(self, run: str) -> Turn:
+        return self._turn(self._run(run))
+
+    def steps(self, run: str) -> list[str]:
+        """The finished steps, from any of which the run can be branched."""
+        return self._engine.steps(self._run(run))
+
+    def events(self, run: str) -> list[tuple[int, Event]]:
+        return self._store.events(self._run(run).id)
+
+    def follow(self, run: str, after: int = 0) -> Iterator[tuple[int, Event] | None]:
+        """Numbered events until the run ends, taking it over if its process has died."""
+        while True:
+            self._recover(self._run(run))
+            for item in self._engine.follow(run, after):
+                after = item[0] if item else after
+                yield item
+            if self._run(run).report is not None:
+                return
+
+    def wait(self, run: str) -> Report:
+        while (report := self.turn(run).report) is None:
+            for _ in self.follow(run):
+                pass
+        return report
+
+    def stop(self, run: str) -> None:
+        self._store.update_run(self._run(run).id, RunRow.report.is_(None), stop_requested=True)
+
+    def resume(self, run: str, decision: Decision | None = None) -> str:
+        """Carry on a paused, stopped, failed or interrupted run. Returns the run to follow."""
+        row = self._run(run)
+        report = report_of(row)
+        if report is None:
+            self._recover(row)
+        elif report.pause and row.awaited_decision:
+            if decision:
+                _check_decision(decision, report.pause.actions)
+                StoredMemo(self._store, run)[row.awaited_decision] = decision.model_dump_json()
+                self._engine.resume(row, self.settings)
+        elif decision and decision.action == "reply":
+            reply = {"question": decision.text, "files": [], "code": None, "analysis": None}
+            return self.ask(row.conversation_id, request_of(row).model_copy(update=reply))
+        elif decision:
+            raise CitecrewError("This run is not waiting for a review; reply to it or ask anew.")
+        elif report.status in ("cancelled", "failed", "partial") and row.workflow_id:
+            self._engine.resume(row, self.settings)
+        return run
+
+    def branch(self, run: str, step: int | str) -> str:
+        """A new run that keeps the steps before `step`, a name or a number from 1."""
+        row, finished = self._run(run), self.steps(run)
+        names = [str(number) for number in range(1, len(finished) + 2)]
+        known = finished if step in finished else names
+        if row.workflow_id is None or str(step) not in known:
+            raise CitecrewError(f"This run has no step {step}; `citecrew runs` lists its steps.")
+        branch = self._store.add_run(
+            row.conversation_id,
+            request_of(row).model_copy(update={"branch_of": request_of(row).branch_of or run}),
+            executor=self._engine.presence.id,
+        )
+        self._engine.start(branch, self.settings, after=(row.workflow_id, known.index(str(step))))
+        return branch.id
+
+    def _run(self, run: str) -> RunRow:
+        row = self._store.run(run)
+        parent = row and self._store.conversation(row.conversation_id)
+        if row is None or parent is None or parent.owner != self.owner:
+            raise NotFound("That run was not found; check its id.")
+        return row
+
+    def _turn(self, run: RunRow) -> Turn:
+        report = report_of(run)
+        unfinished = "interrupted" if self._engine.is_interrupted(run) else "running"
+        status = report.status if report else unfinished
+        # SQLite gives times back without their zone.
+        asked_at = run.created_at.replace(tzinfo=run.created_at.tzinfo or UTC)
+        return Turn(run.id, run.conversation_id, request_of(run), report, status, asked_at)
+
+    def _recover(self, run: RunRow) -> None:
+        if not self._engine.is_interrupted(run):
+            return
+        if run.crashes >= MOST_CRASHES:
+            self._fail(run, "This run was interrupted again and again; try a smaller question.")
+        else:
+            self._engine.resume(run, self.settings)
+
+    def _fail(self, run: RunRow, message: str) -> None:
+        report = Report(
+            question=request_of(run).question,
+            status="failed",
+            message=message,
+            conversation=run.conversation_id,
+            run=run.id,
+        )
+        self._store.update_run(run.id, report=report.model_dump_json())
+
+    def _attach_all(self, conversation: str, paths: Sequence[Path]) -> list[str]:
+        files = list(dict.fromkeys(file for path in paths for file in files_at(path)))
+        names = [file.name for file in files]
+        # Files of one name from different folders must not take each other's place.
+        names = [f"{f.parent.name} {f.name}" if names.count(f.name) > 1 else f.name for f in files]
+        return [self.attach(conversation, f, n).name for f, n in zip(files, names, strict=True)]
+
+    def _touch(self, conversation: str, title: str) -> None:
+        """Move the conversation to the top of the list, and name it if it has no name."""
+        self.rename(
+            conversation, self.conversation(conversation).title or title.strip() or "Untitled"
+        )
+
+
+def _check_question(question: str) -> None:
+    if not any(character.isalnum() for character in question):
+        raise CitecrewError(
+            "There is no question here; type one, such as “total revenue by region”."
+        )
+    if len(question) > LONGEST_QUESTION:
+        raise CitecrewError(
+            f"The question is longer than {LONGEST_QUESTION:,} characters; "
+            "shorten it, and attach long text as a file."
+        )
+
+
+def _check_decision(decision: Decision, allowed: Sequence[str]) -> None:
+    if decision.action not in allowed:
+        raise CitecrewError(f"You cannot {decision.action} here; choose {' or '.join(allowed)}.")
+    if decision.action in ("edit", "reply") and not decision.text.strip():
+        raise CitecrewError(f"The {decision.action} is empty; write something first.")
