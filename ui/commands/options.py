@@ -1,0 +1,22 @@
+"""Options that several commands share."""
+
+from argparse import ArgumentParser, _ActionsContainer
+from pathlib import Path
+
+
+def add_json_option(parser: ArgumentParser) -> None:
+    parser.add_argument("--json", action="store_true", help="print one line of JSON per result")
+
+
+def add_out_option(parser: ArgumentParser, required: bool = False) -> None:
+    parser.add_argument(
+        "--out",
+        type=Path,
+        metavar="FILE",
+        required=required,
+        help="save the report; the ending picks the format",
+    )
+
+
+def add_batch_option(parser: _ActionsContainer, lines: str) -> None:
+    parser.add_argument("--batch", type=Path, metavar="FILE.jsonl", help=f"lines of {lines}")

@@ -1,0 +1,172 @@
+"""What each button and form on the page asks of the workspace."""
+
+import re
+import tempfile
+from collections.abc import Callable, Mapping, Sequence
+from dataclasses import dataclass, field
+from pathlib import Path
+from typing import Any
+
+from pydantic import ValidationError
+
+from research.examples import EXAMPLES, write_sales
+from research.request import Request
+from research.review import Decision
+from research.workspace import NotFound, Workspace
+from tools.errors import CitecrewError
+from tools.tables.options import ColumnOptions, ReadOptions
+
+Fields = Mapping[str, Any]
+
+
+@dataclass
+class Visit:
+    """One action by one person: where they are, and the options they have set."""
+
+    workspace: Workspace
+    conversation: str
+    options: dict[str, Any]
+    problems: list[str] = field(default_factory=list)
+
+    def started(self) -> str:
+        """The open conversation, made now if there is none."""
+        self.conversation = self.conversation or self.workspace.new_conversation()
+        return self.conversation
+
+    def request(self, question: str, **more: Any) -> Request:
+        options = self.options
+        lists = {
+            "include_domains": re.findall(r"[^\s,;]+", options["include_domains"] or ""),
+            "exclude_domains": re.findall(r"[^\s,;]+", options["exclude_domains"] or ""),
+            "outline": re.findall(r"\S.*", options["outline"] or ""),
+        }
+        chosen = options | lists | {"recent": options["recent"] or None}
+        return Request.model_validate(chosen | more | {"question": question})
+
+    def ask(self, request: Request, files: Sequence[Path] = ()) -> None:
+        turns = self.workspace.turns(self.started())
+        if any(turn.report is None for turn in turns):
+            raise CitecrewError("An answer is still being made; wait for it, or press Stop.")
+        uploads = self.workspace.uploads(self.conversation)
+        fresh = [u.name for u in uploads if not turns or u.created_at > turns[-1].asked_at]
+        self.workspace.ask(self.conversation, request.model_copy(update={"files": fresh}), files)
+
+
+ACTIONS: dict[str, Callable[[Visit, Fields], None]] = {}
+
+
+def action(function: Callable[[Visit, Fields], None]) -> Callable[[Visit, Fields], None]:
+    ACTIONS[function.__name__] = function
+    return function
+
+
+def perform(name: str, visit: Visit, fields: Fields) -> None:
+    try:
+        ACTIONS[name](visit, fields)
+    except ValidationError as error:
+        fault = error.errors()[0]
+        raise CitecrewError(f"Check “{fault['loc'][-1]}”: {fault['msg']}.") from None
+
+
+@action
+def show(visit: Visit, fields: Fields) -> None:
+    visit.conversation = fields.get("conversation", visit.conversation)
+    if visit.conversation:
+        visit.workspace.conversation(visit.conversation)
+
+
+@action
+def new(visit: Visit, fields: Fields) -> None:
+    visit.conversation = ""
+
+
+@action
+def rename(visit: Visit, fields: Fields) -> None:
+    visit.workspace.rename(fields["conversation"], fields["title"])
+
+
+@action
+def delete(visit: Visit, fields: Fields) -> None:
+    visit.workspace.delete(fields["conversation"])
+
+
+@action
+def ask(visit: Visit, fields: Fields) -> None:
+    if not (question := (fields["question"] or "").strip()):
+        raise CitecrewError("Type a question first.")
+    visit.ask(visit.request(question))
+
+
+@action
+def example(visit: Visit, fields: Fields) -> None:
+    chosen = EXAMPLES[int(fields["number"])]
+    with tempfile.TemporaryDirectory() as folder:
+        files = [write_sales(Path(folder))] if chosen.uses_sales else []
+        visit.ask(visit.request(chosen.question), files)
+
+
+@action
+def attach(visit: Visit, fields: Fields) -> None:
+    for file in fields["files"] or []:
+        try:
+            visit.workspace.attach(visit.started(), Path(file))
+        except CitecrewError as error:
+            visit.problems.append(str(error))
+
+
+@action
+def reread(visit: Visit, fields: Fields) -> None:
+    """Fields named `type:COLUMN`, `date_order:COLUMN` and `decimal:COLUMN` correct one column."""
+    columns: dict[str, dict[str, str]] = {}
+    for name, value in fields.items():
+        option, _, column = name.partition(":")
+        if column and value:
+            columns.setdefault(column, {})[option] = value
+    options = ReadOptions(
+        header_row=fields["header_row"] or None,
+        keep_totals="keep_totals" in fields,
+        columns={name: ColumnOptions.model_validate(chosen) for name, chosen in columns.items()},
+    )
+    visit.workspace.reread(visit.conversation, fields["file"], fields["table"], options)
+
+
+@action
+def build(visit: Visit, fields: Fields) -> None:
+    from tools.analysis.controls import plan_from_controls
+
+    uploads = visit.workspace.uploads(visit.conversation)
+    tables = {table.variable: table for upload in uploads for table in upload.tables}
+    controls = {name: value for name, value in fields.items() if value}
+    if (table := tables.get(controls.pop("table"))) is None:
+        raise NotFound("That table is no longer attached; attach it again.")
+    plan = plan_from_controls(table, top=int(controls.pop("top", 0)), **controls)
+    visit.ask(visit.request("An analysis built by hand", analysis=plan.model_dump(mode="json")))
+
+
+@action
+def run_code(visit: Visit, fields: Fields) -> None:
+    visit.ask(visit.request("Run my edited code", code=fields["code"]))
+
+
+@action
+def refresh(visit: Visit, fields: Fields) -> None:
+    request = visit.workspace.turn(fields["run"]).request
+    visit.ask(request.model_copy(update={"refresh": True, "branch_of": fields["run"]}))
+
+
+@action
+def stop(visit: Visit, fields: Fields) -> None:
+    for turn in visit.workspace.turns(visit.conversation):
+        visit.workspace.stop(turn.run)
+
+
+@action
+def resume(visit: Visit, fields: Fields) -> None:
+    chosen = fields.get("decision")
+    decision = Decision(action=chosen, text=fields.get(chosen, "")) if chosen else None
+    visit.workspace.resume(fields["run"], decision)
+
+
+@action
+def branch(visit: Visit, fields: Fields) -> None:
+    visit.workspace.branch(fields["run"], fields["step"])

@@ -1,0 +1,197 @@
+"""The page's components, and what each one calls."""
+
+import html
+from collections.abc import Iterator
+from typing import Any
+
+import gradio as gr
+from fastapi import FastAPI
+
+from research.settings import Settings
+from ui.identity import workspace_of
+from ui.page.actions import Visit
+from ui.page.screen import Screen, Tab, screens
+from ui.page.views import render_conversations
+
+HEAD = """
+<link rel="stylesheet" href="/citecrew/report.css"><link rel="stylesheet" href="/citecrew/page.css">
+<script src="/citecrew/report.js"></script>
+"""
+# The regions draw themselves, so that an update leaves charts and half-typed forms in place.
+REGION = "import('/citecrew/page.js').then((page) => page.mount(element, props, watch, trigger));"
+REMEMBER = "(id) => history.replaceState(null, '', id ? `?c=${id}` : location.pathname)"
+RECALL = "() => new URLSearchParams(location.search).get('c') ?? ''"
+OPEN_IF_WIDE = "() => ({__type__: 'update', open: innerWidth > 900})"
+CACHED_UPLOAD_SECONDS = 600
+QUIET: dict[str, Any] = {
+    "show_progress": "hidden",
+    "api_visibility": "private",
+    "concurrency_limit": None,
+    "trigger_mode": "multiple",
+}
+THEME = gr.themes.Base(
+    primary_hue="teal",
+    neutral_hue="slate",
+    font=["system-ui", "sans-serif"],
+    font_mono=["ui-monospace", "monospace"],
+).set(
+    body_background_fill="var(--paper)",
+    body_background_fill_dark="var(--paper)",
+    button_primary_background_fill="*primary_700",
+    button_primary_background_fill_dark="*primary_700",
+)
+
+
+def mount_page(app: FastAPI, settings: Settings) -> None:
+    sweep = (CACHED_UPLOAD_SECONDS, CACHED_UPLOAD_SECONDS)
+    with gr.Blocks(title="Citecrew", analytics_enabled=False, delete_cache=sweep) as blocks:
+        _Page().wire(blocks)
+    gr.mount_gradio_app(
+        app,
+        blocks.queue(api_open=False),
+        "/",
+        theme=THEME,
+        head=HEAD,
+        footer_links=[],
+        run_history=False,
+        ssr_mode=False,
+        show_error=False,
+        enable_monitoring=False,
+        max_file_size=settings.upload_bytes,
+    )
+
+
+def _region(name: str) -> gr.HTML:
+    return gr.HTML("", html_template="", js_on_load=REGION, apply_default_css=False, elem_id=name)
+
+
+def _options() -> dict[str, gr.components.Component]:
+    """By the name of the field of `Request` that each one sets."""
+    with gr.Row():
+        depth = gr.Radio(
+            [("Quick", "quick"), ("Standard", "standard"), ("Deep", "deep")],
+            value="standard",
+            label="Depth",
+        )
+        web = gr.Radio(
+            [("When needed", "auto"), ("Always", "on"), ("Never", "off")],
+            value="auto",
+            label="Search the web",
+        )
+    with gr.Row():
+        pauses = {
+            "Never": "none",
+            "At the plan": "plan",
+            "On an error": "error",
+            "At the plan and the answer": "plan-and-answer",
+            "At those and all code": "all",
+        }
+        review = gr.Dropdown(list(pauses.items()), value="none", label="Pause for my review")
+        ages = [("Any time", ""), *((f"Past {s}", s) for s in ("day", "week", "month", "year"))]
+        recent = gr.Dropdown(ages, value="", label="Results from")
+    with gr.Row():
+        include = gr.Textbox(label="Only these domains", placeholder="who.int, nature.com")
+        exclude = gr.Textbox(label="Never these domains")
+    outline = gr.Textbox(
+        label="Outline for a deep report", placeholder="One heading a line", lines=2
+    )
+    return {
+        "depth": depth,
+        "web": web,
+        "review": review,
+        "recent": recent,
+        "include_domains": include,
+        "exclude_domains": exclude,
+        "outline": outline,
+    }
+
+
+class _Page:
+    def __init__(self) -> None:
+        self.tab = gr.State(Tab())
+        # Held by the browser, so that an open page still works after the server restarts.
+        self.conversation = gr.Textbox(visible="hidden")
+        with gr.Sidebar(width=270, open=False, elem_id="side") as self.sidebar:
+            self.new = gr.Button("New conversation", size="md")
+            self.search = gr.Textbox(
+                label="Search conversations", placeholder="Search", container=False, max_lines=1
+            )
+            self.conversations = _region("conversations")
+        with gr.Column(elem_id="main"):
+            self.thread = _region("thread")
+            self.live = _region("live")
+            with gr.Column(elem_id="composer"):
+                self.question = gr.Textbox(
+                    label="Question",
+                    placeholder="Ask about the web, or about a file you attach",
+                    container=False,
+                    max_lines=8,
+                    autofocus=True,
+                    elem_id="question",
+                )
+                with gr.Row(elem_id="buttons"):
+                    compact: dict[str, Any] = {"size": "md", "scale": 0, "min_width": 90}
+                    self.attach = gr.UploadButton("Attach", file_count="multiple", **compact)
+                    self.ask = gr.Button("Ask", variant="primary", elem_id="ask", **compact)
+                    self.stop = gr.Button(
+                        "Stop", variant="stop", visible=False, elem_id="stop", **compact
+                    )
+                with gr.Accordion("Options", open=False, elem_id="options"):
+                    self.options = _options()
+            self.starters = _region("starters")
+
+    def wire(self, blocks: gr.Blocks) -> None:
+        inputs = {self.tab, self.conversation, self.question, *self.options.values()}
+        regions = [self.conversation, self.conversations, self.thread, self.live, self.starters]
+        outputs = [*regions, self.question, self.ask, self.stop]
+
+        def on(triggers: list[Any], action: str, *more: gr.components.Component) -> None:
+            def handle(
+                values: dict[Any, Any], request: gr.Request, event: gr.EventData
+            ) -> Iterator[Any]:
+                yield from self._handle(action, values, request, event)
+
+            gr.on(triggers, handle, inputs | set(more), outputs, api_name=action, **QUIET)
+
+        on([blocks.load(None, None, self.conversation, js=RECALL).then], "show")
+        on([self.new.click], "new")
+        on([self.ask.click, self.question.submit], "ask")
+        on([self.stop.click], "stop")
+        on([self.attach.upload], "attach", self.attach)
+        sent_by = (self.conversations, self.thread, self.live, self.starters)
+        on([region.submit for region in sent_by], "form")
+        blocks.load(None, None, self.sidebar, js=OPEN_IF_WIDE)
+        self.conversation.change(None, self.conversation, None, js=REMEMBER)
+        self.search.input(
+            _search, [self.search, self.conversation], self.conversations,
+            **QUIET | {"trigger_mode": "always_last"},
+        )  # fmt: skip
+
+    def _handle(
+        self, action: str, values: dict[Any, Any], request: gr.Request, event: gr.EventData
+    ) -> Iterator[Any]:
+        fields = {"question": values[self.question], "files": values.get(self.attach)}
+        if action == "form":
+            fields = dict(event._data)
+            action = fields.pop("action")
+        visit = Visit(
+            workspace_of(request.request),  # type: ignore[arg-type]
+            values[self.conversation] or "",
+            {name: values[component] for name, component in self.options.items()},
+        )
+        for screen in screens(values[self.tab], visit, action, fields):
+            yield self._updates(screen) or gr.skip()
+
+    def _updates(self, screen: Screen) -> dict[Any, Any]:
+        for problem in screen.problems:
+            gr.Warning(html.escape(problem), duration=15, title="That did not work")
+        updates = {getattr(self, name): value for name, value in screen.values.items()}
+        if screen.running is not None:
+            updates[self.ask] = gr.update(visible=not screen.running)
+            updates[self.stop] = gr.update(visible=screen.running)
+        return updates
+
+
+def _search(words: str, conversation: str, request: gr.Request) -> str:
+    workspace = workspace_of(request.request)  # type: ignore[arg-type]
+    return render_conversations(workspace, conversation, words.strip())

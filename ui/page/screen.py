@@ -1,0 +1,106 @@
+"""What the page shows after an action, moment by moment."""
+
+from collections.abc import Iterator, Mapping
+from dataclasses import dataclass, field
+from typing import Any
+
+from research.logs import log_error
+from research.workspace import NotFound, Turn
+from tools.errors import CitecrewError
+from tools.events import Event
+from ui.page import views
+from ui.page.actions import Visit, perform
+
+WAITING = {"attach": "Reading the file…", "reread": "Reading the file again…"}
+
+
+@dataclass
+class Tab:
+    """One browser tab. Only its latest action may draw on it."""
+
+    actions: int = 0
+
+
+@dataclass
+class Screen:
+    values: dict[str, str] = field(default_factory=dict)
+    """New values, by the name of the component."""
+    running: bool | None = None
+    problems: list[str] = field(default_factory=list)
+
+
+def screens(tab: Tab, visit: Visit, action: str, fields: Mapping[str, Any]) -> Iterator[Screen]:
+    tab.actions += 1
+    mine = tab.actions
+    for screen in _screens(visit, action, fields):
+        if tab.actions != mine:
+            return
+        yield screen
+
+
+def _screens(visit: Visit, action: str, fields: Mapping[str, Any]) -> Iterator[Screen]:
+    workspace = visit.workspace
+    if action in WAITING:
+        yield Screen({"live": views.render_waiting(WAITING[action]), "starters": ""})
+    try:
+        perform(action, visit, fields)
+    except CitecrewError as error:
+        visit.problems.append(str(error))
+    except Exception as error:
+        log_error(workspace.settings.home, f"page: {action}", error, workspace.settings.secrets())
+        visit.problems.append("Citecrew ran into a fault of its own; try that again.")
+
+    turns = _turns(visit)
+    running = _running(turns)
+    first = _whole(visit, turns)
+    if action == "ask" and not visit.problems:
+        first.values["question"] = ""
+    first.problems = visit.problems
+    yield first
+
+    while running:
+        yield from _progress(visit, running)
+        turns = _turns(visit)
+        running = _running(turns)
+        yield _whole(visit, turns)
+
+
+def _turns(visit: Visit) -> list[Turn]:
+    try:
+        return visit.workspace.turns(visit.conversation) if visit.conversation else []
+    except NotFound:
+        visit.conversation = ""
+        return []
+
+
+def _running(turns: list[Turn]) -> Turn | None:
+    return next((turn for turn in turns if turn.report is None), None)
+
+
+def _whole(visit: Visit, turns: list[Turn]) -> Screen:
+    workspace, conversation, running = visit.workspace, visit.conversation, _running(turns)
+    thread = views.render_thread(workspace, conversation, turns) if conversation else ""
+    values = {
+        "conversation": conversation,
+        "conversations": views.render_conversations(workspace, conversation),
+        "thread": thread or views.render_welcome(),
+        "live": views.render_live(running, []) if running else "",
+        "starters": "" if thread or running else views.render_starters(workspace),
+    }
+    return Screen(values, running=running is not None)
+
+
+def _progress(visit: Visit, turn: Turn) -> Iterator[Screen]:
+    events: list[Event] = []
+    shown = 0
+    try:
+        for item in visit.workspace.follow(turn.run):
+            if item:
+                events.append(item[1])
+            elif len(events) > shown:
+                shown = len(events)
+                yield Screen({"live": views.render_live(turn, events)})
+            else:
+                yield Screen()
+    except NotFound:
+        return

@@ -1,0 +1,62 @@
+// Mounts a region of the page: shows the sections that the server sends, and sends back its forms.
+
+let plotly = null;
+window.loadPlotly = () => (plotly ??= new Promise((resolve, reject) => {
+  const onload = () => resolve(window.Plotly);
+  document.head.append(Object.assign(document.createElement("script"), { src: "/citecrew/plotly.js", onload, onerror: reject }));
+}));
+
+function show(container, html) {
+  const incoming = document.createElement("template");
+  incoming.innerHTML = html ?? "";
+  const shown = new Map([...container.children].map((section) => [section.dataset.key, section]));
+  const sections = [...incoming.content.children].map((section) => shown.get(section.dataset.key) ?? section);
+  const added = sections.filter((section) => !section.isConnected);
+  for (const section of [...container.children]) {
+    if (sections.includes(section)) continue;
+    section.querySelectorAll(".js-plotly-plot").forEach((chart) => window.Plotly.purge(chart));
+    section.remove();
+  }
+  sections.forEach((section, place) => {
+    if (container.children[place] !== section) container.insertBefore(section, container.children[place] ?? null);
+  });
+  added.forEach(window.citecrewReport.drawCharts);
+  return { wasEmpty: shown.size === 0, last: added.includes(sections.at(-1)) ? sections.at(-1) : null };
+}
+
+function fieldsOf(form, submitter) {
+  const fields = Object.fromEntries(new FormData(form, submitter));
+  if (form.dataset.confirm && !confirm(form.dataset.confirm)) return null;
+  if (form.dataset.prompt) {
+    fields.title = prompt(form.dataset.prompt, fields.title);
+    if (fields.title === null) return null;
+  }
+  // Approving a text that one has changed means the changed text.
+  const edit = form.elements.edit;
+  if (fields.decision === "approve" && edit && edit.value !== edit.defaultValue) fields.decision = "edit";
+  return fields;
+}
+
+export function mount(element, props, watch, trigger) {
+  const name = element.closest(".block[id]").id;
+  const container = Object.assign(document.createElement("div"), { className: "report region" });
+  element.after(container);
+
+  const update = () => {
+    const { wasEmpty, last } = show(container, props.value);
+    if (!last) return;
+    if (name === "thread") window.citecrewReport.closeEvidence();
+    if (name === "thread" || (name === "live" && wasEmpty)) {
+      requestAnimationFrame(() => last.scrollIntoView({ block: "start" }));
+    }
+  };
+  watch("value", update);
+  update();
+
+  container.addEventListener("submit", (event) => {
+    if (event.target.hasAttribute("action")) return;
+    event.preventDefault();
+    const fields = fieldsOf(event.target, event.submitter);
+    if (fields) trigger("submit", fields);
+  });
+}

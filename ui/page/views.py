@@ -1,0 +1,84 @@
+"""The HTML of the page's regions."""
+
+from collections.abc import Sequence
+from datetime import datetime
+from typing import get_args
+
+from research.examples import EXAMPLES
+from research.exports.html import environment, render_answer
+from research.models import chosen_model
+from research.profiles import keys_between, overview
+from research.workspace import Turn, Workspace
+from tools.analysis.plan import Grain
+from tools.events import Event
+from tools.figures import format_cell
+from tools.records import fingerprint
+
+MOST_LIVE_EVENTS = 12
+
+TEMPLATES = environment("ui.page")
+TEMPLATES.globals |= {
+    "render_answer": render_answer,
+    "format_cell": format_cell,
+    "grains": get_args(Grain),
+}
+
+
+def render_conversations(workspace: Workspace, current: str, containing: str = "") -> str:
+    rows = workspace.conversations(containing)
+    return _render("conversations", rows=rows, current=current, searching=bool(containing))
+
+
+def render_welcome() -> str:
+    return _render("welcome")
+
+
+def render_starters(workspace: Workspace) -> str:
+    settings = workspace.settings
+    return _render("starters", examples=EXAMPLES, model=chosen_model(settings), settings=settings)
+
+
+def render_waiting(text: str) -> str:
+    return _render("waiting", text=text)
+
+
+def render_live(turn: Turn, events: Sequence[Event]) -> str:
+    plans = [event for event in events if event.kind == "plan"]
+    steps = [event for event in events if event.kind not in ("plan", "run")]
+    return _render("live", turn=turn, plan=plans[-1:], events=steps[-MOST_LIVE_EVENTS:])
+
+
+def render_thread(workspace: Workspace, conversation: str, turns: Sequence[Turn]) -> str:
+    """Uploads and finished answers, in the order in which they came."""
+    uploads, folder = workspace.uploads(conversation), workspace.folder(conversation)
+    tables = [table for upload in uploads for table in upload.tables]
+    items: list[tuple[datetime, str]] = []
+    for upload in uploads:
+        html = _render(
+            "upload",
+            upload=upload,
+            overviews=[overview(table, folder) for table in upload.tables],
+            keys=keys_between(tables, folder) if upload is uploads[-1] else [],
+            is_new=all(turn.asked_at < upload.created_at for turn in turns),
+        )
+        items.append((upload.created_at, html))
+    for turn in turns:
+        if turn.report:
+            latest = turn is turns[-1]
+            html = _render(
+                "turn",
+                turn=turn,
+                report=turn.report,
+                latest=latest,
+                tables=tables,
+                events=[event for _, event in workspace.events(turn.run)],
+                steps=workspace.steps(turn.run) if latest else [],
+            )
+            items.append((turn.asked_at, html))
+    return "".join(html for _, html in sorted(items))
+
+
+def _render(template: str, /, **values: object) -> str:
+    """The browser keeps a section whose key it already shows."""
+    html = TEMPLATES.get_template(f"{template}.html").render(**values)
+    return f'<section class="{template}" data-key="{fingerprint(html)}">{html}</section>'
