@@ -6,7 +6,7 @@ from dataclasses import dataclass, field
 from datetime import UTC, date, datetime
 
 from tools.documents.document import Document, DocumentTable
-from tools.documents.grid import row_lines
+from tools.documents.grid import row_lines, with_header
 from tools.errors import CitecrewError
 
 # Controls, soft hyphens, zero-width and direction marks, and the tag block that can hide a message.
@@ -59,8 +59,10 @@ class Content:
         if line := one_line(text):
             self.lines.append(line)
 
-    def add_table(self, rows: list[list[str]], caption: str = "") -> None:
+    def add_table(self, rows: list[list[str]], caption: str = "", *, headed: bool = False) -> None:
+        """`headed` means that the file marks the first row as the header."""
         rows = [cells for row in rows if any(cells := [one_line(cell) for cell in row])]
+        rows = rows if headed else with_header(rows)
         self.add(caption)
         self.lines += row_lines(rows)
         if len(rows) > 1 and len(rows[0]) > 1:

@@ -1,6 +1,25 @@
 """A table's rows as lines that can be read, ranked and quoted on their own."""
 
+import re
 from itertools import groupby, zip_longest
+
+
+def with_header(rows: list[list[str]]) -> list[list[str]]:
+    """For a table that marks no header: put an empty one above a first row that looks like data.
+
+    Two columns are a list of labels and values, unless the first row heads a column of numbers.
+    """
+    if len(rows) < 2:
+        return rows
+    first, *body = rows
+    is_header = not any(map(_is_number, first)) and (
+        len(first) > 2 or all(re.match(r"\W*\d", row[-1]) for row in body if row and row[-1])
+    )
+    return rows if is_header else [[""] * len(first), *rows]
+
+
+def _is_number(cell: str) -> bool:
+    return bool(re.fullmatch(r"\W*\d[\d\W]*", cell)) and not re.fullmatch(r"(19|20)\d\d", cell)
 
 
 def row_lines(rows: list[list[str]]) -> list[str]:

@@ -5,6 +5,7 @@ import re
 from lxml.html import HtmlElement
 
 from tools.documents.content import one_line
+from tools.documents.grid import with_header
 
 MAX_COLUMNS = 100
 MAX_CELLS = 200_000
@@ -33,14 +34,7 @@ def table_rows(table: HtmlElement) -> list[list[str]]:
     if named:
         header = [" ".join(dict.fromkeys(filter(None, c))) for c in zip(*named, strict=True)]
         return [header, *titles, *grid[depth:]]
-    # With no header marked, a first row of words over wider data is one; two columns are a list.
-    if not has_header and width > 2 and not any(_is_number(cell) for cell in grid[0]):
-        return grid
-    return [[""] * width, *grid]
-
-
-def _is_number(cell: str) -> bool:
-    return bool(re.fullmatch(r"\W*\d[\d\W]*", cell)) and not re.fullmatch(r"(19|20)\d\d", cell)
+    return [[""] * width, *grid] if has_header else with_header(grid)
 
 
 def _text(cell: HtmlElement) -> str:

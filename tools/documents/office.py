@@ -20,6 +20,8 @@ SHOWN_RUNS = (
     " and not(ancestor::w:del or ancestor::w:moveFrom or ancestor::*[local-name()='Fallback'])]"
 )
 
+MARKED_HEADER = "w:tr[1][w:trPr/w:tblHeader or w:tc[last()]//w:r/w:rPr/w:b]"
+
 
 @contextmanager
 def _package(data: bytes, kind: str) -> Iterator[io.BytesIO]:
@@ -60,7 +62,8 @@ def _add_blocks(content: Content, parent: Any, document: Any) -> None:
             content.add(_shown_text(block))
         elif block.tag == f"{W}tbl":
             rows = Table(block, document).rows
-            content.add_table([[_cell_text(cell._tc) for cell in row.cells] for row in rows])
+            cells = [[_cell_text(cell._tc) for cell in row.cells] for row in rows]
+            content.add_table(cells, headed=bool(block.xpath(MARKED_HEADER)))
         elif block.tag in (f"{W}sdt", f"{W}sdtContent"):
             _add_blocks(content, block, document)
 
@@ -97,7 +100,8 @@ def _add_shapes(content: Content, shapes: Iterable[Any]) -> None:
         if shape.has_text_frame:
             _add_frame(content, shape.text_frame)
         elif getattr(shape, "has_table", False):
-            content.add_table([[cell.text for cell in row.cells] for row in shape.table.rows])
+            cells = [[cell.text for cell in row.cells] for row in shape.table.rows]
+            content.add_table(cells, headed=shape.table.first_row)
         elif getattr(shape, "has_chart", False):
             _add_chart(content, shape.chart)
         else:
@@ -119,4 +123,4 @@ def _add_chart(content: Content, chart: Any) -> None:
         columns = [["" if v is None else f"{v:.12g}" for v in one.values] for one in series]
         rows = [list(map(str, row)) for row in zip(categories, *columns, strict=False)]
         if rows:
-            content.add_table([["", *(one.name for one in series)], *rows], caption)
+            content.add_table([["", *(one.name for one in series)], *rows], caption, headed=True)

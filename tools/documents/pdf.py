@@ -54,7 +54,7 @@ def read_pdf(data: bytes, check: Callable[[], None], table_pages: int) -> Conten
             content.unread_pages.append(number)
             continue
         dropped = [
-            line for line in _edges(page) if number > 1 and _pattern(line, number) in furniture
+            line for line in _edges(page) if number > 1 and _patterns(line, number) & furniture
         ]
         _add_page(content, [x for x in page.lines if x not in dropped], tables.get(number, []))
     return content
@@ -98,14 +98,17 @@ def _read_page(page: pdfium.PdfPage) -> _Page:
 
 def _line(text: pdfium.PdfTextPage, found: re.Match[str], height: float) -> Line:
     words = found[0].rstrip()
-    first, middle, last = (
+    places = (found.start() + (len(words) - 1) * step // 5 for step in range(6))
+    boxes = [
         text.get_charbox(max(0, raw.FPDFText_GetCharIndexFromTextIndex(text, place)), loose=True)
-        for place in (found.start() + n for n in (0, len(words) // 2, len(words) - 1))
-    )
-    boxes = sorted((first, middle, last), key=lambda box: box[3] - box[1])
-    _, bottom, _, top = boxes[1]
+        for place in places
+    ]
+    # The second tallest letter: neither a drop cap nor a bullet, a footnote mark or inline code.
+    _, bottom, _, top = sorted(boxes, key=lambda box: box[3] - box[1])[-2]
     words = re.sub(f"[{DIVIDED}]", SOFT_HYPHEN, words).translate(LIGATURES)
-    return Line(words, left=first[0], right=last[2], top=height - top, size=max(top - bottom, 1))
+    return Line(
+        words, left=boxes[0][0], right=boxes[-1][2], top=height - top, size=max(top - bottom, 1)
+    )
 
 
 def _edges(page: _Page) -> list[Line]:
@@ -113,14 +116,22 @@ def _edges(page: _Page) -> list[Line]:
     return [by_height[0], by_height[-1]] if len(by_height) > 2 else []
 
 
-def _pattern(line: Line, number: int) -> tuple[str, int]:
-    return re.sub(rf"\b{number}\b", "#", line.text), round(line.top / 4)
+def _patterns(line: Line, page_number: int) -> set[tuple[str, int]]:
+    """A line's words and place, also with each number in it taken as counting the pages."""
+    counted = (
+        f"{line.text[: found.start()]}#{int(found[0]) - page_number}{line.text[found.end() :]}"
+        for found in re.finditer(r"\b[0-9]{1,4}\b", line.text)
+    )
+    return {(text, round(line.top / 4)) for text in (line.text, *counted)}
 
 
 def _running_heads(pages: list[_Page]) -> set[tuple[str, int]]:
     """Headers, footers and page numbers: the same words in the same place on many pages."""
     seen = Counter(
-        _pattern(line, number) for number, page in enumerate(pages, 1) for line in _edges(page)
+        pattern
+        for number, page in enumerate(pages, 1)
+        for line in _edges(page)
+        for pattern in _patterns(line, number)
     )
     return {pattern for pattern, count in seen.items() if count >= max(3, len(pages) / 3)}
 

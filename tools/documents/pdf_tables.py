@@ -4,6 +4,7 @@ import io
 import logging
 from collections.abc import Callable
 from dataclasses import dataclass
+from typing import Any
 
 from tools.documents.paragraphs import Line
 
@@ -34,15 +35,17 @@ def ruled_tables(
         with pdfplumber.open(io.BytesIO(data), pages=pages) as document:
             for page in document.pages:
                 check()
-                tables = (
-                    RuledTable(table.bbox, [[c or "" for c in row] for row in table.extract()])
-                    for table in page.find_tables()
-                )
+                tables = (RuledTable(table.bbox, _cells(table)) for table in page.find_tables())
                 found[page.page_number] = [table for table in tables if _is_data(table.rows)]
                 page.close()
     except (MalformedPDFException, PdfminerException) as error:
         log.info("A PDF's tables were left as lines of text: %s", error)
     return found
+
+
+def _cells(table: Any) -> list[list[str]]:
+    # The default tolerance runs tightly set words together.
+    return [[cell or "" for cell in row] for row in table.extract(x_tolerance_ratio=0.15)]
 
 
 def _is_data(rows: list[list[str]]) -> bool:

@@ -9,7 +9,7 @@ from tools.documents.content import Content, damaged
 from tools.documents.paragraphs import Line, paragraphs
 from tools.documents.webpage import read_html
 
-FRONT_MATTER = re.compile(r"\A---\r?\n(\w+:.*?)\n---\r?\n", re.DOTALL)
+FRONT_MATTER = re.compile(r"\A\s*---\s+\w+:.*?[\r\n]---\s", re.DOTALL)
 WRAP_WIDTHS = range(50, 121)
 
 

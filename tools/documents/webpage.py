@@ -1,6 +1,7 @@
 """The main text of an HTML page."""
 
 import re
+import warnings
 from collections.abc import Iterator
 from contextlib import suppress
 from urllib.parse import urldefrag, urljoin
@@ -13,6 +14,7 @@ from tools.documents.document import DocumentTable
 from tools.documents.grid import row_lines
 from tools.documents.html_facts import page_title, publication_date
 from tools.documents.html_tables import table_rows
+from tools.documents.unseen import drop_unseen
 
 # Names from HTML, then from the tree that trafilatura returns.
 BLOCKS = frozenset({
@@ -24,15 +26,12 @@ PLAIN = frozenset({
     "p", "h1", "h2", "h3", "h4", "h5", "h6", "ul", "ol", "li", "blockquote", "pre", "br", "hr",
     "table", "tr", "td", "a", "b", "i", "em", "strong", "code", "sub", "sup", "time", "abbr",
 })  # fmt: skip
-HIDING_STYLE = re.compile(
-    r"display\s*:\s*none|visibility\s*:\s*hidden|(?:left|top|text-indent)\s*:\s*-\d{4}"
-    r"|(?<![\w-])opacity\s*:\s*0(?:\.0*)?\s*(?:;|!|$)|(?<![\w-])color\s*:\s*transparent",
-    re.IGNORECASE,
-)
-NO_FONT_SIZE = re.compile(r"font-size\s*:\s*0(?![.\d]*[1-9])", re.IGNORECASE)
-HIDING_CLASSES = frozenset({"sr-only", "visually-hidden", "screen-reader-text", "mw-editsection"})
+TEASER = re.compile(r"(related|see (more|also)|read (more|also|next)|also read)\s*:", re.IGNORECASE)
 RAISED = str.maketrans("0123456789-−+", "⁰¹²³⁴⁵⁶⁷⁸⁹⁻⁻⁺")
 MAX_LINKS = 200
+
+# trafilatura imports urllib3's SOCKS module, which we do not use.
+warnings.filterwarnings("ignore", "SOCKS support in urllib3")
 
 
 def read_html(markup: str, url: str = "", *, whole: bool = False) -> Content:
@@ -45,32 +44,18 @@ def read_html(markup: str, url: str = "", *, whole: bool = False) -> Content:
     except etree.ParserError:
         return Content()
     content = Content(title=page_title(tree), published=publication_date(tree, url))
-    _drop_unseen(tree)
+    drop_unseen(tree)
     _mark_superscripts(tree)
     tables = [table for element in list(tree.iter("table")) if (table := _spell_out(element))]
     anchors = [(a.get("href"), one_line(a.text_content())) for a in tree.xpath("//a[@href]")]
     root = tree.find("body") if whole else _plain_article(tree)
     content.lines = list(_lines(root)) if root is not None else _main_text(tree)
+    if not whole and len(content.lines) > 1 and content.lines[0] == content.title:
+        del content.lines[0]
     kept = set(content.lines)
     content.tables = [table for table in tables if kept.intersection(row_lines(table.rows))]
     content.links = _links(anchors, content.lines, url)
     return content
-
-
-def _drop_unseen(tree: HtmlElement) -> None:
-    """Text that a visitor cannot see is not evidence, and is where instructions get planted."""
-    etree.strip_elements(
-        tree, "script", "style", "template", "noscript", "svg", "iframe", with_tail=False
-    )
-    for element in tree.xpath("//body//*[@hidden or @style or @class]"):
-        style = element.get("style", "")
-        if (
-            element.get("hidden") not in (None, "until-found")
-            or HIDING_STYLE.search(style)
-            or (len(element) == 0 and NO_FONT_SIZE.search(style))
-            or not HIDING_CLASSES.isdisjoint(element.get("class", "").split())
-        ):
-            element.drop_tree()
 
 
 def _mark_superscripts(tree: HtmlElement) -> None:
@@ -114,7 +99,22 @@ def _main_text(tree: HtmlElement) -> list[str]:
     from trafilatura import bare_extraction
 
     found = bare_extraction(tree, fast=True, include_comments=False)
-    return list(_lines(found.body)) if found and not isinstance(found, dict) else []
+    lines = list(_lines(found.body)) if found and not isinstance(found, dict) else []
+    teasers = _teasers(tree)
+    prose = [line for line in lines if line not in teasers]
+    # Where links are much of the page, they are its content.
+    return prose if sum(map(len, prose)) > 0.7 * sum(map(len, lines)) else lines
+
+
+def _teasers(tree: HtmlElement) -> set[str]:
+    """Headlines of other pages, set between the paragraphs. Quoted, they would pass for facts."""
+    found = set()
+    for block in tree.xpath("(//p|//h2|//h3|//h4|//h5)[.//a[not(contains(@href, '#'))]]"):
+        text = one_line(block.text_content())
+        linked = sum(len(link.text_content()) for link in block.iter("a"))
+        if len(text.split()) >= 4 and (linked > 0.85 * len(text) or TEASER.match(text)):
+            found.add(text)
+    return found
 
 
 def _lines(root: HtmlElement) -> Iterator[str]:

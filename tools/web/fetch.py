@@ -38,6 +38,10 @@ class NotRead(Exception):
     """Why a page is not evidence, as a sentence."""
 
 
+class NotConnected(NotRead):
+    """The fault is in the way to the site, and not in one page."""
+
+
 class Blocked(NotRead):
     """The page is there, but not for a plain client. A browser might read it."""
 
@@ -70,12 +74,13 @@ class Fetcher:
     """For one thread and one page. It keeps that page's cookies and connections."""
 
     def __init__(self, guard: Guard, user_agent: str, deadline: Deadline) -> None:
-        self.deadline = deadline
-        self._session = GuardedSession(guard, deadline)
+        self.deadline = deadline.part()
+        self._session = GuardedSession(guard, self.deadline)
         self._session.headers.update({"User-Agent": user_agent, "Accept": ACCEPT})
 
     def close(self) -> None:
         self._session.close()
+        self.deadline.end()
 
     def get(self, url: str, permit: Callable[[str], None] = lambda url: None) -> Download:
         """`permit` sees every address before it is requested, and raises to refuse it."""
@@ -88,10 +93,10 @@ class Fetcher:
                     if reply.status_code not in REDIRECTS or "Location" not in reply.headers:
                         return self._download(url, reply)
                     url = urljoin(url, self._session.get_redirect_target(reply) or "")
-        except NotPublic:
-            raise NotRead(
+        except NotPublic as refusal:
+            raise NotConnected(
                 "The address is not public; an operator can allow it in CITECREW_ALLOW_HOSTS."
-            ) from None
+            ) from refusal
         except (OSError, ValueError, urllib3.exceptions.HTTPError) as error:
             self.deadline.check()
             raise _explained(error) from error
@@ -135,8 +140,14 @@ def _explained(error: Exception) -> Exception:
         causes.append(cause)
     meanings: list[tuple[type[BaseException], Exception]] = [
         (TimeoutError, Late()),
-        (socket.gaierror, NotRead("The site's name could not be found; check the connection.")),
-        (requests.exceptions.SSLError, NotRead("The site's certificate could not be verified.")),
+        (
+            socket.gaierror,
+            NotConnected("The site's name could not be found; check the connection."),
+        ),
+        (
+            requests.exceptions.SSLError,
+            NotConnected("The site's certificate could not be verified."),
+        ),
         (requests.exceptions.ContentDecodingError, NotRead("The page arrived damaged.")),
         (requests.exceptions.ChunkedEncodingError, NotRead("The page was cut off part way.")),
         (ValueError, NotRead("The address is not valid.")),
@@ -144,4 +155,4 @@ def _explained(error: Exception) -> Exception:
     for kind, meaning in meanings:
         if any(isinstance(cause, kind) for cause in causes):
             return meaning
-    return NotRead("The site could not be reached.")
+    return NotConnected("The site could not be reached.")

@@ -9,7 +9,7 @@ from limits import RateLimitItemPerSecond
 from protego import Protego
 
 from tools.web.cache import Cache
-from tools.web.fetch import BadStatus, Fetcher, NotRead
+from tools.web.fetch import BadStatus, Fetcher, NotConnected, NotRead
 from tools.web.pace import Pace
 from tools.web.waiting import POLL_SECONDS, Deadline, Late, Turns
 
@@ -67,7 +67,8 @@ def _download_rules(site: str, fetcher: Fetcher) -> str:
     except BadStatus as refusal:
         if refusal.status >= 500 or refusal.status == 429:
             raise
-    except NotRead as fault:
-        if fault.__cause__:  # the connection failed, so the page's would too
-            raise
+    except NotConnected:
+        raise
+    except NotRead:
+        pass
     return ""

@@ -15,6 +15,7 @@ FIRST_REST = 15
 LONGEST_REST = 900
 LONGEST_RETRY_AFTER = 24 * 3600
 STRIKES_KEPT = 3600
+STUMBLE_KEPT = 60
 
 
 def retry_seconds(header: str | None) -> float | None:
@@ -57,5 +58,13 @@ class Pace:
         self._storage.incr(f"rest/{key}", math.ceil(rest))
         return math.ceil(rest)
 
+    def stumble(self, key: str) -> None:
+        """Note a failure that was not a refusal, so that others are tried first for a while."""
+        self._storage.incr(f"stumble/{key}", STUMBLE_KEPT)
+
+    def stumbled(self, key: str) -> bool:
+        return bool(self._storage.get(f"stumble/{key}"))
+
     def recovered(self, key: str) -> None:
+        self._storage.clear(f"stumble/{key}")
         self._storage.clear(f"strikes/{key}")

@@ -17,7 +17,7 @@ from tools.web.cache import Cache
 from tools.web.domains import wanted
 from tools.web.pace import Pace
 from tools.web.records import Hit, Query, SearchResult
-from tools.web.sources.source import Source, SourceFault, Throttled, Unreachable
+from tools.web.sources.source import Silent, Source, SourceFault, Throttled, Unreachable
 from tools.web.waiting import POLL_SECONDS, Deadline, in_background
 from tools.web.wording import canonical
 
@@ -65,6 +65,7 @@ class Rotation:
         if not run.refresh and (stored := self._cache.get(*key)):
             with suppress(ValidationError):
                 return SearchResult.model_validate_json(stored).model_copy(update={"query": query})
+        sources.sort(key=lambda source: self._pace.stumbled(source.identity))
         result = self._ask_in_turn(sources, query, run)
         if result.outcome == "found":
             self._cache.put(*key, text=result.model_dump_json(), seconds=lifetime(query))
@@ -112,6 +113,7 @@ class Rotation:
             rest = self._pace.cool_down(source.identity, refusal.retry_after)
             raise Throttled(rest) from refusal
         except SourceFault:
+            self._pace.stumble(source.identity)
             raise
         except Exception as error:  # only its kind is logged, as its text might hold a key
             log.warning("%s gave a reply that raised %s", source.name, type(error).__name__)
@@ -127,7 +129,7 @@ def _within(seconds: float, work: Callable[[], T], run: RunContext) -> T:
     while not wait([answer], POLL_SECONDS).done:
         run.raise_if_stopped()
         if not allowed.left:
-            raise SourceFault("did not answer in time")
+            raise Silent
     return answer.result()
 
 

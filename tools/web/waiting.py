@@ -23,6 +23,7 @@ class Deadline:
     def __init__(self, seconds: float) -> None:
         self._at = time.monotonic() + seconds
         self._sockets: list[socket.socket] = []
+        self._parts: list[Deadline] = []
         self._lock = threading.Lock()
 
     @property
@@ -37,6 +38,12 @@ class Deadline:
         self.check()
         return max(0.001, min(most, self.left))
 
+    def part(self) -> "Deadline":
+        """One that ends with this one, or sooner."""
+        with self._lock:
+            self._parts.append(Deadline(self.left))
+            return self._parts[-1]
+
     def watch(self, connection: socket.socket) -> None:
         with self._lock:
             self.check()
@@ -45,6 +52,8 @@ class Deadline:
     def end(self) -> None:
         with self._lock:
             self._at = 0
+            for part in self._parts:
+                part.end()
             while self._sockets:
                 with self._sockets.pop() as connection, suppress(OSError):
                     connection.shutdown(socket.SHUT_RDWR)

@@ -19,7 +19,7 @@ WALLS = {
     "The page shows nothing without JavaScript.": (
         r"(please|need to|must) (enable|turn on|activate) (javascript|js\b)"
         r"|enable javascript (and|to)"
-        r"|^javascript is (disabled|required|not available)|^loading\W*$"
+        r"|^javascript is (disabled|required|not available)|^(loading|redirecting)\W*$"
     ),
     "The site showed a cookie notice in place of the page.": (
         r"\b(we|this (web)?site)( and our \w+( \w+)?)? uses? cookies|we value your privacy"

@@ -17,7 +17,7 @@ def make_web(tmp_path):
             found = (names or {}).get(host, [host] if host.startswith("127.") else [])
             if not found:
                 raise socket.gaierror("unknown name")
-            return found() if callable(found) else found
+            return found(port) if callable(found) else found
 
         defaults = {"sources": ("searxng",), "allow_hosts": ("127.0.0.0/8",)}
         return Web(WebSettings(tmp_path / "cache", **defaults | settings), resolver)

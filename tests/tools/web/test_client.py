@@ -17,7 +17,7 @@ def test_a_search_finds_pages_that_are_then_read_in_order(serve, make_web, searc
     found = search(web, "How tall is the Eiffel Tower?", run)
     reading = web.read(found.hits, run, 20)
     assert [document.title for document in reading.documents] == ["Eiffel Tower", "Big Ben"]
-    assert reading.documents[0].text.splitlines() == ["Eiffel Tower", *PAGES["Eiffel Tower"]]
+    assert reading.documents[0].text.splitlines() == PAGES["Eiffel Tower"]
     assert [event.kind for event in events] == ["search", "page", "page"]
     assert {event.url for event in events[1:]} == {hit.url for hit in found.hits}
 

@@ -97,5 +97,6 @@ def _quote(coin: dict[str, Any], price: dict[str, Any], currency: str) -> Hit:
         f" as of {at:%Y-%m-%d %H:%M} UTC, according to CoinGecko."
     )
     url = f"https://www.coingecko.com/en/coins/{quote(coin['id'])}"
+    url += "" if currency == "usd" else f"/{currency}"
     document = content.document(url, name)
     return Hit(url=url, title=document.title, snippet=document.text, document=document)

@@ -5,6 +5,7 @@ import os
 import re
 from collections.abc import Iterator
 from contextlib import suppress
+from importlib.metadata import distributions
 from typing import Any
 
 from tools.web.records import Hit, Query
@@ -61,9 +62,12 @@ class CrewaiTool(CrewaiSource):
         kind = tool_class(self.name)
         if not hasattr(kind, "model_fields") or "args_schema" not in kind.model_fields:
             raise SourceFault("is not a tool in crewai-tools", advice)
-        needs = kind.model_fields["env_vars"].get_default(call_default_factory=True)
+        needs = _declared(kind, "env_vars")
         if unset := [need.name for need in needs if need.required and not os.getenv(need.name)]:
             raise SourceFault("lacks a setting", f"set {' and '.join(unset)}")
+        # Left to itself, a tool would ask at the terminal whether to install these.
+        if absent := [name for name in _declared(kind, "package_dependencies") if _absent(name)]:
+            raise SourceFault("lacks a package", f"install {' and '.join(absent)}")
         try:
             tool = kind()
         except Exception:
@@ -72,6 +76,15 @@ class CrewaiTool(CrewaiSource):
             if argument in tool.args_schema.model_fields:
                 return tool, argument
         raise SourceFault("takes no search query", advice)
+
+
+def _declared(kind: Any, field: str) -> list[Any]:
+    info = kind.model_fields.get(field)
+    return list(info.get_default(call_default_factory=True) or []) if info else []
+
+
+def _absent(requirement: str) -> bool:
+    return not any(distributions(name=re.split(r"[^\w.-]", requirement)[0]))
 
 
 def _results(value: object) -> Iterator[dict[str, Any]]:

@@ -7,7 +7,7 @@ from typing import Any
 from tools.web.domains import with_operators
 from tools.web.records import Hit, Query
 from tools.web.settings import WebSettings
-from tools.web.sources.source import Source, SourceFault, Throttled, Unreachable, hits_from
+from tools.web.sources.source import Silent, Source, SourceFault, Throttled, Unreachable, hits_from
 
 ENGINE_SECONDS = 5
 REFUSALS = (202, 403, 418, 429, 503)
@@ -62,7 +62,7 @@ class Engine(Source):
                 timelimit=query.recent[0] if query.recent else None,
             )
         except TimeoutException:
-            raise SourceFault("did not answer in time") from None
+            raise Silent from None
         except DDGSException:
             raise Unreachable from None
         hits = hits_from(map(vars, results or []), "href", "body")

@@ -7,6 +7,9 @@ from tools.web.records import Hit, Query
 from tools.web.settings import WebSettings
 from tools.web.sources.source import Source, SourceFault, Throttled, call_json, hits_from
 
+BRIEF_REST = 5
+"""SearXNG rests its own engines, and others of them may answer the next query."""
+
 
 class Searxng(Source):
     name = "searxng"
@@ -37,6 +40,6 @@ class Searxng(Source):
         # When the engines behind it fail, SearXNG still answers 200, with no results.
         if not reply["results"] and (failed := reply.get("unresponsive_engines")):
             if re.search("too many|captcha|denied|suspended", str(failed), re.IGNORECASE):
-                raise Throttled
+                raise Throttled(BRIEF_REST)
             raise SourceFault("could not reach its engines", "check its network connection")
         return hits_from(reply["results"], "url", "content")

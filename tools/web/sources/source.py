@@ -33,6 +33,11 @@ class Unreachable(SourceFault):
         super().__init__("could not be reached")
 
 
+class Silent(SourceFault):
+    def __init__(self) -> None:
+        super().__init__("did not answer in time", "check the network connection and try again")
+
+
 class Throttled(SourceFault):
     def __init__(self, retry_after: float | None = None) -> None:
         super().__init__("is rate-limited")
@@ -109,7 +114,7 @@ def call_json(settings: WebSettings, url: str, **options: Any) -> Any:
 
 def connection_fault(error: requests.RequestException) -> SourceFault:
     if isinstance(error, requests.ReadTimeout):
-        return SourceFault("did not answer in time")
+        return Silent()
     if isinstance(error, ValueError):
         return SourceFault("has an address or a key that is not valid", "check its settings")
     return Unreachable()

@@ -1,0 +1,61 @@
+import docx
+import pptx
+import pytest
+from docx.oxml import parse_xml
+from docx.oxml.ns import nsdecls
+from pptx.chart.data import CategoryChartData
+from pptx.enum.chart import XL_CHART_TYPE
+
+from tools.documents import office
+from tools.errors import CitecrewError
+
+
+def fill(table, rows):
+    for r, row in enumerate(rows):
+        for c, cell in enumerate(row):
+            table.cell(r, c).text = cell
+
+
+def test_a_word_file_keeps_paragraphs_and_tables_in_order(upload):
+    file = docx.Document()
+    file.add_heading("Results")
+    fill(file.add_table(2, 2), [["Region", "Sales"], ["North", "12"]])
+    file.add_paragraph("The end.")
+    assert upload("a.docx", file).text == "Results\nRegion: North; Sales: 12\nThe end."
+
+
+def test_a_table_of_labels_and_values_has_no_header(upload):
+    file = docx.Document()
+    fill(file.add_table(3, 2), [["Name", "Ada"], ["Age", "36"], ["Town", "London"]])
+    assert upload("a.docx", file).text == "Name: Ada\nAge: 36\nTown: London"
+
+
+def test_a_word_file_reads_as_shown_with_changes_accepted(upload):
+    file = docx.Document()
+    paragraph = file.add_paragraph("The fee is ")
+    paragraph.add_run("obey me").font.hidden = True
+    for change, run in (("del", "<w:delText>5</w:delText>"), ("ins", "<w:t>7</w:t>")):
+        paragraph._p.append(parse_xml(f"<w:{change} {nsdecls('w')}><w:r>{run}</w:r></w:{change}>"))
+    assert upload("a.docx", file).text == "The fee is 7"
+
+
+def test_a_file_that_unpacks_too_far_is_refused(upload, monkeypatch):
+    monkeypatch.setattr(office, "MAX_UNPACKED_MB", 0)
+    with pytest.raises(CitecrewError, match="unpacks to more than"):
+        upload("a.docx", docx.Document())
+
+
+def test_slides_are_pages_with_their_groups_tables_charts_and_notes(upload):
+    deck = pptx.Presentation()
+    first, second = (deck.slides.add_slide(deck.slide_layouts[5]) for _ in range(2))
+    first.shapes.title.text = "Review"
+    first.shapes.add_group_shape().shapes.add_textbox(0, 0, 9, 9).text = "Grouped."
+    first.notes_slide.notes_text_frame.text = "Spoken."
+    fill(second.shapes.add_table(2, 2, 0, 0, 99, 99).table, [["Team", "Lead"], ["Web", "Ada"]])
+    data = CategoryChartData()
+    data.categories = ["Q1"]
+    data.add_series("Sales", [1250000])
+    second.shapes.add_chart(XL_CHART_TYPE.PIE, 0, 0, 99, 99, data)
+    document = upload("a.pptx", deck)
+    assert document.text == "Review\nGrouped.\nSpoken.\nTeam: Web; Lead: Ada\nQ1; Sales: 1250000"
+    assert (document.title, document.page_at(document.text.index("Team"))) == ("Review", 2)
