@@ -13,6 +13,7 @@ from tools.text.phrases import cue
 
 LATIN_SCRIPT = ("en", "de", "es", "fr", "it", "pt", "nl", "sv", "pl", "tr")
 OTHER_SCRIPTS = ("ru", "uk", "el", "ar", "he", "hi", "zh", "ja", "ko")
+LANGUAGES = LATIN_SCRIPT + OTHER_SCRIPTS
 STOP_WORDS = {
     "en": stopwords.STOPWORDS_EN_PLUS,
     "de": stopwords.STOPWORDS_GERMAN,
@@ -93,8 +94,14 @@ def weighted_terms(text: str, language: str) -> dict[str, float]:
     return {stem(word, language): rarity(word, language) for word in keywords(text, language)}
 
 
+def fragments(text: str, language: str) -> set[str]:
+    """Runs of four letters from the keywords, which match across inflections and compounds."""
+    marked = [f"_{word.lower()}_" for word in keywords(text, language)]
+    return {word[n : n + 4] for word in marked for n in range(max(1, len(word) - 3))}
+
+
 def _frequency(word: str, language: str) -> float:
-    known = language if language in LATIN_SCRIPT + OTHER_SCRIPTS else "en"
+    known = language if language in LANGUAGES else "en"
     return float(get_frequency_dict(known, "small").get(word.casefold(), RAREST))
 
 

@@ -29,6 +29,14 @@ def names(text: str, language: str) -> list[str]:
     return list(dict.fromkeys(name for _, name in sorted(found.items()) if terms(name, language)))
 
 
+def proper_names(text: str, language: str) -> list[str]:
+    """German gives every noun a capital, so there only a noun after "in" or "von" counts."""
+    found = names(text, language)
+    if language != "de":
+        return found
+    return [name for name in found if re.search(rf"\b(in|von) {re.escape(name)}", text)]
+
+
 def subject_of(title: str) -> str:
     """What a page is about: its title without the site's name or a note in brackets."""
     return TITLE_TAIL.sub("", title)

@@ -15,10 +15,12 @@ LONGEST = 260
 """Words in a passage. A longer paragraph is cut between sentences."""
 JOINED = 90
 """Words up to which headings, list items and table rows are joined to what follows."""
+LONGEST_SENTENCE = 80
+BREAK = re.compile(r"(?<=[a-z)]{2}[.!?])\s+(?=[A-Z])")
 SENTENCE_END = re.compile(r"""[.!?。！？][\s"'”“’»)\]]*(\[\w{1,3}\])*$""")
 # German writes ordinals with a full stop: "im 19. Jahrhundert", "Ludwig XIV. von Frankreich".
 ORDINAL_END = re.compile(r"\s(\d{1,3}|[IVX]+)\.$")
-INITIAL_END = re.compile(r"(?<![\w°'’])([A-Z]|vs?|ca|Nr|No|Inc|Jr|EE|UU)\.$")
+INITIAL_END = re.compile(r"(?<![\w°'’])([A-Z]|vs?|ca?|Nr|No|Inc|Jr|EE|UU)\.$")
 
 
 def split_passages(document: Document) -> list[Passage]:
@@ -51,6 +53,13 @@ def sentences(text: str, language: str) -> list[str]:
 def is_prose(text: str) -> bool:
     """Whether it ends as a sentence does, unlike a heading, a menu or a table row."""
     return bool(SENTENCE_END.search(text[-40:]))
+
+
+def heading_of(passage: Passage) -> str:
+    """The heading that it begins with, other than the document's title."""
+    *above, _ = passage.text.split("\n", 2)
+    short = [line for line in above if word_count(line) <= 8 and ":" not in line]
+    return next((line for line in short if line not in passage.title and not is_prose(line)), "")
 
 
 def is_upload(source: Passage | Document) -> bool:
@@ -99,7 +108,13 @@ def _pieces(paragraph: str) -> Iterator[Span]:
 def _sentences(line: str, language: str) -> tuple[Span, ...]:
     spans: list[Span] = []
     position = 0
-    for segment in filter(None, map(str.strip, sentencex.segment(language, line))):
+    segments = [
+        part.strip()
+        for segment in sentencex.segment(language, line)
+        # A stray quotation mark can make the library take a whole paragraph for one quotation.
+        for part in (BREAK.split(segment) if word_count(segment) > LONGEST_SENTENCE else [segment])
+    ]
+    for segment in filter(None, segments):
         start = line.index(segment, position)
         position = start + len(segment)
         if spans and _broken_off(line[spans[-1][0] : spans[-1][1]], segment, language):

@@ -55,7 +55,8 @@ class Matches:
 
     def share(self, held: Scores) -> Scores:
         weights = np.array(list(self.weights.values()))
-        return held @ weights / (weights.sum() or 1)
+        shares: Scores = held @ weights / (weights.sum() or 1)
+        return shares
 
 
 class Index:
@@ -88,7 +89,8 @@ class Index:
         if self._embedder:
             wanted = self._embedder.embed(query)
             for row in np.argsort(-bm25, kind="stable")[:shortlist]:
-                matches.similarity[row] = max(0, self._embedder.embed(self._texts[row]) @ wanted)
+                vector = self._embedder.embed(self._texts[row])
+                matches.similarity[row] = max(0.0, float(vector @ wanted))
         return matches
 
     def _variants(self, term: str) -> set[str]:
@@ -127,8 +129,7 @@ class Ranker:
     def index(self, texts: Sequence[str], language: str, context: RunContext) -> Index:
         self.warm_up(context)
         if not self._embedder:
-            notice = say(language, "no_embeddings")
-            context.once("ranking-notice", None, lambda: context.progress("notice", notice))
+            context.progress("notice", say(language, "no_embeddings"))
         return Index(texts, language, self._embedder)
 
     def _load(self) -> None:

@@ -3,6 +3,7 @@
 from collections.abc import Sequence
 from datetime import date
 from functools import lru_cache
+from itertools import pairwise
 
 from tools.documents.document import Document
 from tools.text.language import terms
@@ -11,11 +12,18 @@ from tools.text.quality import publisher
 
 COMPARED_CHARACTERS = 20_000
 FEWEST_PAIRS = 12
+REPEAT = 0.7
 REWRITE = 0.55
 """The share of a text's pairs of neighbouring keywords that its original also has."""
 
 
-def overlap(text: str, other: str, language: str) -> float:
+def repeats(text: str, other: str, language: str) -> bool:
+    """A text that differs in a figure is no repeat: it may be a disagreement."""
+    new_figures = _figures(text, language) - _figures(other, language)
+    return _overlap(text, other, language) >= REPEAT and not new_figures
+
+
+def _overlap(text: str, other: str, language: str) -> float:
     """The share of `text` that `other` repeats."""
     pairs = _pairs(text, language)
     return len(pairs & _pairs(other, language)) / len(pairs) if pairs else float(text == other)
@@ -27,7 +35,7 @@ def find_rewrites(documents: Sequence[Document], language: str) -> dict[str, Doc
     originals: list[Document] = []
     rewrites: dict[str, Document] = {}
     for page in sorted(pages, key=lambda page: _precedence(page, pages)):
-        original = next((kept for kept in originals if _repeats(page, kept, language)), None)
+        original = next((kept for kept in originals if _rewrites(page, kept, language)), None)
         if original:
             rewrites[page.url] = original
         else:
@@ -35,7 +43,7 @@ def find_rewrites(documents: Sequence[Document], language: str) -> dict[str, Doc
     return rewrites
 
 
-def _repeats(page: Document, original: Document, language: str) -> bool:
+def _rewrites(page: Document, original: Document, language: str) -> bool:
     if len(_pairs(page.text, language)) < FEWEST_PAIRS:
         return page.text == original.text
     # Pages made from one template, such as two price quotes, differ in their figures.
@@ -44,7 +52,7 @@ def _repeats(page: Document, original: Document, language: str) -> bool:
         return False
     # A page that links to the other admits the debt, so less likeness is enough.
     needed = REWRITE / 2 if original.url in page.links else REWRITE
-    return overlap(page.text, original.text, language) >= needed
+    return _overlap(page.text, original.text, language) >= needed
 
 
 def _precedence(page: Document, pages: Sequence[Document]) -> tuple[int, int, date, int]:
@@ -60,4 +68,4 @@ def _figures(text: str, language: str) -> set[str]:
 @lru_cache(maxsize=256)
 def _pairs(text: str, language: str) -> frozenset[tuple[str, str]]:
     found = terms(text[:COMPARED_CHARACTERS], language)
-    return frozenset(zip(found, found[1:], strict=False))
+    return frozenset(pairwise(found))

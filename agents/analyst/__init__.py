@@ -1,0 +1,1 @@
+"""The analyst: chooses and scores the evidence, and finds what is missing."""

@@ -1,0 +1,31 @@
+"""What an analyst is asked, and what it hands back."""
+
+from collections.abc import Sequence
+from typing import Protocol
+
+from pydantic import Field
+
+from agents.researcher.role import Plan
+from agents.writer.role import Answer
+from tools.documents.document import Document
+from tools.evidence import Passage, SkippedSource
+from tools.records import Record
+from tools.web.records import Query
+
+
+class Selection(Record):
+    passages: list[Passage] = Field(default_factory=list)
+    """Scored, best first."""
+    skipped: list[SkippedSource] = Field(default_factory=list)
+    settled: bool = False
+    """Whether they hold all that was asked, so that no search is needed."""
+    leads: list[Query] = Field(default_factory=list)
+    """Searches that these passages suggest, if they do not settle the question."""
+
+
+class Analyst(Protocol):
+    def select(self, plan: Plan, documents: Sequence[Document], words: int) -> Selection:
+        """Choose and score about that many words of evidence."""
+
+    def find_gaps(self, plan: Plan, answer: Answer, most: int) -> list[Query]:
+        """Criticise a drafted answer: what should be searched for to complete it?"""

@@ -1,0 +1,1 @@
+"""The researcher: understands the question and plans the searches."""

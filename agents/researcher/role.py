@@ -1,0 +1,54 @@
+"""What a researcher is asked, and what it hands back."""
+
+from collections.abc import Sequence
+from typing import Literal, Protocol
+
+from pydantic import Field
+
+from agents.draft import Draft
+from tools.documents.document import Document
+from tools.records import Record
+from tools.web.records import Query
+
+Shape = Literal["factual", "overview", "comparison", "summary"]
+
+STATE = "researcher"
+"""The key in `Draft.state` under which a text answer keeps its plan."""
+
+
+class Clarification(Record):
+    message: str
+    choices: list[str] = Field(default_factory=list)
+
+
+class Plan(Record):
+    question: str
+    """The question as it would be put with no conversation before it."""
+    language: str = "en"
+    shape: Shape = "factual"
+    queries: list[Query] = Field(default_factory=list)
+    """The most useful first, since the budget may not reach the last."""
+    parts: list[str] = Field(default_factory=list)
+    """If several things are asked, each as a question of its own."""
+    subjects: list[str] = Field(default_factory=list)
+    """What is compared or, for a summary, the addresses of the chosen uploads."""
+    aspects: list[str] = Field(default_factory=list)
+    """What the subjects are compared on."""
+    follows_up: bool = False
+    """The last answer's evidence bears on this question too."""
+    clarification: Clarification | None = None
+
+    @property
+    def needs(self) -> list[str]:
+        """Each thing for which evidence is wanted."""
+        if self.shape == "comparison":
+            aspects = self.aspects or [""]
+            return [f"{name} {aspect}".strip() for aspect in aspects for name in self.subjects]
+        return self.parts or [self.question]
+
+
+class Researcher(Protocol):
+    def plan(
+        self, question: str, history: Sequence[Draft], uploads: Sequence[Document], searches: int
+    ) -> Plan:
+        """Understand the question, and plan at most that many searches."""

@@ -1,0 +1,1 @@
+"""The writer: turns evidence into cited sentences."""

@@ -1,0 +1,79 @@
+"""Chooses the source sentences that answer a factual question, or declines to."""
+
+import re
+from collections.abc import Sequence
+
+from agents.writer.sentences import Candidate, Sentence
+from tools.evidence import Claim, Passage
+from tools.text.language import terms
+from tools.text.names import proper_names
+from tools.text.passages import word_count
+from tools.text.rewrites import repeats
+
+LEAST_CONFIDENCE = 0.35
+SURE = 0.45
+"""Below this, the reader is told that the sentences may not be the answer."""
+ANSWER_WORDS = 65
+MOST_SENTENCES = 4
+MOST_BEHIND = 0.55
+"""How far a further sentence's score may be behind the first one's."""
+NEW_TERMS = 1.0
+YEAR = re.compile(r"\b(?:1\d|20)\d\d\b")
+
+
+def answering(
+    question: str, candidates: list[Candidate], evidence: Sequence[Passage], language: str
+) -> list[Candidate]:
+    """The best sentence, then those that cover the rest of the question or come close."""
+    chosen, rest = candidates[:1], candidates[1:]
+    while rest and len(chosen) < MOST_SENTENCES:
+        if sum(word_count(candidate.sentence.text) for candidate in chosen) >= ANSWER_WORDS:
+            break
+        best = max(rest, key=lambda candidate: _worth(candidate, chosen))
+        rest.remove(best)
+        if _worth(best, chosen) < chosen[0].score - MOST_BEHIND:
+            break
+        if not any(repeats(best.sentence.text, c.sentence.text, language) for c in chosen):
+            chosen.append(best)
+    if chosen[0].confidence < LEAST_CONFIDENCE or _off_subject(
+        question, chosen, evidence, language
+    ):
+        return []
+    return chosen
+
+
+def is_sure(chosen: list[Candidate]) -> bool:
+    return chosen[0].confidence >= SURE and any(c.has_wanted_kind for c in chosen)
+
+
+def quoted(sentences: Sequence[Sentence], after: Sequence[Sentence] = ()) -> list[Claim]:
+    """Nothing twice: not what came earlier, nor a sentence that is the context of another."""
+    claims: list[Claim] = []
+    shown = {(s.passage.key, start) for s in after for start in (s.start, s.context_start)}
+    for sentence in sentences:
+        own, context = ((sentence.passage.key, n) for n in (sentence.start, sentence.context_start))
+        if own not in shown:
+            claims.append(sentence.claim(alone=context in shown))
+            shown |= {own, context}
+    return claims
+
+
+def _worth(candidate: Candidate, chosen: list[Candidate]) -> float:
+    covered = {term for other in chosen for term in other.nearby}
+    new = sum(share for term, share in candidate.nearby.items() if term not in covered)
+    return candidate.score + NEW_TERMS * new
+
+
+def _off_subject(
+    question: str, chosen: list[Candidate], evidence: Sequence[Passage], language: str
+) -> bool:
+    """A page on France answers nothing about Germany, nor one on 2019 about 2024."""
+    urls = {candidate.sentence.passage.url for candidate in chosen}
+    pages = " ".join(f"{p.title} {p.published} {p.text}" for p in evidence if p.url in urls)
+    known = set(terms(pages, language)) | {term for c in chosen for term in c.nearby}
+    years = set(YEAR.findall(question))
+    if years and known.isdisjoint(years) and YEAR.search(chosen[0].sentence.text):
+        return True
+    wanted = [terms(name, language) for name in proper_names(question, language)]
+    missing = sum(known.isdisjoint(name) for name in wanted)
+    return missing > 0 and missing >= len(wanted) / 2

@@ -1,0 +1,68 @@
+"""Overviews and summaries made of source sentences."""
+
+from collections.abc import Sequence
+
+from agents.draft import Block, Bullets, Heading, Paragraph
+from agents.researcher.role import Plan
+from agents.writer.facts import LEAST_CONFIDENCE, quoted
+from agents.writer.role import Answer
+from agents.writer.sentences import Sentence, SentenceRanking, sentences_of
+from tools.evidence import Passage
+from tools.text.centrality import centrality, spread
+from tools.text.names import subject_of
+from tools.text.passages import heading_of, is_prose
+from tools.text.rewrites import repeats
+
+MOST_SECTIONS = 6
+PER_SECTION = 3
+PER_PASSAGE = 2
+MOST_BEHIND = 0.9
+SUMMARY_SENTENCES = (5, 15)
+
+
+def overview(plan: Plan, ranking: SentenceRanking) -> Answer:
+    """A lead, then the best sentences under the headings that their sources gave them."""
+    candidates = ranking.best(plan.question)
+    if candidates[0].confidence < LEAST_CONFIDENCE:
+        return Answer(unanswered=[plan.question])
+    close = [c for c in candidates if c.score >= candidates[0].score - MOST_BEHIND]
+    close = [c for c in close if is_prose(c.sentence.text)] or close
+    weights = centrality([candidate.sentence.text for candidate in close], plan.language)
+    worth = {
+        # A page's opening sentence tends to say what the thing is.
+        id(c): c.score + 0.3 * weight / (max(weights) or 1) + 0.3 * _opens_page(c.sentence)
+        for c, weight in zip(close, weights, strict=True)
+    }
+    lead, *rest = [c.sentence for c in sorted(close, key=lambda c: -worth[id(c)])]
+    taken = [lead]
+    sections: dict[str, list[Sentence]] = {}
+    for sentence in rest:
+        heading = heading_of(sentence.passage) or subject_of(sentence.passage.title)
+        full = len(sections.get(heading, [])) >= PER_SECTION
+        full |= heading not in sections and len(sections) >= MOST_SECTIONS
+        if full or sum(other.passage is sentence.passage for other in taken[1:]) >= PER_PASSAGE:
+            continue
+        if not any(repeats(sentence.text, other.text, plan.language) for other in taken):
+            sections.setdefault(heading, []).append(sentence)
+            taken.append(sentence)
+    blocks: list[Block] = [Paragraph(claims=[lead.claim()])]
+    for heading, sentences in sections.items():
+        sentences.sort(key=lambda s: (s.passage.url, s.passage.start, s.start))
+        if claims := quoted(sentences, after=[lead]):
+            blocks += [Heading(text=heading, level=2), Bullets(claims=claims)]
+    return Answer(blocks=blocks)
+
+
+def summary(passages: Sequence[Passage], language: str) -> Answer:
+    """The most central sentence of each stretch of one document, in its order."""
+    sentences = sentences_of(passages, language)
+    prose = [sentence for sentence in sentences if is_prose(sentence.text)]
+    sentences = prose if len(prose) > len(sentences) / 2 else sentences
+    fewest, most = SUMMARY_SENTENCES
+    count = min(most, max(fewest, len(passages), len(sentences) // 6))
+    rows = spread([sentence.text for sentence in sentences], count, language)
+    return Answer(blocks=[Bullets(claims=quoted([sentences[row] for row in rows]))])
+
+
+def _opens_page(sentence: Sentence) -> bool:
+    return sentence.passage.start + sentence.start <= len(sentence.passage.title) + 1

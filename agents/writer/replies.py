@@ -1,0 +1,55 @@
+"""The shapes in which a model writes. It names evidence by number, and never by address."""
+
+from pydantic import BaseModel, Field
+
+
+class Source(BaseModel):
+    evidence: int
+    quote: str
+
+
+class Written(BaseModel):
+    text: str
+    sources: list[Source] = Field(default_factory=list)
+
+
+class Reply(BaseModel):
+    sentences: list[Written] = Field(default_factory=list)
+    unanswered: list[str] = Field(default_factory=list)
+
+    def written(self) -> list[Written]:
+        return list(self.sentences)
+
+
+class Section(BaseModel):
+    heading: str
+    sentences: list[Written]
+
+
+class BroadReply(Reply):
+    sections: list[Section] = Field(default_factory=list)
+    commentary: str | None = None
+
+    def written(self) -> list[Written]:
+        return self.sentences + [item for section in self.sections for item in section.sentences]
+
+
+class Row(BaseModel):
+    label: str
+    cells: list[Written | None]
+
+
+class TableReply(Reply):
+    rows: list[Row] = Field(default_factory=list)
+    commentary: str | None = None
+
+    def written(self) -> list[Written]:
+        return self.sentences + [cell for row in self.rows for cell in row.cells if cell]
+
+
+class Rewrite(Written):
+    number: int
+
+
+class Rewrites(BaseModel):
+    sentences: list[Rewrite]

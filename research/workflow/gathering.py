@@ -1,0 +1,256 @@
+"""From a plan to scored passages: search, read, rank, and search again from what was read."""
+
+from collections.abc import Sequence
+from concurrent.futures import ThreadPoolExecutor
+from dataclasses import dataclass
+from itertools import chain, zip_longest
+from typing import TYPE_CHECKING
+
+from pydantic import Field
+
+from agents.analyst.role import Selection
+from agents.researcher.exploration import Exploration, explore
+from agents.researcher.role import Plan
+from agents.researcher.scope import Scope, scope_of
+from research.request import Depth
+from research.workflow.roles import analyst_for, researcher_for
+from research.workflow.run import Run
+from tools.documents.document import Document
+from tools.evidence import Passage, SkippedSource
+from tools.records import Record
+from tools.text.language import keywords, terms
+from tools.text.passages import is_upload
+from tools.text.phrases import say
+from tools.web.records import Hit, Query, Reading, SearchResult
+
+if TYPE_CHECKING:
+    from agents.model.client import Model
+
+
+@dataclass(frozen=True)
+class Budget:
+    searches: int
+    pages: int
+    """Pages read for the first search of a round. Each further search adds half as many."""
+    seconds: float
+    """The deadline for the first round of reading. Later rounds get half."""
+    factual_words: int
+    broad_words: int
+
+
+BUDGETS: dict[Depth, Budget] = {
+    "quick": Budget(searches=2, pages=6, seconds=4, factual_words=800, broad_words=1500),
+    "standard": Budget(searches=5, pages=10, seconds=8, factual_words=1200, broad_words=2800),
+    "deep": Budget(searches=12, pages=10, seconds=20, factual_words=1800, broad_words=4500),
+}
+LEADS_FOLLOWED = 2
+
+
+class Findings(Record):
+    passages: list[Passage] = Field(default_factory=list)
+    """Scored, best first."""
+    skipped: list[SkippedSource] = Field(default_factory=list)
+    notices: list[str] = Field(default_factory=list)
+    failure: str = ""
+    """If nothing could be searched or read: why, and what to do."""
+    nothing: str = ""
+    """What to say if the passages turn out not to answer the question."""
+
+
+def gather(run: Run, question: str) -> Findings:
+    """Evidence for a question that stands on its own, with a search budget of its own."""
+    scope, searches = scope_of(question, run.request.urls), BUDGETS[run.request.depth].searches
+    gathering = Gathering(run, scope)
+    gathering.read_links(scope.links)
+    plan = run.step(
+        "plan", Plan, lambda: researcher_for(run).plan(scope.question, [], [], searches)
+    )
+    gathering.collect(plan)
+    return gathering.findings(plan)
+
+
+class Gathering:
+    """What one question has searched and read. It changes only through the results of steps."""
+
+    def __init__(self, run: Run, scope: Scope) -> None:
+        self._run, self.scope = run, scope
+        self.budget = BUDGETS[run.request.depth]
+        self.documents: list[Document] = list(run.documents)
+        self.selection = Selection()
+        self._results: list[SearchResult] = []
+        self._unread: list[SkippedSource] = []
+        self._tried: set[str] = set()
+        self._recalled: set[str] = set()
+
+    @property
+    def searches_left(self) -> int:
+        return self.budget.searches - len(self._results) if self._run.may_search else 0
+
+    @property
+    def passages(self) -> list[Passage]:
+        return self.selection.passages
+
+    def read_links(self, urls: Sequence[str], seconds: float | None = None) -> list[Document]:
+        hits = [Hit(url=url, title="") for url in dict.fromkeys(urls)]
+        # A page that the person chose is worth a longer wait than one of many results.
+        return self._read(hits, seconds or 2 * self.budget.seconds)
+
+    def recall(self, urls: Sequence[str]) -> list[Document]:
+        """Take up pages from earlier in the conversation, which the cache will still have."""
+        hits = [Hit(url=url, title="") for url in dict.fromkeys(urls) if url not in self._tried]
+        self._recalled.update(hit.url for hit in hits)
+        return self._read(hits, self.budget.seconds / 2)
+
+    def collect(self, plan: Plan) -> None:
+        """Look in what is at hand, then search, then follow what the first pages reveal."""
+        if self.documents:
+            self.select(plan)
+        if plan.shape == "summary" or (self.selection.settled and self._run.request.web != "on"):
+            return
+        self.search(plan, plan.queries[: max(2, self.budget.searches - 1)])
+        if self._results and all(result.outcome == "empty" for result in self._results):
+            plainer = " ".join(keywords(plan.question, plan.language))
+            self.search(plan, [Query(text=plainer, language=plan.language)])
+        if self._run.model and self._run.request.depth == "deep":
+            self._explore(self._run.model, plan)
+        spare = self.searches_left - (self.budget.searches > 2)  # one is kept for the critique
+        self.search(plan, self.selection.leads[: max(0, min(LEADS_FOLLOWED, spare))])
+
+    def search(self, plan: Plan, queries: Sequence[Query]) -> bool:
+        """One round, within the budget. Returns whether it brought new evidence."""
+        asked = {_identity(result.query) for result in self._results}
+        fresh = {_identity(query): query for query in map(self._filtered, queries)}
+        wanted = [query for key, query in fresh.items() if key not in asked][: self.searches_left]
+        if not wanted:
+            return False
+        seconds = self.budget.seconds / (2 if any(r.hits for r in self._results) else 1)
+        results = self._run.step("search", list[SearchResult], lambda: self._search_all(wanted))
+        self._results += results
+        turns = chain.from_iterable(zip_longest(*(result.hits for result in results)))
+        hits = list({hit.url: hit for hit in turns if hit and hit.url not in self._tried}.values())
+        if not self._read(hits[: self.budget.pages * (len(wanted) + 1) // 2], seconds):
+            return False
+        before = {passage.key for passage in self.passages}
+        self.select(plan)
+        return any(passage.key not in before for passage in self.passages)
+
+    def _filtered(self, query: Query) -> Query:
+        request, scope = self._run.request, self.scope
+        filters = {
+            "include_domains": request.include_domains + scope.include_domains,
+            "exclude_domains": request.exclude_domains + scope.exclude_domains,
+            "recent": request.recent or query.recent,
+        }
+        return query.model_copy(update=filters)
+
+    def without_private_words(self, queries: list[Query], plan: Plan) -> list[Query]:
+        """Drops queries with a word that a model can only have taken from an upload."""
+        seen = " ".join(f"{p.title} {p.text}" for p in self.passages if is_upload(p))
+        typed = " ".join([plan.question, *plan.needs])
+        private = set(terms(seen, plan.language)) - set(terms(typed, plan.language))
+        return [query for query in queries if private.isdisjoint(terms(query.text, plan.language))]
+
+    def _add(self, reading: Reading) -> list[Document]:
+        known = {document.url for document in self.documents}
+        new = list({d.url: d for d in reading.documents if d.url not in known}.values())
+        self.documents += new
+        self._unread += reading.skipped
+        return new
+
+    def as_searched(self, plan: Plan) -> Plan:
+        """The plan with the searches that were in fact made."""
+        searched = [result.query for result in self._results] or plan.queries
+        return plan.model_copy(update={"queries": searched})
+
+    def select(self, plan: Plan) -> None:
+        run, budget, documents = self._run, self.budget, self.documents
+        if plan.shape == "summary":
+            documents = [document for document in documents if document.url in plan.subjects]
+        words = budget.factual_words if plan.shape == "factual" else budget.broad_words
+        plan = self.as_searched(plan)
+
+        def work() -> Selection:
+            run.context.progress("step", say(plan.language, "ranking"))
+            return analyst_for(run).select(plan, documents, words)
+
+        self.selection = run.step("rank", Selection, work)
+
+    def findings(self, plan: Plan) -> Findings:
+        language, passages = plan.language, self.passages
+        used = {passage.url for passage in passages}
+        notices = [
+            say(language, "scanned", title=d.title, pages=", ".join(map(str, d.unread_pages)))
+            for d in self.documents
+            if d.unread_pages and (is_upload(d) or d.url in used)
+        ]
+        troubled = [r for r in self._results if r.outcome in ("throttled", "failed")]
+        if troubled and passages:
+            notices.append(say(language, "some_searches_failed"))
+        empty = self._results and not any(result.hits for result in self._results)
+        skipped = [*self._unread, *self.selection.skipped]
+        return Findings(
+            passages=passages,
+            skipped=[source for source in skipped if source.url not in self._recalled],
+            notices=notices,
+            failure=self._failure(troubled, plan),
+            nothing=say(language, "no_results" if empty and not passages else "not_found"),
+        )
+
+    def _failure(self, troubled: list[SearchResult], plan: Plan) -> str:
+        """A search that was refused or a page that was not read is never "nothing found"."""
+        language = plan.language
+        if troubled and not any(result.hits for result in self._results):
+            worst = next((r for r in troubled if r.outcome == "throttled"), troubled[0])
+            # The search's own sentence is the more exact, but it is in English.
+            own = say(language, "throttled" if worst.outcome == "throttled" else "offline")
+            return worst.message if language == "en" and worst.message else own
+        read = [d for d in self.documents if not is_upload(d) and d.url not in self._recalled]
+        if not read and any(source.url not in self._recalled for source in self._unread):
+            return say(language, "unreadable")
+        if self._results or any(document.text.strip() for document in self.documents):
+            return ""
+        if self.documents:
+            return say(language, "no_text")
+        return say(language, "nothing_to_summarise" if plan.shape == "summary" else "no_sources")
+
+    def _explore(self, model: "Model", plan: Plan) -> None:
+        """The researcher's own turn with the tools, on half of the searches that are left."""
+        run, searches = self._run, self.searches_left // 2
+
+        def excerpt(document: Document) -> list[str]:
+            return [p.text for p in analyst_for(run).select(plan, [document], 300).passages]
+
+        def work() -> Exploration:
+            return explore(
+                model,
+                self.as_searched(plan),
+                self.passages,
+                searches,
+                search=lambda query: run.web.search(self._filtered(query), run.context),
+                read=lambda hit: run.web.read([hit], run.context, self.budget.seconds / 2),
+                excerpt=excerpt,
+            )
+
+        if searches and any(result.hits for result in self._results):
+            found = run.step("explore", Exploration, work)
+            self._results += found.results
+            if self._add(found.reading):
+                self.select(plan)
+
+    def _search_all(self, queries: list[Query]) -> list[SearchResult]:
+        web, context = self._run.web, self._run.context
+        with ThreadPoolExecutor(len(queries)) as pool:
+            return list(pool.map(lambda query: web.search(query, context), queries))
+
+    def _read(self, hits: list[Hit], seconds: float) -> list[Document]:
+        if not hits:
+            return []
+        run = self._run
+        self._tried.update(hit.url for hit in hits)
+        return self._add(
+            run.step("read", Reading, lambda: run.web.read(hits, run.context, seconds))
+        )
+
+
+def _identity(query: Query) -> tuple[str, tuple[str, ...]]:
+    return query.topic, terms(query.text, query.language)

@@ -1,0 +1,135 @@
+"""Answers a question from web pages and uploaded documents."""
+
+from agents.draft import Draft, Status
+from agents.researcher.ambiguity import ambiguity
+from agents.researcher.builtin import language_of
+from agents.researcher.conversation import awaits_reply
+from agents.researcher.role import Clarification, Plan
+from agents.researcher.scope import scope_of
+from agents.writer.role import Answer
+from research.workflow.gathering import Gathering
+from research.workflow.memory import Memory, carried_over, last_memory, pages_of, slow_pages_of
+from research.workflow.roles import analyst_for, researcher_for, writer_for
+from research.workflow.run import Run
+from tools.documents.document import Document
+from tools.evidence import Passage
+from tools.text.language import words
+from tools.text.phrases import cue, say
+from tools.web.records import Query
+
+PATIENT_SECONDS = 45
+
+
+def answer_from_text(run: Run, question: str) -> Draft:
+    last = last_memory(run.history)
+    if last and cue(last.plan.language, "read_skipped").search(question):
+        return _with_skipped_pages(run, question, last)
+
+    scope = scope_of(question, run.request.urls)
+    language = language_of(scope.question, run.history)
+    if not words(scope.question) and not scope.links:
+        return _failed(question, say(language, "meaningless"), language)
+
+    # Understand: the person's own sources come first, since the question may be about them.
+    gathering = Gathering(run, scope)
+    linked = gathering.read_links(scope.links)
+    if scope.links and not linked and not run.may_search and not run.documents:
+        return _draft(question, Plan(question=question, language=language), gathering, Answer())
+    if last and not scope.links:
+        gathering.recall(last.scope.links)
+    plan = _plan(run, scope.question, linked or gathering.documents, gathering.budget.searches)
+    gathering.scope = carried_over(scope, last, plan.follows_up)
+    if plan.clarification and not scope.links:
+        return _asking(question, plan, gathering, plan.clarification)
+
+    # Gather.
+    if plan.follows_up and run.history and run.may_search:
+        gathering.recall(pages_of(run.history[-1]))
+    gathering.collect(plan)
+    if not awaits_reply(run.history) and (which := ambiguity(plan, gathering.passages)):
+        return _asking(question, plan, gathering, which)
+
+    # Write, criticise, and write again if a search for the gaps brings something new.
+    answer = _write(run, plan, gathering.passages)
+    if gathering.searches_left and gathering.passages and plan.shape != "summary":
+        gaps = _criticise(run, gathering.as_searched(plan), answer, gathering.searches_left)
+        if gathering.search(plan, gathering.without_private_words(gaps, plan)):
+            second = _write(run, plan, gathering.passages)
+            answer = second if second.claims else answer
+    return _draft(question, plan, gathering, answer)
+
+
+def _with_skipped_pages(run: Run, question: str, last: Memory) -> Draft:
+    """The last question again, with a long wait for the pages that were too slow."""
+    gathering = Gathering(run, last.scope)
+    gathering.read_links(slow_pages_of(run.history[-1]), PATIENT_SECONDS)
+    gathering.recall(pages_of(run.history[-1]))
+    plan = last.plan
+    if plan.shape == "summary":
+        plan = plan.model_copy(update={"subjects": [d.url for d in gathering.documents]})
+    gathering.select(plan)
+    return _draft(question, plan, gathering, _write(run, plan, gathering.passages))
+
+
+def _plan(run: Run, question: str, at_hand: list[Document], searches: int) -> Plan:
+    def work() -> Plan:
+        plan = researcher_for(run).plan(question, run.history, at_hand, searches)
+        if plan.queries and run.may_search:
+            run.context.progress("plan", "; ".join(query.text for query in plan.queries))
+        return plan
+
+    return run.step("plan", Plan, work)
+
+
+def _write(run: Run, plan: Plan, evidence: list[Passage]) -> Answer:
+    def work() -> Answer:
+        run.context.progress("step", say(plan.language, "writing"))
+        return writer_for(run).write(plan, evidence)
+
+    return run.step("write", Answer, work) if evidence else Answer()
+
+
+def _criticise(run: Run, plan: Plan, answer: Answer, most: int) -> list[Query]:
+    return run.step("critique", list[Query], lambda: analyst_for(run).find_gaps(plan, answer, most))
+
+
+def _failed(question: str, message: str, language: str) -> Draft:
+    return Draft(question=question, status="failed", message=message, language=language)
+
+
+def _asking(question: str, plan: Plan, gathering: Gathering, doubt: Clarification) -> Draft:
+    return Draft(
+        question=question,
+        status="needs_input",
+        message=doubt.message,
+        choices=doubt.choices,
+        language=plan.language,
+        state=Memory(plan=plan, scope=gathering.scope).as_state(),
+    )
+
+
+def _draft(question: str, plan: Plan, gathering: Gathering, answer: Answer) -> Draft:
+    findings = gathering.findings(plan)
+    status: Status
+    if answer.claims:
+        status, message = "partial" if answer.unanswered else "answered", ""
+    elif findings.failure:
+        status, message = "failed", findings.failure
+    else:
+        status, message = "not_found", findings.nothing
+    slow = any(source.cause == "slow" for source in findings.skipped)
+    return Draft(
+        question=question,
+        status=status,
+        message=message,
+        reading=plan.question if plan.follows_up else "",
+        blocks=answer.blocks if answer.claims else [],
+        evidence=list(findings.passages),
+        unanswered=answer.unanswered if answer.claims else [],
+        notices=findings.notices + answer.notices,
+        skipped=findings.skipped,
+        suggestions=[say(plan.language, "read_skipped")] if slow else [],
+        state=Memory(plan=plan, scope=gathering.scope).as_state(),
+        language=plan.language,
+        written_by=answer.written_by,
+    )
