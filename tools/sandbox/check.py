@@ -70,7 +70,10 @@ def _objections(node: ast.AST) -> Iterator[str]:
             yield f"`{name}` reaches into Python's internals; use the libraries' public functions"
         case ast.Attribute(attr=name) if name in SYSTEM_ATTRIBUTES:
             yield f"`.{name}` reaches the system; for a column of that name write [{name!r}]"
-        case ast.Constant(value=str(text)) if FILE_SQL.search(text):
+        case ast.Call(
+            func=ast.Attribute(attr="sql" | "execute" | "query"),
+            args=[ast.Constant(value=str(text)), *_],
+        ) if FILE_SQL.search(text):
             yield f"the SQL reads or writes files; {NO_FILES}"
 
 

@@ -24,6 +24,10 @@ FILE_NAME = "<analysis>"
 MESSAGE_CHARACTERS = 1500
 GRACE_SECONDS = 5
 CORES = min(4, os.cpu_count() or 1)
+MADE_BY_SQL = """
+    SELECT if(table_type = 'VIEW', 'VIEW', 'TABLE'), replace(table_name, '"', '""')
+    FROM information_schema.tables
+"""
 
 
 def serve(requests: IO[bytes], replies: IO[bytes], confined: bool) -> None:
@@ -65,6 +69,7 @@ class Interpreter:
         self._variables: dict[str, Any] = {}
         self._tables: dict[str, Any] = {}
         self._joins = joins.watch()
+        self._connected = False
 
     def answer(self, request: dict[str, Any]) -> tuple[dict[str, Any], list[bytes]]:
         code = request["code"]
@@ -100,15 +105,19 @@ class Interpreter:
 
     def _connect(self, duckdb: Any) -> None:
         """One connection for the worker's life, since kept relations belong to it."""
-        if "duckdb" not in self._tables:
+        if not self._connected:
             settings = {
                 "threads": CORES,
                 "memory_limit": f"{self._limits.memory_mb // 2}MiB",
                 "temp_directory": "",
                 "autoinstall_known_extensions": False,
             }
-            self._tables["duckdb"] = duckdb.connect(config=settings)
-            duckdb.set_default_connection(self._tables["duckdb"])
+            duckdb.set_default_connection(duckdb.connect(config=settings))
+            self._connected = True
+            return
+        # A view or table that earlier SQL made could hide an uploaded table of the same name.
+        for kind, name in duckdb.sql(MADE_BY_SQL).fetchall():
+            duckdb.execute(f'DROP {kind} IF EXISTS "{name}" CASCADE')
 
 
 def _own_copy(value: Any) -> Any:

@@ -55,6 +55,11 @@ def available() -> bool:
         return False
 
 
+def package_folders() -> list[str]:
+    """Not all of `sys.path`: a checkout is on it, and holds `.env`."""
+    return [path for path in sys.path if Path(path).name in ("site-packages", "dist-packages")]
+
+
 def confine(tables: Path, memory_mb: int) -> None:
     """Confine this process for good. It must have one thread, as it has just after a fork."""
     libc = ctypes.CDLL(None, use_errno=True)
@@ -92,10 +97,8 @@ def _drop_capabilities(libc: ctypes.CDLL) -> None:
 def _limit_files(tables: Path) -> None:
     from landlock import FSAccess, Ruleset
 
-    # Not all of sys.path: a checkout is on it, and holds `.env`.
-    packages = [path for path in sys.path if Path(path).name in ("site-packages", "dist-packages")]
     python = [sysconfig.get_path("stdlib"), Path(sys.base_prefix, "lib")]
-    folders = [tables, *packages, *python, *SYSTEM_LIBRARIES]
+    folders = [tables, *package_folders(), *python, *SYSTEM_LIBRARIES]
     _clear_errno()
     rules = Ruleset()
     rules.allow(

@@ -9,8 +9,16 @@ from dataclasses import dataclass
 from pathlib import Path
 from typing import IO, Any
 
+from tools.sandbox.kernel import package_folders
+
 # Collecting garbage during the imports would only slow them.
-PROGRAM = "import gc; gc.disable(); from tools.sandbox.parent import main; main()"
+PROGRAM = """
+import gc, sys
+gc.disable()
+sys.path += [path for path in {paths!r} if path not in sys.path]
+from tools.sandbox.parent import main
+main()
+"""
 INHERITED = ("LD_LIBRARY_PATH", "SYSTEMROOT")
 ENVIRONMENT = {
     "PYTHONHASHSEED": "0",
@@ -108,15 +116,14 @@ class Spawner:
 
 def _start(arguments: list[str], streams: int, **options: Any) -> "subprocess.Popen[bytes]":
     project = Path(__file__).resolve().parents[2]
-    packages = [path for path in sys.path if Path(path).name in ("site-packages", "dist-packages")]
+    program = PROGRAM.format(paths=[str(project), *package_folders()])
     inherited = {name: os.environ[name] for name in INHERITED if name in os.environ}
-    search_path = {"PYTHONPATH": os.pathsep.join([str(project), *packages])}
     return subprocess.Popen(
-        [sys.executable, "-P", "-c", PROGRAM, *arguments],
+        [sys.executable, "-P", "-c", program, *arguments],
         stdin=streams,
         stdout=streams,
         stderr=subprocess.DEVNULL,
-        env=ENVIRONMENT | inherited | search_path,
+        env=ENVIRONMENT | inherited,
         cwd=project.anchor,
         start_new_session=True,
         **options,

@@ -40,9 +40,10 @@ class Lineage:
     """Knows which computation last set each variable."""
 
     def __init__(self, tables: Sequence[Table], earlier: Sequence[Computation]) -> None:
-        self.variables: dict[str, Step] = {}
+        self._variables: dict[str, Step] = {}
         self._tables = {table.variable: table for table in tables}
         self._count = 0
+        self._stale: set[str] = set()
         for computation in earlier:
             self.add(computation)
 
@@ -52,7 +53,7 @@ class Lineage:
         return Step(
             code=code,
             tables=[self._tables[name] for name in reads if name in self._tables],
-            sources={name: self.variables[name] for name in reads if name in self.variables},
+            sources={name: self._variables[name] for name in reads if name in self._variables},
             writes=names.writes.difference(self._tables, LIBRARIES),
             position=self._count,
             key=key,
@@ -62,12 +63,10 @@ class Lineage:
         step = self.step(computation.code, computation.key)
         self._count += 1
         current = {table.variable: table.sha256 for table in step.tables}
-        if current == computation.inputs:
-            self.variables |= dict.fromkeys(step.writes, step)
-        else:
-            self._forget(step)
-
-    def _forget(self, stale: Step) -> None:
-        """Its table has been replaced or removed, so its variables would be out of date."""
-        for name in stale.writes:
-            self.variables.pop(name, None)
+        if current == computation.inputs and self._stale.isdisjoint(computation.builds_on):
+            self._variables |= dict.fromkeys(step.writes, step)
+            return
+        # A table behind it has been replaced or removed, so its variables are out of date.
+        self._stale.add(step.key)
+        for name in step.writes:
+            self._variables.pop(name, None)

@@ -118,13 +118,20 @@ class Session:
             row_count=reply.row_count,
             figure=safe_figure(reply.figure) if reply.figure else None,
             rows_used=reply.rows_used,
-            # Of joined tables the longest is the one whose rows are counted.
-            rows_available=max((table.rows for table in step.all_tables()), default=None),
+            rows_available=_rows_available(step.all_tables(), reply.rows_used),
             downloads=[
                 downloads.save(file.name, content, outputs, self._limits)
                 for file, content in zip(reply.downloads, files, strict=True)
             ],
         )
+
+
+def _rows_available(tables: list[Table], used: int | None) -> int | None:
+    """The rows of the longest table, which a join keeps, unless the tables were stacked."""
+    counts = [table.rows for table in tables]
+    if not counts:
+        return None
+    return sum(counts) if used and used > max(counts) else max(counts)
 
 
 def _join_warning(reply: Reply) -> str:

@@ -80,6 +80,7 @@ class Worker:
                 self._process.kill()
         if self._pipes.child:
             self._pipes.child.kill()
+            self._pipes.child.wait()
         # Closing a pipe waits for whoever is reading it.
         _in_background(self._close_pipes)
 
@@ -91,8 +92,6 @@ class Worker:
         for pipe in (self._pipes.requests, self._pipes.replies):
             with contextlib.suppress(OSError):
                 pipe.close()
-        if self._pipes.child:
-            self._pipes.child.wait()
 
     def _await(self, talk: Callable[[], T], run: RunContext, seconds: float) -> T:
         deadline = time.monotonic() + seconds
