@@ -29,3 +29,5 @@ class ReadOptions(Record):
     columns: dict[str, ColumnOptions] = Field(default_factory=dict)
     keep_totals: bool = False
     """Keep rows that look like totals as ordinary rows."""
+    reshape: bool = True
+    """Stack monthly sheets, and add a long copy of a table that has months across it."""

@@ -12,8 +12,9 @@ def _set(text: str) -> frozenset[str]:
 
 ID_WORDS = _set(
     "id ids uuid guid key code sku isbn ean upc ssn iban zip zipcode postcode postal phone"
-    " telephone fax mobile ref reference serial index idx fips plz pk no nr nbr number num"
+    " telephone fax ref reference serial fips plz pk"
 )
+NUMBER_WORDS = _set("no nr nbr number num")
 YEAR_WORDS = _set("year yr fy jahr annee ano anno season vintage")
 LABEL_WORDS = _set(
     "month quarter week weekday day hour class pclass type category group status tier segment"
@@ -45,6 +46,8 @@ MONEY_WORDS = _set(
     " freight charges gdp mrr arr umsatz betrag kosten gewinn ventes montant ventas importe"
 )
 AMOUNT_WORDS = COUNT_WORDS | MONEY_WORDS | _set("total sum subtotal hours minutes rainfall")
+STOCK_WORDS = _set("balance population pop headcount inventory stock subscribers followers mrr arr")
+"""Amounts held at a moment, which add up across things but not across dates."""
 ALWAYS_CATEGORY = 50
 """Text with no more distinct values than this can be grouped by, even if none repeats."""
 SENTENCE_LENGTH = 50
@@ -80,7 +83,7 @@ def _number_role(column: Column, rows: int) -> ColumnRole:
         return "measure"
     if _is_year(column):
         return "date"
-    if _is_named_as_id(column) or _is_row_number(column, rows):
+    if names_an_id(column.name) or _is_row_number(column, rows):
         return "id"
     if AMOUNT_WORDS.intersection(name) or RATE_WORDS.intersection(name):
         return "measure"
@@ -100,7 +103,7 @@ def _text_role(column: Column, rows: int) -> ColumnRole:
     if not values:
         return "text"
     repeats = column.distinct <= filled / 2
-    if _is_named_as_id(column):
+    if names_an_id(column.name):
         return "category" if repeats and column.distinct <= ALWAYS_CATEGORY else "id"
     if sum(map(len, values)) / len(values) > SENTENCE_LENGTH:
         return "category" if repeats and column.distinct <= ALWAYS_CATEGORY else "text"
@@ -110,17 +113,13 @@ def _text_role(column: Column, rows: int) -> ColumnRole:
     return "category" if repeats or column.distinct <= ALWAYS_CATEGORY else "text"
 
 
-def _is_named_as_id(column: Column) -> bool:
-    name = words(column.name)
+def names_an_id(label: str) -> bool:
+    name = words(label)
     if not name:
-        return column.name.strip() in {"#", "№"}
-    if "of" in name:
+        return label in {"#", "№"}
+    if "of" in name or (name[-1] in NUMBER_WORDS and (AMOUNT_WORDS.intersection(name))):
         return False
-    if name[-1] in {"index", "idx", "mobile"}:
-        return len(name) == 1 and column.top[0][1] == 1
-    if name[-1] in {"number", "num", "no", "nr"} and AMOUNT_WORDS.intersection(name):
-        return False
-    if column.name.endswith("#") or name[-1] in ID_WORDS or name[0] == "id":
+    if label.endswith("#") or name[-1] in ID_WORDS | NUMBER_WORDS or name[0] == "id":
         return True
     return bool(re.search(r"(user|page|order|item|product|customer|emp|row)id$|nummer$", name[-1]))
 
@@ -167,7 +166,7 @@ def _is_additive(column: Column) -> bool:
     name = words(column.name)
     if column.unit_column or is_rate(column):
         return False
-    if AMOUNT_WORDS.intersection(name) or {"number", "num", "no"}.intersection(name):
+    if AMOUNT_WORDS.intersection(name) or NUMBER_WORDS.intersection(name):
         return True
     if (LEVEL_WORDS | ORDER_WORDS).intersection(name):
         return bool(column.format.prefix) and "margin" in name

@@ -77,6 +77,8 @@ class Table(Record):
     """Rows that repeat an earlier row. They are counted, never removed."""
     header_row: int = 0
     """The row of the file or sheet that holds the names, from 1; 0 if there is none."""
+    derived_from: str | None = None
+    """The variable of the table whose numbers this one repeats in another shape."""
 
     def path(self, folder: Path) -> Path:
         return folder / f"{self.sha256}.parquet"

@@ -1,0 +1,308 @@
+"""Dates as people write them, in one order for the whole column."""
+
+import re
+from collections.abc import Collection
+from dataclasses import dataclass
+from datetime import date
+from functools import lru_cache
+from typing import ClassVar, NamedTuple
+
+import pyarrow as pa
+import pyarrow.compute as pc
+
+from tools.tables.names import words
+from tools.tables.options import DateOrder
+from tools.tables.reading import Habits, Reading, each_distinct, only
+from tools.tables.table import ColumnType
+
+_MONTH_NAMES = (
+    "january jan januar janvier janv enero ene",
+    "february feb februar fevrier fevr febrero",
+    "march mar marz mrz mars marzo",
+    "april apr avril avr abril abr",
+    "may mai mayo",
+    "june jun juni juin junio",
+    "july jul juli juillet juil julio",
+    "august aug aout agosto ago",
+    "september sep sept septembre septiembre",
+    "october oct oktober okt octobre octubre",
+    "november nov novembre noviembre",
+    "december dec dezember dez decembre diciembre dic",
+)
+MONTHS = {name: month for month, names in enumerate(_MONTH_NAMES, 1) for name in names.split()}
+LAST_SHORT_YEAR = 40
+"""Two-digit years up to this one are in the 2000s."""
+ORDERS: tuple[DateOrder, ...] = ("dmy", "mdy", "ymd")
+ORDER_NAMES = {"dmy": "day first", "mdy": "month first", "ymd": "year first"}
+TIMESTAMP = pa.timestamp("us")
+SECOND = 1_000_000
+DAY = 86_400 * SECOND
+EPOCH = date(1970, 1, 1)
+
+_FILLER = re.compile(r"(mon|tues?|wed(nes)?|thu(rs?)?|fri|sat(ur)?|sun)(day)?|st|nd|rd|th|of|de")
+_NUMERIC = re.compile(r"(\d{1,4})([-/.]) ?(\d{1,2})\2 ?(\d{1,4})", re.ASCII)
+_DAY_AND_TIME = r"^(?P<day>.*?)(?:(?:T|,? +)(?P<time>\d{1,2}:\d\d.*))?$"
+_TIME = re.compile(
+    r"(\d{1,2}):([0-5]\d)(?::([0-5]\d)(?:[.,](\d+))?)?\s?(?:([ap])\.?m\.?)? ?"
+    r"(z|utc|gmt|[-+]\d\d(?::?\d\d)?)?",
+    re.IGNORECASE,
+)
+_ISO = r"^[12]\d{3}-\d\d-\d\d(?:[T ]\d\d:\d\d(?::\d\d(?:\.\d{1,6})?)?)?$"
+
+
+class Day(NamedTuple):
+    form: str
+    """iso, named, month or numeric; with “short” after it if the year has two digits."""
+    dates: dict[DateOrder, date]
+    """What it means under each order in which it makes sense."""
+
+
+class Time(NamedTuple):
+    microseconds: int
+    offset: int | None
+    """Minutes ahead of UTC."""
+
+
+@lru_cache(maxsize=32768)
+def written_day(text: str) -> Day | None:
+    if len(text) > 40:
+        return None
+    if found := _NUMERIC.fullmatch(text):
+        return _numeric_day(*found.groups())
+    if found := re.fullmatch(r"([12]\d{3})[-/M](\d\d)", text):
+        return _fixed_day("month", found[1], found[2], "1")
+    if found := re.fullmatch(r"(\d\d)/([12]\d{3})", text):
+        return _fixed_day("month", found[2], found[1], "1")
+    return _named_day(text) if re.fullmatch(r"[\w ,./'\u00a0-]+", text) else None
+
+
+def _numeric_day(first: str, separator: str, second: str, third: str) -> Day | None:
+    if len(first) == 4:
+        return _fixed_day("iso", first, second, third)
+    short = len(third) == 2
+    # Unpadded, 1.2.10 is a version and 10-2-11 a team's record.
+    if short and separator != "/" and len(first + second) < 4:
+        return None
+    meanings = {"dmy": (third, second, first), "mdy": (third, first, second)}
+    if short:
+        meanings["ymd"] = (first, second, third)
+    dates = {
+        order: day for order in ORDERS if order in meanings and (day := _date(*meanings[order]))
+    }
+    return Day("numeric short" if short else "numeric", dates) if dates else None
+
+
+def _named_day(text: str) -> Day | None:
+    parts = [part for part in words(text) if not _FILLER.fullmatch(part)]
+    months = [str(MONTHS[part]) for part in parts if part in MONTHS]
+    numbers = [part for part in parts if part.isascii() and part.isdigit()]
+    if len(months) != 1 or len(numbers) + 1 != len(parts):
+        return None
+    if len(numbers) == 2:
+        day, year = reversed(numbers) if len(numbers[0]) == 4 else numbers
+        # “May 12-14” is a span of days, not a day in 2014.
+        is_span = len(year) == 2 and re.search(r"\d ?- ?\d", text)
+        return None if is_span else _fixed_day("named", year, months[0], day)
+    # “Mar-24” is how spreadsheets write a month; “March 24” is a day of no known year.
+    if len(numbers) == 1 and (len(numbers[0]) == 4 or re.fullmatch(r"\D+[-']\d\d", text)):
+        return _fixed_day("month", numbers[0], months[0], "1")
+    return None
+
+
+def _fixed_day(form: str, year: str, month: str, day: str) -> Day | None:
+    found = _date(year, month, day)
+    form += " short" if len(year) == 2 else ""
+    return Day(form, dict.fromkeys(ORDERS, found)) if found else None
+
+
+def _date(year: str, month: str, day: str) -> date | None:
+    if len(year) not in (2, 4) or len(day) > 2:
+        return None
+    century = 0 if len(year) == 4 else 2000 if int(year) <= LAST_SHORT_YEAR else 1900
+    try:
+        found = date(century + int(year), int(month), int(day))
+    except ValueError:
+        return None
+    return found if found.year >= 1000 else None
+
+
+def written_time(text: str) -> Time | None:
+    if not text:
+        return Time(0, None)
+    found = _TIME.fullmatch(text)
+    if not found:
+        return None
+    hours, minutes, seconds, fraction, half, zone = found.groups("")
+    hour = int(hours)
+    if hour > (12 if half else 23):
+        return None
+    if half:
+        hour = hour % 12 + (12 if half in "pP" else 0)
+    offset = 0 if zone else None
+    if zone[1:3].isdigit():
+        digits = zone[1:].replace(":", "")
+        offset = (int(digits[:2]) * 60 + int(digits[2:] or 0)) * (-1 if zone[0] == "-" else 1)
+    whole = hour * 3600 + int(minutes) * 60 + int(seconds or 0)
+    return Time(whole * SECOND + int(fraction[:6].ljust(6, "0")), offset)
+
+
+def written_date(text: str) -> tuple[Day, Time] | None:
+    found = re.match(_DAY_AND_TIME, text) if 5 < len(text) < 70 else None
+    if found and (day := written_day(found["day"])) and (time := written_time(found["time"] or "")):
+        return day, time
+    return None
+
+
+def _settles_order(day: Day) -> bool:
+    return ("dmy" in day.dates) != ("mdy" in day.dates)
+
+
+@dataclass(frozen=True)
+class DateReading(Reading):
+    type: ClassVar[ColumnType] = "date"
+    forms: frozenset[str]
+    offsets: frozenset[int]
+    order: DateOrder
+    proven: bool
+    """The values or the person settled the order."""
+
+    def convert(self, cells: pa.Array) -> pa.Array:
+        if self.forms == {"iso"} and not pc.match_substring_regex(cells, _ISO).false_count:
+            try:
+                return cells.cast(TIMESTAMP)
+            except pa.ArrowInvalid:
+                pass  # Such as 30 February: the careful way below finds which cell.
+        parts = pc.extract_regex(cells, _DAY_AND_TIME)
+        days = each_distinct(pc.struct_field(parts, "day"), self._day, pa.int64())
+        times = each_distinct(pc.struct_field(parts, "time"), self._time, pa.int64())
+        return pc.add(days, times).cast(TIMESTAMP)
+
+    def _day(self, text: str) -> int | None:
+        day = written_day(text)
+        if not day or day.form not in self.forms or self.order not in day.dates:
+            return None
+        if _settles_order(day) and not self.proven:
+            return None
+        return (day.dates[self.order] - EPOCH).days * DAY
+
+    def _time(self, text: str) -> int | None:
+        time = written_time(text)
+        if not time or not (time.offset is None or time.offset in self.offsets):
+            return None
+        shift = (time.offset or 0) if len(self.offsets) > 1 else 0
+        return time.microseconds - shift * 60 * SECOND
+
+    @property
+    def has_order(self) -> bool:
+        return any(form.startswith("numeric") for form in self.forms)
+
+    def notes(self) -> list[str]:
+        order = ORDER_NAMES[self.order]
+        meaning = "4 February" if self.order == "dmy" else "2 April"
+        found = {
+            f"Dates were read {order}.": self.has_order and self.proven,
+            f"The dates fit either order; they were read {order}, so 04/02 is {meaning}."
+            " Set the date order to change that.": self.has_order and not self.proven,
+            f"Two-digit years were read as {1901 + LAST_SHORT_YEAR} to {2000 + LAST_SHORT_YEAR}.": any(
+                form.endswith("short") for form in self.forms
+            ),
+            "A month is stored as its first day.": any("month" in form for form in self.forms),
+            "The times have different UTC offsets, so all were converted to UTC.": (
+                len(self.offsets) > 1
+            ),
+            "The times share one time zone and were kept in it.": len(self.offsets) == 1,
+        }
+        return [note for note, applies in found.items() if applies]
+
+
+def choose_date(
+    texts: Collection[str], habits: Habits, order: DateOrder | None
+) -> DateReading | None:
+    """The reading that fits the most of these values; `order` is the person's choice."""
+    found = {text: written for text in texts if (written := written_date(text))}
+    if not found or all(map(_is_season, found)):
+        return None
+    days = [day for day, _ in found.values()]
+    forms = frozenset(day.form for day in days)
+    offsets = frozenset(time.offset for _, time in found.values() if time.offset is not None)
+    fits = {each: sum(each in day.dates for day in days) for each in ORDERS}
+    best = order or max(ORDERS, key=fits.__getitem__)
+    if order or best == "ymd" or any(map(_settles_order, days)):
+        return DateReading(forms, offsets, best, proven=True)
+    numeric = {text: day for text, (day, _) in found.items() if day.form.startswith("numeric")}
+    return DateReading(forms, offsets, _likely_order(numeric, habits), proven=False)
+
+
+def clashing_orders(texts: Collection[str]) -> tuple[str, str] | None:
+    """A date that can only be day first and one that can only be month first, if both occur."""
+    examples = {}
+    for text in texts:
+        if (written := written_date(text)) and _settles_order(written[0]):
+            examples["dmy" in written[0].dates] = text
+    return (examples[True], examples[False]) if len(examples) == 2 else None
+
+
+def _is_season(text: str) -> bool:
+    found = re.fullmatch(r"\d\d(\d\d)[-/](\d\d)", text)
+    return bool(found and int(found[1]) + 1 == int(found[2]))
+
+
+def _likely_order(days: dict[str, Day], habits: Habits) -> DateOrder:
+    if habits.date_order in ("dmy", "mdy"):
+        return habits.date_order
+    for order in ORDERS[:2]:
+        dates = {day.dates[order] for day in days.values() if order in day.dates}
+        if len(dates) > 2 and all(day.day == 1 for day in dates):
+            return order
+    # American spreadsheets write 4/2/2025 and 3 PM; most others pad, or use dots.
+    is_american = any(re.search(r"^\d/|/\d/|[AP]M$", text) for text in days)
+    return "mdy" if is_american and habits.decimal == "." else "dmy"
+
+
+class Count(NamedTuple):
+    """A way to write a date as one number, and the range in which it is believable."""
+
+    name: str
+    low: float
+    high: float
+    step: int
+    zero: int = 0
+
+
+COUNTS = (
+    Count("spreadsheet day numbers", 20_000, 60_000, DAY, zero=25_569),
+    Count("year, month and day run together", 19_000_101, 21_001_231, 0),
+    Count("seconds since 1970, in UTC", 6e8, 4e9, SECOND),
+    Count("milliseconds since 1970, in UTC", 6e11, 4e12, 1000),
+)
+
+
+@dataclass(frozen=True)
+class CountedDateReading(Reading):
+    type: ClassVar[ColumnType] = "date"
+    count: Count
+
+    def convert(self, cells: pa.Array) -> pa.Array:
+        digits = only(cells, pc.match_substring_regex(cells, r"^\d{5,13}(\.\d+)?$"))
+        sizes = digits.cast(pa.float64())
+        inside = pc.and_(pc.greater_equal(sizes, self.count.low), pc.less(sizes, self.count.high))
+        if not self.count.step:
+            return each_distinct(only(digits, inside), _run_together, pa.date32()).cast(TIMESTAMP)
+        steps = pc.subtract(pc.if_else(inside, sizes, None), self.count.zero)
+        rounded = pc.round(pc.multiply(steps, self.count.step / 1000)).cast(pa.int64())
+        return pc.multiply(rounded, 1000).cast(TIMESTAMP)
+
+    def notes(self) -> list[str]:
+        return [f"The numbers were read as dates ({self.count.name})."]
+
+
+def _run_together(text: str) -> date | None:
+    return _date(text[:4], text[4:6], text[6:8])
+
+
+def choose_counted_date(texts: Collection[str]) -> CountedDateReading | None:
+    sizes = [float(text) for text in texts if re.fullmatch(r"[0-9]+(\.[0-9]+)?", text)]
+    for count in COUNTS:
+        if sizes and count.low <= min(sizes) and max(sizes) < count.high:
+            return CountedDateReading(count)
+    return None

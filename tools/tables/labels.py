@@ -1,0 +1,70 @@
+"""Columns of words, and of true and false."""
+
+from collections import Counter
+from collections.abc import Collection
+from dataclasses import dataclass
+from typing import ClassVar
+
+import pyarrow as pa
+import pyarrow.compute as pc
+
+from tools.tables.reading import TEXT_GAPS, Reading, each_distinct, only
+from tools.tables.table import ColumnType
+
+TRUTHS = {"true": True, "false": False, "wahr": True, "falsch": False, "vrai": True, "faux": False}
+ANSWERS = {"yes": True, "no": False, "y": True, "n": False, "t": True, "f": False}
+ANSWERS |= {"1": True, "0": False}
+_GAPS = pa.array(sorted(TEXT_GAPS))
+
+
+@dataclass(frozen=True)
+class TextReading(Reading):
+    why: str = ""
+    """Why a column that looks like numbers or dates is text."""
+    verbatim: bool = False
+    respellings: tuple[tuple[str, str], ...] = ()
+
+    def convert(self, cells: pa.Array) -> pa.Array:
+        if self.verbatim:
+            return cells
+        if self.respellings:
+            usual = dict(self.respellings)
+            cells = each_distinct(cells, lambda text: usual.get(text, text), pa.string())
+        return only(cells, pc.invert(pc.is_in(cells, _GAPS)))
+
+    def notes(self) -> list[str]:
+        notes = [self.why] if self.why else []
+        if self.respellings:
+            changes = ", ".join(f"“{old}” as “{new}”" for old, new in self.respellings[:3])
+            notes.append(
+                f"Labels that differ only in capitals or spaces were joined ({changes})."
+                " Set the type to text to keep them apart."
+            )
+        return notes
+
+
+@dataclass(frozen=True)
+class BooleanReading(Reading):
+    type: ClassVar[ColumnType] = "boolean"
+    generous: bool = False
+    """Also takes yes, no, 1 and 0, which are left as they are unless the person asks."""
+
+    def convert(self, cells: pa.Array) -> pa.Array:
+        meanings = TRUTHS | ANSWERS if self.generous else TRUTHS
+        return each_distinct(cells, lambda text: meanings.get(text.lower()), pa.bool_())
+
+
+def are_truths(texts: Collection[str]) -> bool:
+    return all(text.lower() in TRUTHS for text in texts)
+
+
+def respellings(counts: Counter[str]) -> tuple[tuple[str, str], ...]:
+    """Each stray spelling of a label with its usual one. Short codes such as Aa and AA differ."""
+    usual: dict[str, str] = {}
+    changes = []
+    for text in sorted(counts, key=lambda text: (-counts[text], not text.istitle(), text)):
+        key = " ".join(text.casefold().split())
+        is_word = (len(key) > 2 or key == "no") and not any(map(str.isdigit, key))
+        if is_word and text not in TEXT_GAPS and usual.setdefault(key, text) != text:
+            changes.append((text, usual[key]))
+    return tuple(changes)

@@ -1,0 +1,191 @@
+"""Finding the tables in a grid of cells."""
+
+import re
+from collections.abc import Iterator, Mapping
+from dataclasses import dataclass, replace
+from itertools import groupby, islice, pairwise
+
+from tools.errors import CitecrewError
+from tools.tables.grid import Block, Columns, Grid, Part, Row, to_batches
+from tools.tables.headers import Body, cell_at, filled, find_header, is_year, joined_names, kind
+from tools.tables.names import unused
+from tools.tables.notes import listed, quote_row
+from tools.tables.options import ReadOptions
+
+ROWS_EXAMINED = 120
+MOST_BREAKS = 500
+"""With more empty rows than this, they are spacing and do not divide tables."""
+RULE = re.compile(r"[-=_*─ ]{3,}")
+
+
+def find_blocks(grid: Grid, options: Mapping[str, ReadOptions], taken: set[str]) -> list[Block]:
+    """`taken` holds the lower-case names given so far in this file, and gains the new ones."""
+    blocks = []
+    for strip in _strips(grid) if grid.is_sheet else [grid]:
+        sheet = _Sheet(strip)
+        start = 0
+        while sheet.lines(start, 1):
+            name = unused(grid.name, taken, " ")
+            taken.add(name.lower())
+            block, start = sheet.next_block(name, start, options.get(name, ReadOptions()))
+            blocks.append(block)
+    return blocks
+
+
+@dataclass
+class _Sheet:
+    grid: Grid
+
+    def __post_init__(self) -> None:
+        self.empty = [not "".join(row).strip() for row in self.grid.rows]
+        self.breaks = [i for i, pair in enumerate(pairwise(self.empty), 1) if pair == (True, False)]
+
+    def row(self, index: int) -> Row:
+        return [cell.strip() for cell in self.grid.rows[index]]
+
+    def lines(self, start: int, count: int, stop: int | None = None) -> list[int]:
+        """The next rows that hold something."""
+        rows = self.grid.rows
+        indexes = (i for i in range(start, stop or len(rows)) if not self.empty[i])
+        return list(islice((i for i in indexes if not RULE.fullmatch("".join(rows[i]))), count))
+
+    def next_block(self, name: str, start: int, options: ReadOptions) -> tuple[Block, int]:
+        header, first = self._header(start, options)
+        rows = [self.row(index) for index in header]
+        stop = self._end(first, rows)
+        titles = [
+            self.row(i) for i in self.lines(start, first, (header or [first])[0]) if i < first
+        ]
+        titles = titles if (header or [first])[0] > start else []
+        notes = []
+        if titles:
+            shown = listed([quote_row(title) for title in titles])
+            notes.append(f"Text above the table was set aside: {shown}.")
+        if not header:
+            notes.append(
+                "No row of column names was found, so the columns are numbered."
+                " Set the header row to change that."
+            )
+        elif len(header) > 1:
+            notes.append(
+                f"Rows {header[0] + 1} to {header[-1] + 1} were joined to name the columns."
+            )
+        grid = self.grid
+
+        def batches() -> Iterator[Columns]:
+            yield from to_batches(grid.rows[first:stop])
+            if grid.rest and stop == len(grid.rows):
+                yield from grid.rest()
+
+        block = Block(
+            name=name,
+            names=joined_names(rows),
+            parts=[Part(batches, first + 1)],
+            habits=grid.habits,
+            notes=lambda: grid.notes() + notes,
+            header_row=header[-1] + 1 if header else 0,
+            header=rows[-1] if rows else [],
+            titles=[" ".join(title) for title in titles],
+        )
+        return block, stop
+
+    def _header(self, start: int, options: ReadOptions) -> tuple[list[int], int]:
+        """The rows of names, and the row at which the data starts."""
+        chosen = options.header_row
+        if chosen == 0:
+            return [], start
+        if chosen:
+            if not start < chosen <= len(self.grid.rows) or self.empty[chosen - 1]:
+                raise CitecrewError(
+                    f"Row {chosen} of {self.grid.name} holds no column names: choose another row."
+                )
+            return [chosen - 1], chosen
+        lines = self.lines(start, ROWS_EXAMINED)
+        found = self._find_header(lines)
+        # What follows a second header would blur the picture of this table's columns.
+        stop = next((i for i in self._breaks_after(lines[found.start] + 2) if self._opens(i)), None)
+        if stop and stop <= lines[-1] and len(own := [i for i in lines if i < stop]) > 2:
+            rows = [self.row(i) for i in own]
+            if (alone := self._find_header(own)) and Body(rows[alone.stop :]).is_named_by(
+                rows[alone.stop - 1]
+            ):
+                found = alone
+        header = [lines[position] for position in found]
+        return header, header[-1] + 1 if header else lines[found.start]
+
+    def _find_header(self, lines: list[int]) -> range:
+        spaced = {position for position, i in enumerate(lines) if i and self.empty[i - 1]}
+        return find_header([self.row(index) for index in lines], spaced)
+
+    def _breaks_after(self, index: int) -> list[int]:
+        return [i for i in self.breaks if i >= index] if len(self.breaks) <= MOST_BREAKS else []
+
+    def _opening(self, index: int) -> tuple[int, Row, Body] | None:
+        """After a break: the number of title lines, a row of words, and the rows under it."""
+        lines = self.lines(index, 12)
+        titles = next((n for n, i in enumerate(lines) if len(filled(self.row(i))) > 1), None)
+        if titles is None:
+            return None
+        row = self.row(lines[titles])
+        if any(kind(cell) == "number" and not is_year(cell) for cell in row):
+            return None
+        stop = next(iter(self._breaks_after(lines[titles] + 3)), None)
+        below = [self.row(i) for i in self.lines(lines[titles] + 1, 20, stop)]
+        if not below or len(filled(row)) < max(len(filled(each)) for each in below) / 2:
+            return None
+        return titles, row, Body(below)
+
+    def _opens(self, index: int) -> bool:
+        opening = self._opening(index)
+        return bool(opening and opening[2].is_named_by(opening[1]))
+
+    def _end(self, first: int, header: list[Row]) -> int:
+        """Where the next table, with its titles, begins."""
+        for index in self._breaks_after(first + 1):
+            opening = self._opening(index)
+            above = [self.row(i) for i in self.lines(first, 40, index)] if opening else []
+            if not opening or not above:
+                continue
+            titles, row, below = opening
+            names = header[0] if header else []
+            if not titles and joined_names([row]) == joined_names([names]):
+                continue
+            shares_names = any(row[i] == cell_at(names, i) for i in filled(row))
+            _, at_home = Body(above).votes(row)
+            if (below.is_named_by(row) and not at_home) or (titles and shares_names):
+                return index
+        return len(self.grid.rows)
+
+
+def _strips(grid: Grid) -> list[Grid]:
+    """Tables that stand side by side, with an empty column between them."""
+    width = max(map(len, grid.rows), default=0)
+    used = [any(cell_at(row, i) for row in grid.rows) for i in range(width)]
+    runs = [list(run) for in_use, run in groupby(range(width), used.__getitem__) if in_use]
+    starts = [0]
+    for before, run in pairwise(runs):
+        if len(before) > 1 and _stands_alone(grid.rows, before, run):
+            starts.append(run[0])
+    if len(starts) == 1:
+        return [grid]
+    return [
+        replace(grid, rows=[row[start:stop] for row in grid.rows])
+        for start, stop in pairwise([*starts, width])
+    ]
+
+
+def _stands_alone(rows: list[Row], left: list[int], right: list[int]) -> bool:
+    """An empty column may be only a spacer. A table has its own labels, and its own length."""
+
+    def lines(places: list[int]) -> dict[int, Row]:
+        parts = (row[places[0] : places[-1] + 1] for row in rows)
+        return {index: part for index, part in enumerate(parts) if len(filled(part)) > 1}
+
+    ours, theirs = lines(right), lines(left)
+    if len(ours) < 2 or not theirs:
+        return False
+    names, *data = ours.values()
+    if names[0] and names[0] == next(iter(theirs.values()))[0]:
+        return True
+    has_labels = Body(data).typed.get(0) != "number"
+    return has_labels and (min(ours), max(ours)) != (min(theirs), max(theirs))

@@ -1,0 +1,85 @@
+"""The one honest way to sum up each measure: a total, a ratio of totals, or a mean."""
+
+from dataclasses import dataclass
+
+from tools.tables.names import words
+from tools.tables.notes import quote
+from tools.tables.roles import COUNT_WORDS, MONEY_WORDS, STOCK_WORDS, is_rate
+from tools.tables.sql import quoted
+from tools.tables.table import Column, Table
+
+HEADLINE_WORDS = {"revenue", "sales", "turnover", "amount", "total", "umsatz", "ventes", "ventas"}
+
+
+@dataclass(frozen=True)
+class Measure:
+    label: str
+    sql: str
+    method: str
+    column: Column | None = None
+
+
+ROW_COUNT = Measure("Rows", "count(*)", "Count of all rows")
+
+
+def measures(table: Table) -> list[Measure]:
+    """The measures that can be summed up, those of most interest first."""
+    is_dated = any(column.role == "date" and column.distinct > 1 for column in table.columns)
+    columns = [
+        column
+        for column in table.columns
+        if column.role == "measure" and column.sum is not None and not column.unit_column
+    ]
+    columns.sort(key=lambda column: -_interest(column, table.rows))
+    return [_measure(column, is_dated) for column in columns]
+
+
+def _interest(column: Column, rows: int) -> float:
+    name = set(words(column.name))
+    return (
+        3 * (column.additive and bool(name & HEADLINE_WORDS))
+        + 2 * (column.additive and bool(name & MONEY_WORDS or column.format.prefix))
+        + (column.additive and bool(name & COUNT_WORDS))
+        + (column.additive or is_rate(column))
+        - 4 * (column.missing > rows / 3)
+        - 4 * (column.distinct == 1 and not name & COUNT_WORDS)
+    )
+
+
+def _measure(column: Column, is_dated: bool) -> Measure:
+    own, name = quoted(column.name), quote(column.name)
+    if column.additive and not (is_dated and STOCK_WORDS.intersection(words(column.name))):
+        total = f"sum({own})" if isinstance(column.sum, int) else f"fsum({own})"
+        gaps = f", leaving out its gaps ({column.missing:,})" if column.missing else ""
+        return Measure(titled("Total", column.name), total, f"Sum of {name}{gaps}", column)
+    if ratio := column.ratio:
+        top, bottom = quoted(ratio.numerator), quoted(ratio.denominator)
+        both = f"FILTER ({top} IS NOT NULL AND {bottom} IS NOT NULL)"
+        times = f" × {ratio.scale:,.0f}" if ratio.scale != 1 else ""
+        return Measure(
+            titled("Overall", column.name),
+            f"{ratio.scale} * fsum({top}) {both} / nullif(fsum({bottom}) {both}, 0)",
+            f"Sum of {quote(ratio.numerator)} ÷ sum of {quote(ratio.denominator)}{times}",
+            column,
+        )
+    label = titled("Average", column.name)
+    if column.weight:
+        weight = f"{quoted(column.weight)}::DOUBLE"
+        return Measure(
+            f"{label} (weighted)",
+            f"fsum({own} * {weight}) / nullif(fsum({weight}) FILTER ({own} IS NOT NULL), 0)",
+            f"Mean of {name}, weighted by {quote(column.weight)}",
+            column,
+        )
+    label += " (unweighted)" if is_rate(column) else ""
+    return Measure(
+        label, f"avg({own})", f"Unweighted mean of {name}: every row counts alike", column
+    )
+
+
+def titled(word: str, name: str) -> str:
+    """“Total revenue”, but never “Total total revenue”."""
+    spaced = name.replace("_", " ")
+    if word.lower() in words(name):
+        return spaced[0].upper() + spaced[1:]
+    return f"{word} {spaced}"

@@ -1,0 +1,40 @@
+"""Wording shared by the notes that say how a file was read."""
+
+from collections.abc import Iterable, Sequence
+
+SHOWN = 5
+
+
+def quote(text: str, longest: int = 60) -> str:
+    line = " ".join(text.split())
+    return f"“{line if len(line) <= longest else line[: longest - 1] + '…'}”"
+
+
+def quote_row(cells: Iterable[str | None]) -> str:
+    return quote(" | ".join(cell for cell in cells if cell), longest=200)
+
+
+def listed(items: Sequence[object], total: int | None = None) -> str:
+    """The first few items, and how many more there are."""
+    more = (total or len(items)) - min(SHOWN, len(items))
+    return ", ".join(map(str, items[:SHOWN])) + (f" and {more:,} more" if more else "")
+
+
+def counted(number: int, noun: str) -> str:
+    return f"{number:,} {noun}{'' if number == 1 else 's'}"
+
+
+class Examples:
+    """A count of some kind of row or cell, with the first few kept to show."""
+
+    def __init__(self) -> None:
+        self.count = 0
+        self.first: list[str] = []
+
+    def add(self, examples: Iterable[object], count: int = 1) -> None:
+        self.count += count
+        self.first = [*self.first, *map(str, examples)][:SHOWN]
+
+    def note(self, sentence: str) -> list[str]:
+        """The sentence with the examples in place of `{}`, if there are any."""
+        return [sentence.format(listed(self.first, self.count))] if self.count else []

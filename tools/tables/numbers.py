@@ -1,0 +1,263 @@
+"""Numbers as people write them: 1.204,50 and ($250.50) and 12%."""
+
+import math
+import re
+from collections.abc import Iterable
+from dataclasses import dataclass
+from functools import lru_cache
+from typing import ClassVar, NamedTuple
+
+import pyarrow as pa
+import pyarrow.compute as pc
+
+from tools.evidence import CellFormat
+from tools.tables.options import DecimalMark
+from tools.tables.reading import Habits, Reading, each_distinct, only
+from tools.tables.table import ColumnType
+
+CURRENCY_CODES = (
+    "USD|EUR|GBP|JPY|CNY|RMB|INR|CHF|CAD|AUD|NZD|SEK|NOK|DKK|PLN|CZK|HUF|BRL|MXN|ZAR|KRW|SGD|HKD"
+    "|TRY|RUB|AED|SAR|ILS|NGN|IDR|THB"
+)
+CURRENCY = rf"(?:US|AU|CA|NZ|HK|[ACRS])?\$|[€£¥₹₩₽₺₪₫₦₱฿]|{CURRENCY_CODES}|Rs\.?|kr\.?|zł|Kč"
+SAME_CURRENCY = {"USD": "$", "US$": "$", "EUR": "€", "GBP": "£", "JPY": "¥", "INR": "₹"}
+UNITS = (
+    "%|kg|mg|g|t|lbs?|oz|km/h|km²|m²|km|cm|mm|m|mi|ft|mph|ml|l|L|ms|sec|min|hrs?|h|hours?|days?"
+    "|years?|°[CF]|kWh|MWh|kW|MW|[KMGT]B|[kMG]Hz|pcs|units?"
+)
+POWERS = {"k": 3, "K": 3, "thousand": 3, "M": 6, "m": 6, "mn": 6, "million": 6}
+POWERS |= {"B": 9, "bn": 9, "billion": 9}
+LONGEST_INTEGER = 15
+"""More digits than a float holds exactly: an id, not a quantity."""
+
+_LOOKALIKES = str.maketrans(
+    "０１２３４５６７８９．，（）％－−–’\u00a0\u202f\u2009", "0123456789.,()%---'   "
+)
+_FOOTNOTE = re.compile(r"(?:\[\w{1,3}\]|[*†‡])+$")
+_NUMBER = re.compile(
+    rf"(?P<lead>[-+(]?) *(?P<before>{CURRENCY})? *(?P<inner>[-+(]?) *"
+    r"(?P<digits>[.,]?\d(?:[\d.,' ]*\d)?\.?)(?:[eE](?P<exponent>[-+]?\d{1,3}))?(?P<close>\)?) *"
+    rf"(?P<scale>{'|'.join(POWERS)})?? *(?P<after>{CURRENCY}|{UNITS})? *(?P<tail>[-)]?)",
+    re.ASCII,
+)
+_DIGITS: dict[DecimalMark, re.Pattern[str]] = {
+    ".": re.compile(r"(\d*|[1-9]\d{0,2}([, ']\d{3})+|[1-9]\d?(,\d\d)+,\d{3})(\.\d*)?"),
+    ",": re.compile(r"(\d*|[1-9]\d{0,2}([. ']\d{3})+)(,\d+)?"),
+}
+
+
+class Form(NamedTuple):
+    """Everything about a written number but its size."""
+
+    marks: str
+    """The decimal marks with which it makes sense: both for 1,234, and none for plain 1234."""
+    separators: str
+    unit: str = ""
+    sign: str = ""
+    """How a negative was written, unless by a leading minus."""
+    scale: str = ""
+    exponent: bool = False
+    footnote: bool = False
+    code: bool = False
+    """Zeros in front, or too many digits, for a quantity."""
+
+
+class Written(NamedTuple):
+    form: Form
+    negative: bool
+    digits: str
+    power: int
+
+
+@lru_cache(maxsize=8192)
+def written_number(text: str) -> Written | None:
+    if len(text) > 80:
+        return None
+    bare = _FOOTNOTE.sub("", text)
+    found = _NUMBER.fullmatch(bare.translate(_LOOKALIKES))
+    if not found:
+        return None
+    digits = found["digits"]
+    signs = found["lead"] + found["inner"] + found["close"] + found["tail"]
+    marks = "".join(mark for mark, pattern in _DIGITS.items() if pattern.fullmatch(digits))
+    is_open_range = signs == found["tail"] == "-" and re.fullmatch(r"(19|20)\d\d", digits)
+    if not marks or signs not in ("", "+", "-", "()") or is_open_range:
+        return None
+    unit, scale = found["after"] or "", found["scale"] or ""
+    if found["before"]:
+        if unit == "m" and not scale:
+            scale = "m"
+        elif unit and not is_currency(unit):
+            return None
+        unit = unit if is_currency(unit) else found["before"]
+    separators = "".join(mark for mark in ".,' " if mark in digits)
+    is_phone = signs == "+" and len(digits) > 8
+    is_code = is_phone or len(digits) > LONGEST_INTEGER or (digits[0] == "0" and len(digits) > 1)
+    form = Form(
+        marks=marks if "." in digits or "," in digits else "",
+        separators=separators,
+        unit=SAME_CURRENCY.get(unit, re.sub(r"(?<=[byrt])s$", "", unit)),
+        sign="brackets" if signs == "()" else "trailing" if found["tail"] == "-" else "",
+        scale=scale,
+        exponent=bool(found["exponent"]),
+        footnote=bare != text,
+        code=is_code and not separators and not unit,
+    )
+    power = int(found["exponent"] or 0) + POWERS.get(scale, 0) - (2 if unit == "%" else 0)
+    return Written(form, signs in ("-", "()"), digits, power)
+
+
+def is_currency(unit: str) -> bool:
+    return bool(re.fullmatch(CURRENCY, unit))
+
+
+@dataclass(frozen=True)
+class NumberReading(Reading):
+    type: ClassVar[ColumnType] = "number"
+    forms: frozenset[Form]
+    decimal: DecimalMark
+    doubtful: bool = False
+    """Nothing in the file settles the decimal mark."""
+
+    @property
+    def units(self) -> list[str]:
+        return sorted({form.unit for form in self.forms} - {""})
+
+    @property
+    def proven(self) -> bool:
+        return any(form.marks == self.decimal for form in self.forms)
+
+    @property
+    def whole(self) -> bool:
+        return not any(
+            self._mark(form) in form.separators
+            or form.exponent
+            or form.scale
+            or form.code
+            or form.unit == "%"
+            for form in self.forms
+        )
+
+    def convert(self, cells: pa.Array) -> pa.Array:
+        values, simple = self._convert_simple(cells)
+        if simple.false_count:
+            rest = each_distinct(only(cells, pc.invert(simple)), self.parse, pa.float64())
+            values = pc.coalesce(values, rest)
+        return values.cast(pa.int64(), safe=False) if self.whole else values
+
+    def parse(self, text: str) -> float | None:
+        written = written_number(text)
+        if text == "0":
+            return 0
+        if not written or (written.form not in self.forms and not self._is_usual(written.form)):
+            return None
+        mark = self._mark(written.form)
+        digits = re.sub(rf"[^\d{mark}]", "", written.digits).replace(mark, ".")
+        # Scaling in the text keeps 12.3% at exactly 0.123.
+        size = float(f"{digits}e{written.power}")
+        if not size < (2**63 if self.whole else math.inf):
+            return None
+        return -size if written.negative and size else size
+
+    def currencies(self, cells: pa.Array) -> pa.Array:
+        def unit(text: str) -> str | None:
+            written = written_number(text)
+            return (written.form.unit or None) if written else None
+
+        return each_distinct(cells, unit, pa.string())
+
+    def _mark(self, form: Form) -> str:
+        return form.marks if len(form.marks) == 1 else self.decimal
+
+    def _is_usual(self, form: Form) -> bool:
+        """Whether a form that was not in the sample could change nothing about the reading."""
+        if self.units or form != Form(form.marks, form.separators):
+            return False
+        return not form.separators or (self.proven and form.separators == self.decimal)
+
+    def _convert_simple(self, cells: pa.Array) -> tuple[pa.Array, pa.Array]:
+        """The commonest forms, converted without Python. Gives what `parse` would give."""
+        mark, group = self.decimal, "," if self.decimal == "." else "."
+        symbol = self.units[0] if self.units in (["$"], ["€"], ["£"]) else ""
+        body = r"(?:0|[1-9]\d{0,14})"
+        fraction = rf"(?:[{mark}]\d{{1,30}})?" if self.proven and not self.whole else ""
+        grouped = bool(fraction) and any(group in form.separators for form in self.forms)
+        if grouped:
+            body = rf"(?:{body}|[1-9]\d{{0,2}}(?:[{group}]\d{{3}}){{1,4}})"
+        if self.units and not symbol:
+            return pa.nulls(len(cells), pa.float64()), pc.is_null(cells)
+        simple = pc.match_substring_regex(cells, f"^-?{re.escape(symbol)}{body}{fraction}$")
+        digits = only(cells, simple)
+        for old, new, needed in (
+            (symbol, "", symbol),
+            (group, "", grouped),
+            (",", ".", mark == ","),
+        ):
+            if needed:
+                digits = pc.replace_substring(digits, old, new)
+        return digits.cast(pa.float64()), simple
+
+    def format(self) -> CellFormat:
+        if len(self.units) != 1:
+            return CellFormat()
+        unit = self.units[0]
+        if unit == "%":
+            return CellFormat(percent=True)
+        if is_currency(unit) and not unit[-1].isalpha():
+            return CellFormat(prefix=unit)
+        return CellFormat(suffix=f" {unit}")
+
+    def notes(self) -> list[str]:
+        forms, mark = self.forms, self.decimal
+        other = "," if mark == "." else "."
+        sample = f"1{mark}234" if any(mark in f.separators for f in forms) else f"1{other}234"
+        size = "a little over one" if mark in sample else "over a thousand"
+        found = {
+            f"A number such as {sample} can be read two ways; it was taken as {size}."
+            " Set the decimal mark to change that.": self.doubtful,
+            "The comma was read as the decimal mark.": mark == "," and self.proven,
+            "Both decimal points and decimal commas occur; each was read as written.": any(
+                form.marks == other for form in forms
+            ),
+            "Thousands separators were removed.": not self.doubtful
+            and any(form.separators.replace(self._mark(form), "") for form in forms),
+            "Percentages are stored as fractions, so 25% is 0.25.": self.units == ["%"],
+            f"The unit ({', '.join(self.units)}) was taken off the numbers.": self.units
+            not in ([], ["%"]),
+            "Numbers in brackets were read as negative.": any(f.sign == "brackets" for f in forms),
+            "A minus after a number was read as negative.": any(
+                form.sign == "trailing" for form in forms
+            ),
+            "Sizes such as 5k and 2 million were multiplied out.": any(f.scale for f in forms),
+            "Footnote marks were taken off the numbers.": any(form.footnote for form in forms),
+        }
+        return [note for note, applies in found.items() if applies]
+
+
+def choose_number(
+    texts: Iterable[str], habits: Habits, decimal: DecimalMark | None, is_amount: bool
+) -> NumberReading | None:
+    """The reading that fits the most of these values; `decimal` is the person's choice."""
+    forms = [written.form for written in map(written_number, texts) if written]
+    if decimal:
+        forms = [form for form in forms if decimal in form.marks or not form.marks]
+    # 5K and 2B are as often names as sizes.
+    if not (is_amount or any(f.scale and (f.unit or f.marks or len(f.scale) > 1) for f in forms)):
+        forms = [form for form in forms if not form.scale]
+    forms = _in_one_unit(forms)
+    if not forms:
+        return None
+    points, commas = (sum(form.marks == mark for form in forms) for mark in ".,")
+    if decimal or points or commas:
+        return NumberReading(frozenset(forms), decimal or ("," if commas > points else "."))
+    doubtful = not habits.decimal_known and any(form.marks for form in forms)
+    return NumberReading(frozenset(forms), habits.decimal, doubtful)
+
+
+def _in_one_unit(forms: list[Form]) -> list[Form]:
+    """Kilograms cannot join pounds, nor 12% join 12. Currencies are kept apart later."""
+    units = [form.unit for form in forms]
+    if all(is_currency(unit) for unit in set(units) - {""}):
+        return forms
+    usual = max(sorted(set(units)), key=units.count)
+    return [form for form in forms if form.unit == usual or (not form.unit and usual != "%")]

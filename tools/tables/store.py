@@ -1,0 +1,276 @@
+"""Typing a table's columns and writing it as Parquet, a batch at a time.
+
+Types are chosen from the first rows and then held against every row. If a later value calls for
+another reading, the pass is made again, so that size never changes how a file is read.
+"""
+
+import hashlib
+import json
+import os
+from collections import defaultdict
+from collections.abc import Iterator
+from concurrent.futures import Future, ThreadPoolExecutor
+from dataclasses import replace
+from itertools import chain, count, pairwise
+from pathlib import Path
+
+import numpy as np
+import pyarrow as pa
+import pyarrow.compute as pc
+import pyarrow.parquet as pq
+
+from tools.errors import CitecrewError
+from tools.tables.columns import ColumnReader
+from tools.tables.dates import DateReading
+from tools.tables.grid import Block, Columns, check_width
+from tools.tables.names import unique_names, unused
+from tools.tables.notes import listed, quote
+from tools.tables.numbers import NumberReading
+from tools.tables.options import ColumnOptions, ReadOptions
+from tools.tables.reading import Reading, only
+from tools.tables.sieve import TAIL_ROWS, Batch, Mask, Sieve, mask
+from tools.tables.table import Column, Table
+from tools.tables.totals import LABEL
+
+THREADS = min(4, os.cpu_count() or 1)
+PATIENT_PASSES = 5
+"""After this many, a column that still has surprises is kept as text."""
+
+
+def store(block: Block, options: ReadOptions, folder: Path, scratch: Path) -> Table:
+    """A table with names, types and notes, but no statistics yet."""
+    draft = scratch / "table.parquet"
+    with ThreadPoolExecutor(THREADS) as pool:
+        typist = _Typist(block, options, pool)
+        for attempt in count(1):
+            with Writer(draft) as writer:
+                typist.read_into(writer)
+            if not typist.learn(last_chance=attempt >= PATIENT_PASSES):
+                break
+    known = [reader.name for reader in typist.readers]
+    if unknown := [name for name in options.columns if name not in known]:
+        raise CitecrewError(
+            f"{block.name} has no column {quote(unknown[0])}: choose from {listed(known)}."
+        )
+    return Table(
+        name=block.name,
+        source="",
+        variable="",
+        sha256=keep_file(draft, folder),
+        rows=writer.rows,
+        columns=typist.columns,
+        notes=block.notes() + typist.notes(),
+        header_row=block.header_row,
+    )
+
+
+def keep_file(draft: Path, folder: Path) -> str:
+    """Move a finished Parquet file to its place, and give its hash."""
+    with draft.open("rb") as file:
+        sha256 = hashlib.file_digest(file, "sha256").hexdigest()
+    draft.replace(folder / f"{sha256}.parquet")
+    return sha256
+
+
+class Writer:
+    """Writes one batch in the background while the next is read."""
+
+    def __init__(self, path: Path) -> None:
+        self.rows = 0
+        self._path = path
+        self._file: pq.ParquetWriter | None = None
+        self._thread = ThreadPoolExecutor(1)
+        self._pending: Future[None] | None = None
+        self._gappy_flags: set[str] = set()
+
+    def __enter__(self) -> "Writer":
+        return self
+
+    def write(self, table: pa.Table) -> None:
+        if self._file is None:
+            labels = [field.name for field in table.schema if field.type == pa.string()]
+            self._file = pq.ParquetWriter(
+                self._path, table.schema, use_dictionary=labels, store_schema=False
+            )
+        if self._pending:
+            self._pending.result()
+        self._pending = self._thread.submit(self._file.write_table, table)
+        self.rows += len(table)
+        for field, column in zip(table.schema, table.columns, strict=True):
+            if field.type == pa.bool_() and column.null_count:
+                self._gappy_flags.add(field.name)
+
+    def __exit__(self, *_: object) -> None:
+        self._thread.shutdown()
+        if self._file and self._pending:
+            with self._file:
+                self._pending.result()
+                # Without this, pandas loads true, false and gaps as a column of objects.
+                hints = [
+                    {"name": name, "field_name": name, "pandas_type": "bool"}
+                    | {"numpy_type": "boolean", "metadata": None}
+                    for name in sorted(self._gappy_flags)
+                ]
+                if hints:
+                    about = {"index_columns": [], "columns": hints}
+                    self._file.add_key_value_metadata({"pandas": json.dumps(about)})
+
+
+class _Typist:
+    def __init__(self, block: Block, options: ReadOptions, pool: ThreadPoolExecutor) -> None:
+        self._block, self._options, self._pool = block, options, pool
+        self._leading: frozenset[int] | None = None if options.keep_totals else frozenset()
+        self._trimmed: set[int] = set()
+        self.readers: list[ColumnReader] = []
+        self.columns: list[Column] = []
+        first = next(self._batches())
+        self._widen(len(first.cells))
+        for reader, cells in zip(self.readers, first.cells, strict=True):
+            reader.begin(cells)
+        self._share_habits()
+
+    def read_into(self, writer: Writer) -> None:
+        for reader in self.readers:
+            reader.restart()
+        self._width = len(self.readers)
+        types: list[str] = [reader.reading.type for reader in self.readers]
+        self._sieve = Sieve(self._block, types, self._leading)
+        for batch in self._batches():
+            self._widen(len(batch.cells))
+            values, labelled = zip(
+                *self._pool.map(_convert, self.readers, batch.cells), strict=True
+            )
+            known = replace(batch, cells=batch.cells[: self._width])
+            keep = self._sieve.keep(known, list(values), np.any(labelled, axis=0))
+            cells, typed = _kept(batch.cells, keep), _kept(list(values), keep)
+            if len(self.readers) > self._width:
+                cells[self._width :], typed[self._width :] = (
+                    batch.cells[self._width :],
+                    values[self._width :],
+                )
+            list(self._pool.map(ColumnReader.tally, self.readers, cells, typed))
+            if len(self.readers) == self._width:
+                writer.write(self._assemble(cells, typed, batch.label))
+
+    def learn(self, last_chance: bool) -> bool:
+        """Whether the table must be read again."""
+        before = [reader.reading for reader in self.readers[: self._width]], self._leading
+        for reader in self.readers:
+            reader.learn(last_chance)
+        if not last_chance:
+            self._share_habits()
+        if self._sieve.totals:
+            self._leading = self._sieve.totals.found_leading()
+        return before != ([reader.reading for reader in self.readers], self._leading)
+
+    def _batches(self) -> Iterator[Batch]:
+        for part in self._block.parts:
+            row = part.first_row
+            found = chain(_with_whole_tail(part.batches()), [None])
+            for columns, following in pairwise(found):
+                assert columns is not None
+                cells = list(self._pool.map(self._tidy, count(), columns))
+                width = max(len(self.readers), len(self._block.names))
+                cells += [pa.nulls(len(cells[0]), pa.string())] * (width - len(cells))
+                yield Batch(cells, row, part.label, row == part.first_row, following is None)
+                row += len(cells[0])
+
+    def _tidy(self, position: int, raw: pa.Array) -> pa.Array:
+        cells = pc.utf8_trim_whitespace(raw)
+        if cells != raw:
+            self._trimmed.add(position)
+        return only(cells, pc.not_equal(cells, ""))
+
+    def _widen(self, width: int) -> None:
+        if width > len(self.readers):
+            check_width(width)
+            given = self._block.names
+            names = unique_names(given + [""] * (width - len(given)))
+            for name in names[len(self.readers) : width]:
+                chosen = self._options.columns.get(name, ColumnOptions())
+                self.readers.append(ColumnReader(name, chosen, self._block.habits))
+
+    def _share_habits(self) -> None:
+        readings = [reader.reading for reader in self.readers]
+        marks = {r.decimal for r in readings if isinstance(r, NumberReading) and r.proven}
+        orders = {
+            r.order for r in readings if isinstance(r, DateReading) and r.proven and r.has_order
+        }
+        habits = self._block.habits
+        if len(marks) == 1 and not habits.decimal_known:
+            habits = replace(habits, decimal=marks.pop(), decimal_known=True)
+        if len(orders) == 1:
+            habits = replace(habits, date_order=orders.pop())
+        for reader in self.readers:
+            reader.adopt(habits)
+
+    def _given_name(self, position: int) -> str:
+        return self._block.names[position] if position < len(self._block.names) else ""
+
+    def _in_use(self) -> list[tuple[int, ColumnReader]]:
+        """All but the columns with neither a name nor a value."""
+        found = enumerate(self.readers)
+        return [(i, r) for i, r in found if self._given_name(i) or r.reading != Reading()]
+
+    def _assemble(self, cells: Columns, values: Columns, label: str) -> pa.Table:
+        taken = {reader.name.lower() for reader in self.readers}
+        found: list[tuple[Column, pa.Array]] = []
+        if label:
+            sheet = Column(name=unused("sheet", taken, "_"), type="text", role="category")
+            found.append((sheet, pa.repeat(label, len(cells[0]))))
+        for position, reader in self._in_use() or [(0, self.readers[0])]:
+            reading = reader.reading
+            column = Column(
+                name=reader.name, type=reading.type, role="text", format=reading.format()
+            )
+            if isinstance(reading, NumberReading) and len(reading.units) > 1:
+                name = unused(f"{reader.name} currency", taken, "_")
+                found.append((column.model_copy(update={"unit_column": name}), values[position]))
+                units = reading.currencies(cells[position])
+                found.append((Column(name=name, type="text", role="category"), units))
+            else:
+                found.append((column, values[position]))
+        self.columns = [column for column, _ in found]
+        return pa.table({column.name: array for column, array in found})
+
+    def notes(self) -> list[str]:
+        about: dict[str, list[str]] = defaultdict(list)
+        for position, reader in self._in_use():
+            given, notes = self._given_name(position), reader.notes()
+            if given and given != reader.name:
+                notes.append("Numbered, because an earlier column has the same name.")
+            elif not given and self._block.names:
+                notes.append("Named by position, because the header gives no name.")
+            if position in self._trimmed and reader.reading.type == "text":
+                notes.append("Spaces around the values were removed.")
+            for note in notes:
+                about[note].append(quote(reader.name))
+        return self._sieve.notes() + [f"{listed(names)}: {note}" for note, names in about.items()]
+
+
+def _convert(reader: ColumnReader, cells: pa.Array) -> tuple[pa.Array, Mask]:
+    """The values, and which cells read like the label of a total."""
+    values = reader.convert(cells)
+    if reader.reading.type != "text" and values.null_count == cells.null_count:
+        return values, np.zeros(len(cells), bool)
+    return values, mask(pc.match_substring_regex(cells, LABEL))
+
+
+def _kept(columns: Columns, keep: Mask) -> Columns:
+    return list(columns) if keep.all() else [column.filter(keep) for column in columns]
+
+
+def _with_whole_tail(batches: Iterator[Columns]) -> Iterator[Columns]:
+    """Join a very short batch to the one before, so that the end of a table is seen in one piece."""
+    held = next(batches, [pa.array([], pa.string())])
+    for batch in batches:
+        if len(batch[0]) > TAIL_ROWS:
+            yield held
+            held = batch
+            continue
+        width = max(len(held), len(batch))
+        padded = [
+            each + [pa.repeat("", len(each[0]))] * (width - len(each)) for each in (held, batch)
+        ]
+        held = [pa.concat_arrays(pair) for pair in zip(*padded, strict=True)]
+    yield held

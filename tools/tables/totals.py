@@ -1,0 +1,126 @@
+"""Rows that add up other rows. Left in, they would be counted twice."""
+
+import re
+from collections import deque
+from dataclasses import dataclass
+
+import numpy as np
+from numpy.typing import NDArray
+
+from tools.tables.grid import Row
+from tools.tables.notes import Examples, quote_row
+
+Numbers = NDArray[np.float64]
+
+_WORD = r"(?:sub-? ?|grand |overall )?totals?|totale|totaal|gesamt(?:summe)?|(?:zwischen)?summe|sum"
+_WORD += r"|insgesamt|sous-total|total général|итого|合计|合計"
+LABEL = rf"(?i)^\W*(?:{_WORD})(?:$|[ :(*])|[ -]totals?:?$|^(?:average|mean|all|overall):?$"
+"""What a total's label may look like, in a form that Arrow can search a whole column for."""
+_BARE = re.compile(rf"\W*(?:{_WORD})\W*", re.IGNORECASE)
+_PLAINLY = re.compile(r"(sub-? ?|grand )total|totals|summe|:", re.IGNORECASE)
+_AVERAGE = re.compile(r"average|mean", re.IGNORECASE)
+
+
+@dataclass
+class Candidate:
+    number: int
+    cells: Row
+    values: Numbers
+    """Of the number columns, with NaN for gaps."""
+    label: str
+    lacks_labels: bool
+    """It leaves blank what ordinary rows fill in, or has words where they have a number or date."""
+    at_end: bool
+
+
+class Totals:
+    """Judges each candidate against the running sums of the rows above it."""
+
+    def __init__(self, width: int, leading: frozenset[int]) -> None:
+        self.sums: Numbers = np.zeros(width)
+        self.rows = 0
+        self.leading = leading
+        """Totals that stand above their rows, which only an earlier pass could know."""
+        self._marks = deque([(0, self.sums)], maxlen=40)
+        self._start = self._marks[0]
+        self._first: Candidate | None = None
+        self._matched, self._unmatched, self._kept = Examples(), Examples(), Examples()
+
+    def add(self, values: Numbers) -> None:
+        self.sums = self.sums + np.nansum(values, axis=0)
+        self.rows += len(values)
+
+    def new_part(self) -> None:
+        self._start = (self.rows, self.sums)
+        self._marks.append(self._start)
+
+    def is_total(self, row: Candidate) -> bool:
+        bare = bool(_BARE.fullmatch(row.label))
+        if row.number in self.leading or self._adds_up(row, bare):
+            found = self._matched
+        elif self._is_plainly_total(row, bare):
+            found = self._unmatched
+        elif bare and not np.isnan(row.values).all():
+            found = self._kept
+            self._first = self._first if self.rows else row
+        else:
+            self.add(row.values[np.newaxis])
+            return False
+        found.add([f"row {row.number} {quote_row(row.cells)}"])
+        self._marks.append((self.rows, self.sums))
+        return found is not self._kept
+
+    def found_leading(self) -> frozenset[int]:
+        first = self._first
+        if first and self._kept.count == 1 and _agree(first.values, self.sums, loosely=True):
+            return self.leading | {first.number}
+        return self.leading
+
+    def _adds_up(self, row: Candidate, bare: bool) -> bool:
+        if not row.label and not row.lacks_labels:
+            return False
+        fewest = 1 if bare or self._matched.count else 2
+        for rows, sums in (self._start, *self._marks):
+            count = self.rows - rows
+            if count < fewest:
+                continue
+            expected = (self.sums - sums) / (count if _AVERAGE.match(row.label) else 1)
+            if _agree(row.values, expected, loosely=bare or (row.lacks_labels and bool(row.label))):
+                return True
+        return False
+
+    def _is_plainly_total(self, row: Candidate, bare: bool) -> bool:
+        """A total that does not add up. Care is needed: Total is also an oil company."""
+        if not self.rows or not len(row.values):
+            return False
+        if not bare:
+            return row.at_end and row.lacks_labels and row.label.lower().startswith("total")
+        if _PLAINLY.search(row.label) or row.lacks_labels:
+            return True
+        sums = np.abs(self.sums - self._start[1])
+        is_large = (np.abs(row.values) >= 0.8 * sums) & (sums > 0)
+        return (
+            row.at_end and not self._kept.count and (is_large.any() or np.isnan(row.values).all())
+        )
+
+    def notes(self) -> list[str]:
+        return [
+            *self._matched.note("Rows of totals were set aside, so nothing counts twice: {}."),
+            *self._unmatched.note(
+                "Rows labelled as totals were set aside, although they do not match the sum of"
+                " the rows above: {}."
+            ),
+            *self._kept.note(
+                "Rows labelled as totals do not match the rows above and were kept, so sums may"
+                " count them twice: {}."
+            ),
+        ]
+
+
+def _agree(values: Numbers, expected: Numbers, loosely: bool) -> bool:
+    """A clear label needs one column to agree within rounding; any other, most to the cent."""
+    given = ~np.isnan(values) & (values != 0)
+    close = given & (
+        np.abs(values - expected) <= np.abs(values) * (5e-3 if loosely else 1e-9) + 1e-9
+    )
+    return bool(close.any() and (loosely or close.sum() >= given.sum() / 2))
