@@ -14,6 +14,9 @@ from tools.documents.content import Content, Unreadable, damaged, protected
 MAX_UNPACKED_MB = 500
 # Office keeps an encrypted file, and its formats from before 2007, in this container.
 COMPOUND_FILE = b"\xd0\xcf\x11\xe0"
+DAMAGE = (
+    zipfile.BadZipFile, zlib.error, etree.LxmlError, EOFError, KeyError, RuntimeError, ValueError,
+)  # fmt: skip
 W = "{http://schemas.openxmlformats.org/wordprocessingml/2006/main}"
 SHOWN_RUNS = (
     ".//w:r[not(w:rPr/w:vanish[not(@w:val='0' or @w:val='false')])"
@@ -36,7 +39,7 @@ def _package(data: bytes, kind: str) -> Iterator[io.BytesIO]:
                     f"unpacks to more than {MAX_UNPACKED_MB} MB", "split it and attach a part"
                 )
         yield io.BytesIO(data)
-    except (zipfile.BadZipFile, zlib.error, etree.LxmlError, KeyError, ValueError) as error:
+    except DAMAGE as error:
         raise damaged(kind) from error
 
 

@@ -9,6 +9,7 @@ from typing import Any
 from tools.documents.paragraphs import Line
 
 log = logging.getLogger(__name__)
+logging.getLogger("pdfminer").setLevel(logging.ERROR)  # it warns of every quirk in a file
 
 
 @dataclass(frozen=True)
@@ -38,7 +39,7 @@ def ruled_tables(
                 tables = (RuledTable(table.bbox, _cells(table)) for table in page.find_tables())
                 found[page.page_number] = [table for table in tables if _is_data(table.rows)]
                 page.close()
-    except (MalformedPDFException, PdfminerException) as error:
+    except (MalformedPDFException, PdfminerException, TypeError, ValueError, KeyError) as error:
         log.info("A PDF's tables were left as lines of text: %s", error)
     return found
 

@@ -4,21 +4,25 @@ import re
 
 from bs4.dammit import UnicodeDammit
 from markdown_it import MarkdownIt
+from w3lib.encoding import html_body_declared_encoding, html_to_unicode
 
 from tools.documents.content import Content, damaged
 from tools.documents.paragraphs import Line, paragraphs
 from tools.documents.webpage import read_html
 
 FRONT_MATTER = re.compile(r"\A\s*---\s+\w+:.*?[\r\n]---\s", re.DOTALL)
+TERMINAL_COLOURS = re.compile(r"\x1b\[[\d;]*m")
 WRAP_WIDTHS = range(50, 121)
 
 
-def decode(data: bytes, charset: str | None = None, *, is_html: bool = False) -> str:
-    stated = [charset] if charset else []
-    text = UnicodeDammit(data, stated, user_encodings=["utf-8"], is_html=is_html).unicode_markup
-    if text is None or "\0" in text.rstrip("\0")[:4096]:
+def decode(data: bytes, charset: str | None = None) -> str:
+    """As a browser does: by the byte order mark, the stated encoding, or a guess."""
+    stated = charset or html_body_declared_encoding(data)
+    encoding = stated or UnicodeDammit(data, ["utf-8"]).original_encoding
+    _, text = html_to_unicode(f"charset={encoding}", data)
+    if text.rstrip("\0").count("\0", 0, 4096) > 2:
         raise damaged("text")
-    return text
+    return TERMINAL_COLOURS.sub("", text).replace("\0", "")
 
 
 def read_text(text: str) -> Content:

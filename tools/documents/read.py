@@ -56,7 +56,7 @@ def read_bytes(
     from tools.documents.plain import decode, read_markdown, read_text
     from tools.documents.webpage import read_html
 
-    text = decode(data, charset, is_html=kind == "html")
+    text = decode(data, charset)
     if kind == "html":
         return read_html(text, url)
     return read_markdown(text, url) if kind == "markdown" else read_text(text)

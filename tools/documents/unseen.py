@@ -25,9 +25,11 @@ def drop_unseen(tree: HtmlElement) -> None:
     etree.strip_elements(
         tree, "script", "style", "template", "noscript", "svg", "iframe", with_tail=False
     )
+    headlines = tree.findall(".//h1")
+    # What hides the only headline is the whole page, which a script reveals once it has loaded.
+    frame = set(headlines[0].iterancestors()) if len(headlines) == 1 else set()
     for element in tree.xpath("//body//*[@hidden or @style or @class or @id]"):
-        # A hidden headline marks a whole page that a script reveals once it has loaded.
-        if _is_hidden(element, names) and element.find(".//h1") is None:
+        if _is_hidden(element, names) and element not in frame:
             element.drop_tree()
 
 

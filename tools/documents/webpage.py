@@ -27,8 +27,14 @@ PLAIN = frozenset({
     "table", "tr", "td", "a", "b", "i", "em", "strong", "code", "sub", "sup", "time", "abbr",
 })  # fmt: skip
 TEASER = re.compile(r"(related|see (more|also)|read (more|also|next)|also read)\s*:", re.IGNORECASE)
+# lxml parses these, written out or as references, and then refuses to move text that holds them.
+NOT_XML = re.compile(
+    r"[\x00-\x08\x0b\x0c\x0e-\x1f\ufffe\uffff]|&#0*([1-8]|1[124-9]|2\d|3[01]);"
+    r"|&#[xX]0*([1-8bcefBCEF]|1[\da-fA-F]);"
+)
 RAISED = str.maketrans("0123456789-−+", "⁰¹²³⁴⁵⁶⁷⁸⁹⁻⁻⁺")
-MAX_LINKS = 200
+OUTSIDE_FURNITURE = "[not(ancestor::footer or ancestor::nav or ancestor::aside)]"
+MAX_LINKS = 500
 
 # trafilatura imports urllib3's SOCKS module, which we do not use.
 warnings.filterwarnings("ignore", "SOCKS support in urllib3")
@@ -38,8 +44,10 @@ def read_html(markup: str, url: str = "", *, whole: bool = False) -> Content:
     """`whole` is for markup that has no site around it, such as rendered Markdown."""
     try:
         tree = html.document_fromstring(
-            markup.encode(errors="replace"),
-            html.HTMLParser(encoding="utf-8", remove_comments=True, remove_pis=True),
+            NOT_XML.sub(" ", markup).encode(errors="replace"),
+            html.HTMLParser(
+                encoding="utf-8", remove_comments=True, remove_pis=True, huge_tree=True
+            ),
         )
     except etree.ParserError:
         return Content()
@@ -47,14 +55,13 @@ def read_html(markup: str, url: str = "", *, whole: bool = False) -> Content:
     drop_unseen(tree)
     _mark_superscripts(tree)
     tables = [table for element in list(tree.iter("table")) if (table := _spell_out(element))]
-    anchors = [(a.get("href"), one_line(a.text_content())) for a in tree.xpath("//a[@href]")]
     root = tree.find("body") if whole else _plain_article(tree)
     content.lines = list(_lines(root)) if root is not None else _main_text(tree)
     if not whole and len(content.lines) > 1 and content.lines[0] == content.title:
         del content.lines[0]
     kept = set(content.lines)
     content.tables = [table for table in tables if kept.intersection(row_lines(table.rows))]
-    content.links = _links(anchors, content.lines, url)
+    content.links = _links(tree, content.lines, url)
     return content
 
 
@@ -90,7 +97,7 @@ def _plain_article(tree: HtmlElement) -> HtmlElement | None:
         return None
     size = len(one_line(root.text_content()))
     linked = sum(len(link.text_content()) for link in root.iter("a"))
-    around = tree.xpath("//p[not(ancestor::footer or ancestor::nav or ancestor::aside)]")
+    around = tree.xpath(f"//p{OUTSIDE_FURNITURE}")
     prose = sum(len(one_line(paragraph.text_content())) for paragraph in around)
     return root if linked < size / 2 and size >= prose * 0.8 else None
 
@@ -131,11 +138,14 @@ def _lines(root: HtmlElement) -> Iterator[str]:
     return filter(None, map(one_line, "".join(pieces).split("\0")))
 
 
-def _links(anchors: list[tuple[str, str]], lines: list[str], url: str) -> list[str]:
+def _links(tree: HtmlElement, lines: list[str], url: str) -> list[str]:
     text = "\n".join(lines)
     links = []
-    for target, words in anchors:
-        with suppress(ValueError):
-            if words and words in text:
-                links.append(urldefrag(urljoin(url, target.strip())).url)
-    return [link for link in links if link.startswith("http") and link != url][:MAX_LINKS]
+    for anchor in tree.xpath(f"//a[@href][not(starts-with(@href, '#'))]{OUTSIDE_FURNITURE}")[
+        :MAX_LINKS
+    ]:
+        words = one_line(anchor.text_content())
+        if words and words in text:
+            with suppress(ValueError):
+                links.append(urldefrag(urljoin(url, anchor.get("href").strip())).url)
+    return [link for link in links if link.startswith(("http://", "https://")) and link != url]

@@ -107,7 +107,8 @@ class Rotation:
 
     def _ask(self, source: Source, query: Query, run: RunContext, deadline: Deadline) -> list[Hit]:
         try:
-            _within(deadline.left, source.prepare, run)
+            with deadline.paused():
+                _within(MINUTE, source.prepare, run)
             hits = _within(min(SOURCE_SECONDS, deadline.left), partial(source.search, query), run)
         except Throttled as refusal:
             rest = self._pace.cool_down(source.identity, refusal.retry_after)

@@ -38,6 +38,14 @@ class Deadline:
         self.check()
         return max(0.001, min(most, self.left))
 
+    @contextmanager
+    def paused(self) -> Iterator[None]:
+        started = time.monotonic()
+        try:
+            yield
+        finally:
+            self._at += time.monotonic() - started
+
     def part(self) -> "Deadline":
         """One that ends with this one, or sooner."""
         with self._lock:

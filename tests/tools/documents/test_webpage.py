@@ -92,6 +92,11 @@ def test_table_rows_name_their_columns_across_spans():
     assert page.tables[0].rows[:2] == [["Town", "Cars 2023", "Cars 2024"], ["Ash", "5", "6"]]
 
 
+def test_control_characters_do_not_spoil_a_page():
+    page = news("<table><tr><th>Town\x01<th>Cars<tr><td>Ash<br>&#11;<td>5</table>")
+    assert page.lines[1] == "Town: Ash; Cars: 5"
+
+
 def test_a_fact_box_reads_as_labels_and_values():
     page = news(
         "<table><tr><th colspan=2>Bridge<tr><th>Length<td>80 m<tr><th>Built<td>1902</table>"

@@ -43,6 +43,7 @@ def test_documents_keep_the_order_of_the_hits(serve, read):
         Reply(pdf(text("Café prices rose.")), headers=HTML),
         plain("Café prices rose."),
         Reply(b"<p>Caf\xe9 prices rose.", headers={"Content-Type": "text/html; charset=latin-1"}),
+        Reply(b"<meta charset=utf-8><!-- \xff --><p>Caf\xc3\xa9 prices rose.", headers=HTML),
         Reply(b"<meta charset=windows-1252><p>Caf\xe9 prices rose.", headers=HTML),
         Reply(
             gzip.compress("<p>Café prices rose.".encode()),

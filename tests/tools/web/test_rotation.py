@@ -92,6 +92,12 @@ def test_a_source_that_hung_goes_to_the_back(two, search, monkeypatch):
     assert len(one.calls) == 1
 
 
+def test_loading_a_source_does_not_use_up_its_time(two, search, monkeypatch):
+    monkeypatch.setattr(rotation, "SEARCH_SECONDS", 1.5)
+    monkeypatch.setattr(Searxng, "prepare", lambda self: time.sleep(1.6))
+    assert search(two(FOUND, FOUND)[0]).source == "searxng"
+
+
 def test_the_rate_limit_is_shared_by_all_runs(two, search, monkeypatch):
     monkeypatch.setattr(Searxng, "rate", "2/hour")
     web, *_ = two(FOUND, FOUND)

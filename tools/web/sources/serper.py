@@ -1,5 +1,6 @@
 """Google's results through Serper, by way of crewai-tools."""
 
+import logging
 import os
 
 import requests
@@ -8,6 +9,9 @@ from tools.web.domains import with_operators
 from tools.web.records import Hit, Query
 from tools.web.sources.crewai_tool import CrewaiSource, tool_class
 from tools.web.sources.source import connection_fault, hits_from, start_of, status_fault
+
+# The tool logs whole errors and replies, which could hold the key.
+logging.getLogger("crewai_tools.tools.serper_dev_tool.serper_dev_tool").disabled = True
 
 
 class Serper(CrewaiSource):
