@@ -73,6 +73,12 @@ def measure(root: Path) -> None:
 
     sandbox.warm_up()
     time.sleep(IDLE_SECONDS)
+    bare = []
+    for _ in range(ROUNDS):
+        sandbox.release(small)
+        session = sandbox.session(small, tables[small])
+        bare.append(timed(partial(session.run, "result = len(sales)", RunContext(), title="Rows")))
+    show("first worker in a warm app, to a row count", bare)
     for name, folder in ("1,000", small), ("1M", large):
         first = []
         for _ in range(ROUNDS):

@@ -1,5 +1,6 @@
 """Sentences whose figures are references such as {B2}, which code fills in from the result."""
 
+import itertools
 import re
 from collections.abc import Iterable
 from string import ascii_uppercase
@@ -67,7 +68,7 @@ def fill(sentence: str, computation: Computation, question: str) -> Claim:
     text = REFERENCE.sub(lambda match: _figure(match, computation), sentence)
     if not places:
         return Claim(text=text)
-    _refuse_wrong_subject(prose, places, computation)
+    _refuse_wrong_subject(sentence, places, computation)
     return cited(text, places, computation)
 
 
@@ -101,12 +102,13 @@ def _figure(match: re.Match[str], computation: Computation) -> str:
 
 
 def _refuse_typed_numbers(prose: str, computation: Computation, question: str) -> None:
-    """Digits may stand only in names: a header, a label, or a year that the code selects."""
+    """Digits may stand only in names: a header, a label, or a year of the code or result."""
     headers = [name.replace("_", " ") for name in computation.columns]
-    labels = [cell for row in computation.rows for cell in row if isinstance(cell, str)]
+    places = itertools.product(range(len(computation.rows)), range(len(computation.columns)))
+    labels = {_label(computation, *place) for place in places}
     worded = [text for text in (*headers, *computation.columns, *labels) if _has_a_word(text)]
     known = " ".join([*headers, question])
-    years = YEAR.findall(f"{computation.code} {' '.join(headers)}")
+    years = YEAR.findall(" ".join([computation.code, *headers, *labels]))
     counts = re.findall(rf"\b(?:top|bottom|first|last|the) (?:{COUNT_WORDS}|\d+)\b", question, re.I)
     names = {*worded, *years, *counts, *STATISTICS, *NAME_WITH_DIGITS.findall(known)}
     for name in sorted(filter(_has_an_amount, names), key=len, reverse=True):
@@ -115,22 +117,39 @@ def _refuse_typed_numbers(prose: str, computation: Computation, question: str) -
         raise RefusedSentence("it has a number that is not a reference")
 
 
-def _refuse_wrong_subject(prose: str, places: list[Place], computation: Computation) -> None:
+def _refuse_wrong_subject(sentence: str, places: list[Place], computation: Computation) -> None:
+    """Figures must be of the rows that the sentence names, in the order in which it names them."""
     rows = computation.rows
-    figures = [(row, column) for row, column in places if is_number(rows[row][column])]
+    figures = [
+        (row, column)
+        for row, column in places
+        if is_number(rows[row][column]) and not _label(computation, row, column)
+    ]
     if len(rows) < 2 or not figures:
         return
+    text = REFERENCE.sub(lambda match: _label(computation, *_place(match, computation)), sentence)
     for column in range(len(computation.columns)):
-        labels = {row[column] for row in rows if isinstance(row[column], str)}
-        named = {rows[r][c] for r, c in places if c == column} & labels
-        named |= {label for label in labels if _is_named(str(label), prose)}
-        if named and any(rows[row][column] not in named for row, _ in figures):
+        labels = [_label(computation, row, column) for row in range(len(rows))]
+        referred = {labels[row] for row, other in places if other == column}
+        named = _in_order_of_mention(
+            {label for label in labels if len(label) > 2 or (label and label in referred)}, text
+        )
+        owners = list(dict.fromkeys(labels[row] for row, _ in figures))
+        if named and owners != [label for label in named if label in owners]:
             raise RefusedSentence("a figure belongs to another row than the one it names")
     for word, extreme in EXTREMES:
-        if word.search(prose) and not any(
+        if word.search(sentence) and not any(
             rows[row][column] == extreme(_numbers(computation, column)) for row, column in figures
         ):
             raise RefusedSentence("another row is higher or lower")
+
+
+def _label(computation: Computation, row: int, column: int) -> str:
+    """The cell's text if it names its row, as text and years do."""
+    style = computation.formats.get(computation.columns[column])
+    cell = computation.rows[row][column]
+    names = isinstance(cell, str) or (style and style.plain and cell is not None)
+    return cell_text(computation, row, column) if names else ""
 
 
 def _numbers(computation: Computation, column: int) -> list[float]:
@@ -138,8 +157,14 @@ def _numbers(computation: Computation, column: int) -> list[float]:
     return [cell for cell in cells if isinstance(cell, int | float)]
 
 
-def _is_named(label: str, prose: str) -> bool:
-    return len(label) > 2 and label in prose and bool(_whole(label).search(prose))
+def _in_order_of_mention(labels: set[str], text: str) -> list[str]:
+    starts = {}
+    # The longest first, so that "North East" is not also taken for "North".
+    for label in sorted((label for label in labels if label in text), key=len, reverse=True):
+        if found := _whole(label).search(text):
+            starts[label] = found.start()
+            text = _whole(label).sub(" " * len(label), text)
+    return sorted(starts, key=starts.__getitem__)
 
 
 def _whole(name: str) -> re.Pattern[str]:

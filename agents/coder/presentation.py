@@ -11,6 +11,7 @@ from tools.tables.table import Table
 
 FRACTION = "fraction"
 YEAR_OR_CODE = re.compile(r"(.*[ _])?(year|id|code|zip)", re.IGNORECASE)
+TIMES_A_HUNDRED = re.compile(r"(\*|mul\()\s*100\b|\b100(\.0)?\s*\*")
 FIGURES_IN_A_SENTENCE = 8
 
 
@@ -22,8 +23,9 @@ def with_formats(
     known[FRACTION] = CellFormat(percent=True)
     formats = {}
     for name in computation.columns:
-        if units.get(name) in known:
-            formats[name] = known[units[name]]
+        style = known.get(units.get(name, ""))
+        if style and not (style.percent and _may_be_in_percent(computation, name)):
+            formats[name] = style
         elif YEAR_OR_CODE.fullmatch(name) or (name in known and known[name].plain):
             formats[name] = CellFormat(plain=True)
     return computation.model_copy(update={"formats": formats})
@@ -46,6 +48,13 @@ def plain_takeaway(computation: Computation) -> Claim:
     return _extremes(computation) or cited(
         f"The result has {computation.row_count:,} rows.", [], computation
     )
+
+
+def _may_be_in_percent(computation: Computation, name: str) -> bool:
+    """Then the bare number is shown, which is true either way, where 2,500% would not be."""
+    cells = (row[computation.columns.index(name)] for row in computation.rows)
+    large = any(isinstance(cell, int | float) and abs(cell) > 1 for cell in cells)
+    return large and bool(TIMES_A_HUNDRED.search(computation.code))
 
 
 def _single_row(computation: Computation) -> Claim:

@@ -4,9 +4,10 @@ import re
 import textwrap
 from typing import Literal
 
-from pydantic import BaseModel, Field, field_validator
+from pydantic import BaseModel, Field, field_validator, model_validator
 
 FENCED = re.compile(r"^\s*```\w*\n(.*?)\n?```\s*$", re.DOTALL)
+BLANKS = ("", "none", "null", "n/a", "empty", "[]", "{}")
 
 
 class Setting(BaseModel):
@@ -31,6 +32,14 @@ class Script(BaseModel):
     define: list[str] = Field(default_factory=list)
     forget: list[str] = Field(default_factory=list)
     suggestions: list[str] = Field(default_factory=list, description="up to 3 next questions")
+
+    @model_validator(mode="before")
+    @classmethod
+    def _without_blanks(cls, reply: object) -> object:
+        """Models leave a field out in many ways."""
+        if not isinstance(reply, dict):
+            return reply
+        return {name: value for name, value in reply.items() if str(value).lower() not in BLANKS}
 
     @field_validator("code")
     @classmethod

@@ -97,8 +97,8 @@ def _drop_capabilities(libc: ctypes.CDLL) -> None:
 def _limit_files(tables: Path) -> None:
     from landlock import FSAccess, Ruleset
 
-    python = [sysconfig.get_path("stdlib"), Path(sys.base_prefix, "lib")]
-    folders = [tables, *package_folders(), *python, *SYSTEM_LIBRARIES]
+    python = [sysconfig.get_path("stdlib"), f"{sys.base_prefix}/lib"]
+    folders = [str(tables), *package_folders(), *python, *SYSTEM_LIBRARIES]
     _clear_errno()
     rules = Ruleset()
     rules.allow(

@@ -10,6 +10,7 @@ from pathlib import Path
 from typing import IO, Any
 
 from tools.sandbox.kernel import package_folders
+from tools.sandbox.limits import MB
 
 # Collecting garbage during the imports would only slow them.
 PROGRAM = """
@@ -31,6 +32,9 @@ ENVIRONMENT = {
     "ARROW_DEFAULT_MEMORY_POOL": "system",
     "MALLOC_ARENA_MAX": "2",
     "JE_ARROW_MALLOC_CONF": "background_thread:false",
+    # Freed columns are reused, which saves the kernel from clearing new pages for each one.
+    "MALLOC_MMAP_THRESHOLD_": str(32 * MB),
+    "MALLOC_TRIM_THRESHOLD_": str(256 * MB),
 }
 
 

@@ -58,7 +58,7 @@ def as_frame(value: Any) -> pd.DataFrame:
             pd.Series(labels.get_level_values(depth), name="label" if name is None else name)
             for depth, name in enumerate(labels.names)
         ]
-        new = [level for level in levels if not level.equals(frame.get(level.name))]
+        new = [level for level in levels if not _is_in(level, frame)]
         frame = pd.concat([*new, frame], axis=1)
     return frame.set_axis(_headers(list(frame.columns)), axis=1)
 
@@ -82,7 +82,7 @@ def _tabulated(value: Any) -> pd.DataFrame:
         if value.name is None and value.index.names == [None]:
             positional = value.index.equals(pd.RangeIndex(len(value)))
             value = value if positional else value.rename_axis("label")
-        return value.to_frame("value" if value.name is None else value.name)
+        return pd.DataFrame(value.rename("value") if value.name is None else value)
     if hasattr(value, "_asdict"):
         value = {name: part for name, part in value._asdict().items() if name[0] != "_"}
     if isinstance(value, Mapping):
@@ -105,6 +105,10 @@ def _from_mapping(value: Mapping[Any, Any]) -> pd.DataFrame:
     if all(pd.api.types.is_list_like(part) for part in parts) and len(set(map(len, parts))) == 1:
         return pd.DataFrame(value)
     return pd.DataFrame([parts], columns=list(value))
+
+
+def _is_in(level: "pd.Series[Any]", frame: pd.DataFrame) -> bool:
+    return level.name in frame and level.equals(frame[level.name])
 
 
 def _headers(labels: list[Any]) -> list[str]:
