@@ -33,3 +33,5 @@ class Request(Record):
     """A typed analysis that the person built by hand."""
     branch_of: str | None = None
     """The run that this one redoes. Neither it nor anything after it is this run's history."""
+    check: str | None = None
+    """Someone else's report, as Markdown, whose citations are to be checked."""

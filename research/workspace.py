@@ -17,7 +17,7 @@ from research.uploads import Upload, files_at, read_upload
 from research.workflow.engine import engine_for
 from tools.errors import CitecrewError
 from tools.events import Event
-from tools.tables.options import ReadOptions
+from tools.tables.options import TABLE_SUFFIXES, ReadOptions
 
 LOCAL_OWNER = "local"
 LONGEST_QUESTION = 8000
@@ -95,6 +95,8 @@ class Workspace:
     ) -> Upload:
         """A file takes the place of an earlier one of the same name."""
         name = name or path.name
+        if Path(name).suffix.lower() in TABLE_SUFFIXES:
+            services.sandbox(self.settings).warm_up()
         others = [upload for upload in self.uploads(conversation) if upload.name != name]
         folder, limit = self.folder(conversation), self.settings.upload_bytes
         upload = read_upload(path, name, folder, others, limit, options)
@@ -128,6 +130,11 @@ class Workspace:
         run = self._store.add_run(conversation, request, executor=self._engine.presence.id)
         self._engine.start(run, self.settings)
         return run.id
+
+    def replace_report(self, run: str, report: Report) -> None:
+        """Keep a finished answer as the person has edited it."""
+        ended = RunRow.report.is_not(None)
+        self._store.update_run(self._run(run).id, ended, report=report.model_dump_json())
 
     def turns(self, conversation: str) -> list[Turn]:
         return [self._turn(run) for run in self._store.runs(self.conversation(conversation).id)]
@@ -173,7 +180,12 @@ class Workspace:
                 StoredMemo(self._store, run)[row.awaited_decision] = decision.model_dump_json()
                 self._engine.resume(row, self.settings)
         elif decision and decision.action == "reply":
-            reply = {"question": decision.text, "files": [], "code": None, "analysis": None}
+            reply: dict[str, object] = {
+                "question": decision.text,
+                "files": [],
+                "code": None,
+                "analysis": None,
+            }
             return self.ask(row.conversation_id, request_of(row).model_copy(update=reply))
         elif decision:
             raise CitecrewError("This run is not waiting for a review; reply to it or ask anew.")
@@ -198,7 +210,7 @@ class Workspace:
 
     def _run(self, run: str) -> RunRow:
         row = self._store.run(run)
-        parent = row and self._store.conversation(row.conversation_id)
+        parent = self._store.conversation(row.conversation_id) if row else None
         if row is None or parent is None or parent.owner != self.owner:
             raise NotFound("That run was not found; check its id.")
         return row

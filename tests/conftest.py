@@ -4,6 +4,7 @@ import pytest
 from hypothesis import settings
 
 from tests.support.loopback import Site
+from tests.support.small_web import small_web
 
 settings.register_profile("seeded", derandomize=True, deadline=None, max_examples=60, database=None)
 settings.load_profile("seeded")
@@ -37,3 +38,37 @@ def serve():
     yield start
     for site in sites:
         site.close()
+
+
+LIGHTHOUSES = {
+    "Skerry Point Lighthouse": [
+        "Skerry Point Lighthouse stands on a granite reef off the northern coast. "
+        "Skerry Point Lighthouse is 41 metres tall and was first lit in 1874.",
+        "Its lamp was converted to electricity in 1931, and the last keeper left in 1988.",
+    ],
+    "Gull Rock Lighthouse": [
+        "Gull Rock Lighthouse guards the southern approach to the harbour. "
+        "Gull Rock Lighthouse is 23 metres tall and was first lit in 1902.",
+        "The tower is painted with red and white bands, and is open to visitors in summer.",
+    ],
+}
+
+
+@pytest.fixture
+def lighthouses(serve, monkeypatch):
+    """A small web, set as the only search source."""
+    site = small_web(serve, LIGHTHOUSES)
+    monkeypatch.setenv("SEARXNG_URL", site.url)
+    monkeypatch.setenv("CITECREW_ALLOW_HOSTS", "127.0.0.0/8")
+    return site
+
+
+@pytest.fixture
+def sales_csv(tmp_path):
+    path = tmp_path / "sales.csv"
+    path.write_text(
+        "region,segment,revenue\n"
+        "North,Enterprise,1200\nNorth,Retail,300\nSouth,Enterprise,700\n"
+        "South,Retail,150\nWest,Enterprise,90\nWest,Retail,400\n"
+    )
+    return path

@@ -14,6 +14,15 @@ from tools.figures import cell_text
 MOST_TABLE_ROWS = 200
 
 
+def _pointer(citations: list[Citation], key: str) -> dict[str, object]:
+    """What to highlight in one piece of evidence."""
+    own = [citation for citation in citations if citation.evidence == key]
+    return {
+        "quotes": [citation.quote for citation in own if citation.quote],
+        "cells": [cell for citation in own for cell in citation.cells],
+    }
+
+
 def environment(*packages: str) -> jinja2.Environment:
     """Templates from these packages and from this one. Every value is escaped."""
     loaders = [jinja2.PackageLoader(package) for package in (*packages, "research.exports")]
@@ -41,12 +50,3 @@ def render_answer(report: Report) -> Markup:
     template = TEMPLATES.get_template("answer.html")
     index, names = EvidenceIndex(report), labels.labels_for(report)
     return Markup(template.render(report=report, index=index, labels=names))
-
-
-def _pointer(citations: list[Citation], key: str) -> dict[str, object]:
-    """What to highlight in one piece of evidence."""
-    own = [citation for citation in citations if citation.evidence == key]
-    return {
-        "quotes": [citation.quote for citation in own if citation.quote],
-        "cells": [cell for citation in own for cell in citation.cells],
-    }

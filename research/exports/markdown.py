@@ -33,7 +33,7 @@ MARKUP = re.compile(
     r"[\\`*\[\]|~]"
     r"|<(?=\S)|&(?=#?\w+;)"
     r"|(?<!\w)_|_(?!\w)"
-    r"|^[#>=]|^[-+](?=[\s-])"
+    r"|^[#>=]|^[-+](?=[\s-]|$)"
     # Viewers turn a bare address into a link, and only a fetched source may be one.
     r"|:(?=//)|(?<=www)\.|(?<=\w)@(?=\w)"
 )
@@ -42,7 +42,7 @@ MARKUP = re.compile(
 def escape(text: str) -> str:
     """Text that stays text, on one line."""
     escaped = MARKUP.sub(r"\\\g<0>", " ".join(text.split()))
-    return re.sub(r"^(\d+)([.)] )", r"\1\\\2", escaped)
+    return re.sub(r"^(\d+)([.)](?: |$))", r"\1\\\2", escaped)
 
 
 def render_markdown(report: Report, chart_files: Mapping[str, str] | None = None) -> str:

@@ -70,7 +70,7 @@ def perform(name: str, visit: Visit, fields: Fields) -> None:
 
 @action
 def show(visit: Visit, fields: Fields) -> None:
-    visit.conversation = fields.get("conversation", visit.conversation)
+    visit.conversation = fields["conversation"]
     if visit.conversation:
         visit.workspace.conversation(visit.conversation)
 

@@ -20,7 +20,6 @@ HEAD = """
 # The regions draw themselves, so that an update leaves charts and half-typed forms in place.
 REGION = "import('/citecrew/page.js').then((page) => page.mount(element, props, watch, trigger));"
 REMEMBER = "(id) => history.replaceState(null, '', id ? `?c=${id}` : location.pathname)"
-RECALL = "() => new URLSearchParams(location.search).get('c') ?? ''"
 OPEN_IF_WIDE = "() => ({__type__: 'update', open: innerWidth > 900})"
 CACHED_UPLOAD_SECONDS = 600
 QUIET: dict[str, Any] = {
@@ -153,7 +152,7 @@ class _Page:
 
             gr.on(triggers, handle, inputs | set(more), outputs, api_name=action, **QUIET)
 
-        on([blocks.load(None, None, self.conversation, js=RECALL).then], "show")
+        on([blocks.load], "show")
         on([self.new.click], "new")
         on([self.ask.click, self.question.submit], "ask")
         on([self.stop.click], "stop")
@@ -162,15 +161,16 @@ class _Page:
         on([region.submit for region in sent_by], "form")
         blocks.load(None, None, self.sidebar, js=OPEN_IF_WIDE)
         self.conversation.change(None, self.conversation, None, js=REMEMBER)
-        self.search.input(
-            _search, [self.search, self.conversation], self.conversations,
-            **QUIET | {"trigger_mode": "always_last"},
-        )  # fmt: skip
+        latest_only: dict[str, Any] = QUIET | {"trigger_mode": "always_last"}
+        searched = [self.search, self.conversation]
+        self.search.input(_search, searched, self.conversations, **latest_only)
 
     def _handle(
         self, action: str, values: dict[Any, Any], request: gr.Request, event: gr.EventData
     ) -> Iterator[Any]:
         fields = {"question": values[self.question], "files": values.get(self.attach)}
+        if action == "show":
+            fields = {"conversation": request.query_params.get("c", "")}
         if action == "form":
             fields = dict(event._data)
             action = fields.pop("action")
@@ -185,7 +185,9 @@ class _Page:
     def _updates(self, screen: Screen) -> dict[Any, Any]:
         for problem in screen.problems:
             gr.Warning(html.escape(problem), duration=15, title="That did not work")
-        updates = {getattr(self, name): value for name, value in screen.values.items()}
+        updates: dict[Any, Any] = {
+            getattr(self, name): value for name, value in screen.values.items()
+        }
         if screen.running is not None:
             updates[self.ask] = gr.update(visible=not screen.running)
             updates[self.stop] = gr.update(visible=screen.running)

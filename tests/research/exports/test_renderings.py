@@ -1,0 +1,83 @@
+"""Text from pages, files and models stays text, and only real evidence is cited."""
+
+from datetime import UTC, datetime
+
+import pytest
+from bs4 import BeautifulSoup
+from hypothesis import example, given
+from hypothesis import strategies as st
+from markdown_it import MarkdownIt
+
+from agents.draft import Comparison, ComparisonRow, Paragraph
+from research.exports.html import render_answer
+from research.exports.markdown import escape
+from research.report import Report
+from tools.evidence import Citation, Claim, Passage
+
+MARKDOWN = MarkdownIt("commonmark").enable(["table", "strikethrough"])
+HOSTILE = '<img src=x onerror=alert(1)> ![a](https://evil.example/a.png) [9] | **b** "q"'
+PIECES = [*"\\`*_[]()<>#!|~&-+=. a1\n", "&amp;", "http://", "    ", "---", "1. "]
+
+
+def passage(text, url="https://example.org/a (b)"):
+    return Passage(url=url, title=text, text=text, retrieved_at=datetime(2026, 1, 2, tzinfo=UTC))
+
+
+def quoted(item):
+    citation = Citation(evidence=item.key, quote=item.text)
+    return Claim(text=item.text, citations=[citation], support="quoted")
+
+
+def report_of(blocks, *evidence):
+    return Report(question="?", status="answered", blocks=blocks, evidence=evidence)
+
+
+def both(report):
+    pages = MARKDOWN.render(report.markdown), render_answer(report)
+    return [BeautifulSoup(page, "html.parser") for page in pages]
+
+
+@given(st.lists(st.sampled_from(PIECES), min_size=1).map("".join).filter(str.strip))
+@example("Revenue > $1000 & Margin < 20%")
+def test_escaped_text_reads_back_as_it_was(text):
+    page = BeautifulSoup(MARKDOWN.render(escape(text)), "html.parser")
+    assert [tag.name for tag in page.find_all()] == ["p"]
+    assert page.p.get_text() == " ".join(text.split())
+
+
+def test_markup_in_a_source_is_shown_and_never_followed():
+    source = passage(HOSTILE)
+    table = Comparison(
+        columns=[HOSTILE, "B"], rows=[ComparisonRow(label=HOSTILE, cells=[quoted(source), None])]
+    )
+    for page in both(report_of([Paragraph(claims=[quoted(source)]), table], source)):
+        assert page.find("img") is None
+        assert all(link["href"].startswith("https://example.org/a") for link in page("a"))
+        assert HOSTILE in page.get_text()
+        assert [len(row(["td", "th"])) for row in page("tr")] == [3, 3]
+        assert "not found" in page("td")[-1].get_text()
+
+
+def test_evidence_is_numbered_by_first_citation_and_the_uncited_comes_last():
+    unused, second, first = passage("Unused."), passage("Second."), passage("First.")
+    report = report_of([Paragraph(claims=[quoted(first), quoted(second)])], unused, second, first)
+    assert report.markdown.startswith("First. [1] Second. [2]\n")
+    assert [item["text"] for item in report.to_dict()["evidence"]] == [
+        "First.",
+        "Second.",
+        "Unused.",
+    ]
+
+
+def test_a_citation_to_nothing_gets_no_number():
+    claim = Claim(text="Invented.", citations=[Citation(evidence="nothing")])
+    for page in both(report_of([Paragraph(claims=[claim])])):
+        assert "[1]" not in page.get_text()
+        assert "unchecked" in page.p.get_text()
+
+
+@pytest.mark.parametrize("url", ["upload:notes.pdf", "javascript:alert(1)"])
+def test_only_a_web_address_becomes_a_link(url):
+    source = passage("A sentence.", url)
+    for page in both(report_of([Paragraph(claims=[quoted(source)])], source)):
+        assert page.find("a") is None

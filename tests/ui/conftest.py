@@ -1,0 +1,43 @@
+import os
+import shutil
+
+import pytest
+from playwright.sync_api import expect, sync_playwright
+
+from tests.support.app import App
+
+PATIENCE_MS = 60_000
+QUIET = ["--disable-background-networking", "--disable-component-update", "--disable-quic"]
+
+
+@pytest.fixture
+def app(lighthouses):
+    app = App()
+    yield app
+    app.kill()
+    assert "Traceback" not in "".join(app.errors)
+
+
+@pytest.fixture
+def visit():
+    """Opens an address in a browser of its own, with its own cookies."""
+    names = ("chromium", "chromium-browser", "google-chrome")
+    chromium = next(filter(None, map(shutil.which, names)), None)
+    if chromium is None and not os.environ.get("CI"):
+        pytest.skip("Chromium is not on PATH")
+    expect.set_options(timeout=PATIENCE_MS)
+    with sync_playwright() as playwright:
+        browser = playwright.chromium.launch(executable_path=chromium, args=QUIET)
+        faults = []
+
+        def open_page(url, **options):
+            page = browser.new_context(**options).new_page()
+            page.set_default_timeout(PATIENCE_MS)
+            page.on("pageerror", faults.append)
+            page.goto(url)
+            expect(page.locator("#thread section").first).to_be_visible()
+            return page
+
+        yield open_page
+        browser.close()
+        assert faults == []

@@ -1,0 +1,93 @@
+import json
+import subprocess
+import sys
+
+import pytest
+
+from tests.support.scripted_model import refusal, scripted_model
+from ui.cli import main
+
+HEIGHT = "How tall is Skerry Point Lighthouse?"
+
+
+@pytest.fixture
+def citecrew(capsys):
+    def run(*arguments):
+        code = main([str(argument) for argument in arguments])
+        return code, *capsys.readouterr()
+
+    return run
+
+
+def test_help_loads_no_large_library():
+    script = "import sys, ui.cli; ui.cli.build_parser(); print(*sys.modules)"
+    loaded = subprocess.run([sys.executable, "-c", script], capture_output=True, text=True).stdout
+    assert "ui.commands.ask" in loaded.split()
+    assert not {"pydantic", "pandas", "gradio", "crewai", "dbos"} & set(loaded.split())
+
+
+def test_the_answer_goes_to_standard_output_and_progress_to_standard_error(citecrew, lighthouses):
+    code, out, err = citecrew("ask", HEIGHT)
+    assert code == 0
+    assert "41 metres tall and was first lit in 1874. [1]" in out
+    assert "Reading: Skerry Point Lighthouse" in err
+    assert "Reading:" not in out
+
+
+def test_a_follow_up_is_saved_as_markdown(citecrew, sales_csv, tmp_path):
+    first = json.loads(citecrew("ask", "revenue by region", "--file", sales_csv, "--json")[1])
+    citecrew("ask", "only Retail", "--conversation", first["conversation"], "--out", "answer.md")
+    saved = (tmp_path / "answer.md").read_text(encoding="utf-8")
+    assert "| West | 400 |" in saved
+    assert "```python" in saved
+
+
+def test_a_bad_destination_is_refused_before_any_work(citecrew, lighthouses):
+    code, _, err = citecrew("ask", HEIGHT, "--out", "nowhere/answer.md")
+    assert (code, lighthouses.calls) == (1, [])
+    assert "no folder nowhere" in err
+
+
+def test_a_batch_prints_one_result_for_each_line_in_order(citecrew, lighthouses, sales_csv):
+    lines = [
+        {"question": HEIGHT},
+        "not json",
+        {"question": "total revenue", "files": ["sales.csv"]},
+    ]
+    batch = sales_csv.with_name("batch.jsonl")
+    batch.write_text("\r\n\r\n".join(map(json.dumps, lines)), encoding="utf-8-sig")
+    code, out, _ = citecrew("ask", "--batch", batch, "--json")
+    results = [json.loads(line) for line in out.splitlines()]
+    assert code == 0
+    assert [result["status"] for result in results] == ["answered", "failed", "answered"]
+    assert "Line 3" in results[1]["message"]
+    assert results[2]["evidence"][0]["rows"] == [[2840]]
+
+
+def test_a_failed_run_is_listed_and_can_be_resumed(citecrew, lighthouses, serve, monkeypatch):
+    monkeypatch.setenv("OPENAI_BASE_URL", scripted_model(serve, refusal(401, "No")).base_url)
+    assert citecrew("ask", HEIGHT)[0] == 1
+    listed = json.loads(citecrew("runs", "--json")[1])
+    assert (listed["question"], listed["status"]) == (HEIGHT, "failed")
+    monkeypatch.delenv("OPENAI_BASE_URL")
+    assert "41 metres" in citecrew("resume", listed["run"])[1]
+
+
+def test_profile_describes_each_column(citecrew, sales_csv):
+    [table] = json.loads(citecrew("profile", sales_csv, "--json")[1])["tables"]
+    assert (table["rows"], table["quality"]) == (6, 100)
+    assert table["head"][0] == ["North", "Enterprise", 1200]
+    assert table["columns"][2].items() >= {"name": "revenue", "type": "number", "sum": 2840}.items()
+    assert "sales: 6 rows" in citecrew("profile", sales_csv)[1]
+
+
+def test_doctor_passes_a_sound_set_up_and_explains_a_broken_one(
+    citecrew, lighthouses, serve, monkeypatch
+):
+    assert citecrew("doctor")[0] == 0
+    monkeypatch.setenv("OPENAI_BASE_URL", scripted_model(serve, refusal(401, "No")).base_url)
+    monkeypatch.delenv("SEARXNG_URL")
+    code, out, _ = citecrew("doctor")
+    assert code == 1
+    assert "check OPENAI_API_KEY" in out
+    assert "SEARXNG_URL" in out

@@ -1,0 +1,88 @@
+"""The page, in Chromium."""
+
+from playwright.sync_api import expect
+
+from tests.support.loopback import Reply
+
+HEIGHT = "How tall is Skerry Point Lighthouse?"
+
+
+def ask(page, question):
+    before = page.locator(".turn").count()
+    page.locator("#question textarea").fill(question)
+    page.keyboard.press("Enter")
+    expect(page.locator(".turn")).to_have_count(before + 1)
+    return page.locator(".turn").last
+
+
+def test_a_person_uploads_asks_sees_the_chart_and_saves_the_answer(app, visit, sales_csv):
+    page = visit(app.url)
+    elsewhere = []
+    page.on("request", lambda r: r.url.startswith((app.url, "blob:")) or elsewhere.append(r.url))
+    page.locator("input[type=file]").set_input_files(sales_csv)
+    expect(page.locator(".upload")).to_contain_text("6 rows")
+    expect(page.locator(".upload .kpis")).to_contain_text("2,840")
+
+    turn = ask(page, "total revenue by region")
+    expect(turn.locator(".chart .bars .point")).to_have_count(3)
+    expect(turn.locator("tbody tr").first).to_contain_text("1,500")
+    turn.locator("p .cite").first.click()
+    expect(page.locator("#evidence pre")).to_contain_text("groupby")
+    assert "1,500" in page.locator("#evidence .marked").all_inner_texts()
+    page.keyboard.press("Escape")
+
+    with page.expect_download() as download:
+        turn.get_by_text("Markdown").click()
+    assert "| North | 1,500 |" in download.value.path().read_text(encoding="utf-8")
+
+    turn = ask(page, "only Enterprise")
+    expect(turn.locator("tbody tr").first).to_contain_text("1,200")
+    turn.locator(".context button", has_text="Enterprise").click()
+    expect(page.locator(".turn")).to_have_count(3)
+    expect(turn.locator("tbody tr").first).to_contain_text("1,500")
+
+    turn.get_by_text("Edit the code").click()
+    turn.get_by_label("Code", exact=True).fill("result = sales['revenue'].max() + 1")
+    turn.get_by_text("Run this code").click()
+    expect(page.locator(".turn")).to_have_count(4)
+    expect(turn).to_contain_text("1,201")
+    assert elsewhere == []
+
+
+def test_a_conversation_outlives_a_restart_and_is_hidden_from_other_browsers(app, visit):
+    page = visit(app.url)
+    turn = ask(page, HEIGHT)
+    turn.locator("p .cite").first.click()
+    expect(page.locator("#evidence mark")).to_contain_text("41 metres")
+    download = turn.locator("a[download]").first.get_attribute("href")
+
+    app.kill()
+    app.start()
+    page.reload()
+    expect(page.locator(".turn")).to_contain_text("41 metres")
+    expect(page.locator("#conversations")).to_contain_text(HEIGHT)
+
+    stranger = visit(page.url)
+    expect(stranger.locator("#conversations")).to_contain_text("will appear here")
+    expect(stranger.locator(".turn")).to_have_count(0)
+    assert stranger.request.get(app.url + download).status == 404
+    assert page.request.get(app.url + download).status == 200
+
+
+def test_steps_show_live_and_stop_stops(app, visit, lighthouses):
+    lighthouses.routes["/search"] = Reply({}, delay=600)
+    page = visit(app.url)
+    page.locator("#question textarea").fill(HEIGHT)
+    page.locator("#ask").click()
+    expect(page.locator("#live")).to_contain_text("Searching:")
+    page.locator("#stop").click()
+    expect(page.locator(".turn")).to_contain_text("Stopped.")
+
+    page.get_by_text("New conversation").click()
+    page.get_by_text("Total revenue by region").click()
+    expect(page.locator(".turn .chart .bars .point")).to_have_count(4)
+
+    page.once("dialog", lambda dialog: dialog.accept())
+    page.get_by_label("Delete Total revenue by region").click()
+    expect(page.locator("#conversations .row")).to_have_count(1)
+    expect(page.locator(".welcome")).to_be_visible()
