@@ -6,11 +6,11 @@ from collections.abc import Sequence
 from agents.writer.sentences import Candidate, Sentence
 from tools.evidence import Claim, Passage
 from tools.text.language import terms
-from tools.text.names import proper_names
+from tools.text.names import mentions, proper_names
 from tools.text.passages import word_count
 from tools.text.rewrites import repeats
 
-LEAST_CONFIDENCE = 0.35
+LEAST_CONFIDENCE = 0.34
 SURE = 0.45
 """Below this, the reader is told that the sentences may not be the answer."""
 ANSWER_WORDS = 65
@@ -18,6 +18,7 @@ MOST_SENTENCES = 4
 MOST_BEHIND = 0.55
 """How far a further sentence's score may be behind the first one's."""
 NEW_TERMS = 1.0
+PLACE = ("in", "en")
 YEAR = re.compile(r"\b(?:1\d|20)\d\d\b")
 
 
@@ -74,6 +75,8 @@ def _off_subject(
     years = set(YEAR.findall(question))
     if years and known.isdisjoint(years) and YEAR.search(chosen[0].sentence.text):
         return True
-    wanted = [terms(name, language) for name in proper_names(question, language)]
-    missing = sum(known.isdisjoint(name) for name in wanted)
-    return missing > 0 and missing >= len(wanted) / 2
+    # An abbreviation may be spelt out on the page, so its absence shows nothing.
+    wanted = [name for name in proper_names(question, language) if not name.isupper()]
+    missing = [name for name in wanted if known.isdisjoint(terms(name, language))]
+    is_place = any(mentions(question, f"{word} {name}") for name in missing for word in PLACE)
+    return bool(missing) and (missing == wanted or is_place)

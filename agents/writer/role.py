@@ -5,7 +5,7 @@ from typing import Literal, Protocol
 
 from pydantic import Field
 
-from agents.draft import Block, Bullets, Comparison, Heading, Paragraph
+from agents.draft import Block, Heading, claims_in
 from agents.researcher.role import Plan
 from tools.evidence import Claim, Passage
 from tools.records import Record
@@ -21,13 +21,7 @@ class Answer(Record):
 
     @property
     def claims(self) -> list[Claim]:
-        found: list[Claim] = []
-        for block in self.blocks:
-            if isinstance(block, Paragraph | Bullets):
-                found += block.claims
-            elif isinstance(block, Comparison):
-                found += [cell for row in block.rows for cell in row.cells if cell]
-        return found
+        return [claim for block in self.blocks for claim in claims_in(block)]
 
 
 class Writer(Protocol):

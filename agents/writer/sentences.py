@@ -89,7 +89,9 @@ class SentenceRanking:
             + 0.55 * around.coverage[rows]
             + 0.1 * around.bm25[rows]
             + 0.2 * (own.bm25 + with_previous + kind + self._shared_fragments(question))
-            + 0.02 * np.array([sentence.passage.quality for sentence in self._sentences])
+            + np.array(
+                [0.02 * s.passage.quality - 0.003 * word_count(s.text) for s in self._sentences]
+            )
         )
         confidence = (2 * around.fit[rows] + with_previous + own.similarity) / 4
         total = sum(around.weights.values())

@@ -50,6 +50,9 @@ def detect_language(text: str, expected: str = "en") -> str:
     plain = [word for n, word in enumerate(found) if n == 0 or word.islower()]
     names = [word for word in found[1:] if not word.islower()]
 
+    if expected == "en" and not "".join(plain).isascii():
+        expected = ""
+
     def odds(code: str) -> float:
         prior = SWITCHING_ODDS * (code == expected)
         return _likelihood(plain, code) + _likelihood(names, code) / 5 + prior

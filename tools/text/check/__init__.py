@@ -1,0 +1,1 @@
+"""Judges a claim against its evidence, on this computer."""

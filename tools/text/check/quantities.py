@@ -1,0 +1,181 @@
+"""Finds a text's numbers and dates, and which of a sentence's do not stand in a passage."""
+
+import re
+from collections.abc import Iterator, Mapping, Sequence
+from dataclasses import replace
+from functools import cache, lru_cache
+from itertools import pairwise
+from typing import TypeVar
+
+from tools.text.check import numerals
+from tools.text.check.dates import dates
+from tools.text.check.quantity import Bound, Quantity
+from tools.text.language import detect_language
+
+T = TypeVar("T")
+
+BOUNDS: dict[str, Bound] = {
+    r"no more than|not more than|less than|fewer than|under|below|up to|at most|nearly|almost|<"
+    r"|weniger als|fast|knapp|menos de|casi|moins de|presque": "under",
+    r"no less than|no fewer than|more than|over|above|at least|exceed\w*|upwards of|surpass\w*"
+    r"|topp\w+|in excess of|>|mehr als|über|más de|plus de": "over",
+    r"about|around|roughly|approximately|some|circa|close to|near|estimated|~|≈|etwa|rund"
+    r"|unos|cerca de|environ": "about",
+}
+BOUND = re.compile(rf"(?<!\w)({'|'.join(BOUNDS)}) ?(?:an? )?$", re.I)
+COUNT = r"(?:one|two|three|four|five|six|seven|eight|nine|ten|\d{1,2})"
+PARTS = {"half": 2, "quarter": 4} | {w: n for w, n in numerals.ORDINALS.items() if 3 <= n <= 10}
+FRACTION = re.compile(
+    rf"\b(?:(?P<top>a|{COUNT})[ -](?P<part>{'|'.join(PARTS)})s?\b(?![ -](?:time|century|mile))"
+    rf"|(?<!first )(?<!second )(?<!-)half\b(?!-| an? )"
+    rf"|(?P<some>{COUNT}) (?:in|out of) (?:every )?(?P<all>{COUNT})\b(?![.,]?\d))",
+    re.I,
+)
+SPOKEN = re.compile(rf"\b(?:{'|'.join(numerals.ORDINALS | numerals.MULTIPLES)})\b", re.I)
+RANGE = re.compile(r" ?(?:[-–—]|to|and|or|bis|und|a|y|à|et) ?")
+HEADING_SCALE = re.compile(r"(?:\bin |\(\W{0,3}|[$€£] ?)(thousand|million|billion|mn|bn)s?\b", re.I)
+MARKS = re.compile(r"\[\d[\d, –-]*\]|https?://\S+")
+LONGEST_NUMBER = 40
+
+
+def missing_quantities(sentence: str, passage: str, language: str = "en") -> list[str]:
+    """The numbers and dates of the sentence, as it writes them, that the passage does not give.
+
+    Rounding, scale words, number words and converted units are allowed for.
+    """
+    stated = quantities(passage, detect_language(passage, language))
+    lacking = unstated(quantities(sentence, language), stated, passage)
+    return list(dict.fromkeys(quantity.text for quantity in lacking if not quantity.loose))
+
+
+def unstated(claimed: Sequence[Quantity], stated: Sequence[Quantity], text: str) -> list[Quantity]:
+    """`text` is where `stated` comes from: its headings may say "in millions"."""
+    scales = {_look_up(numerals.SCALES, word) or 1 for word in HEADING_SCALE.findall(text)}
+    known = [*stated] + [
+        replace(quantity, value=quantity.value * scale, kind=kind)
+        for scale in scales
+        for quantity in stated
+        for kind in ([quantity.kind] if quantity.kind else {each.kind for each in claimed})
+    ]
+    return [quantity for quantity in claimed if not any(map(quantity.follows_from, known))]
+
+
+@lru_cache(maxsize=20_000)
+def quantities(text: str, language: str = "en") -> tuple[Quantity, ...]:
+    """In the order in which they stand."""
+    found: list[Quantity] = []
+    rest = MARKS.sub(lambda mark: "\0" * len(mark[0]), text)
+    for finder in (dates, _fractions, lambda rest: _numbers(rest, language), _spoken):
+        new = list(finder(rest))
+        letters = list(rest)
+        for quantity in new:
+            letters[quantity.start : quantity.end] = "\0" * (quantity.end - quantity.start)
+        found, rest = found + new, "".join(letters)
+    return tuple(sorted(found, key=lambda quantity: quantity.start))
+
+
+def _fractions(text: str) -> Iterator[Quantity]:
+    def count(word: str | None) -> int:
+        return int(word) if word and word.isdigit() else numerals.WORDS["en"].get(word or "", 1)
+
+    for match in FRACTION.finditer(text):
+        top, part, some, whole = (group and group.lower() for group in match.groups())
+        share = count(some) / (count(whole) or 1) if some else count(top) / PARTS[part or "half"]
+        loose = top in (None, "a") and not text.startswith(" of", match.end())
+        bound = _bound(text, match.start())
+        if share < 1:
+            yield Quantity(
+                match[0], *match.span(), 100 * share, "percent", step=7, loose=loose,
+                bound="about" if bound == "exact" else bound,
+            )  # fmt: skip
+
+
+def _spoken(text: str) -> Iterator[Quantity]:
+    for match in SPOKEN.finditer(text):
+        word = match[0].lower()
+        kind = "ordinal" if word in numerals.ORDINALS else "times"
+        value = numerals.ORDINALS.get(word) or numerals.MULTIPLES[word]
+        yield Quantity(match[0], *match.span(), value, kind, step=1, loose=True)
+
+
+def _numbers(text: str, language: str) -> Iterator[Quantity]:
+    matches = list(_pattern(language).finditer(text))
+    for match, following in pairwise([*matches, None]):
+        assert match
+        parts = match.groupdict()
+        # In "3 to 5 million tonnes", the first number borrows from the second.
+        if following and RANGE.fullmatch(text, match.end(), following.start()):
+            first, second = _read(match, parts, language), following.groupdict()
+            bare = _read(following, second | {"scale": None, "unit": None}, language)
+            if first.kind != "year" and not parts["unit"]:
+                parts["unit"] = second["unit"]
+                if first.value < bare.value:
+                    parts["scale"] = parts["scale"] or second["scale"]
+        yield _read(match, parts, language)
+
+
+def _read(match: re.Match[str], parts: dict[str, str | None], language: str) -> Quantity:
+    text, digits = match.string, parts["digits"] or ""
+    place = match[0], match.start(), match.end()
+    if digits:
+        number = numerals.read_digits(digits[:LONGEST_NUMBER], language)
+    else:
+        number = numerals.read_words(match["words"], language)
+    if number is None:
+        return Quantity(*place, float(re.sub(r"\D", "", digits)[:15]), "code")
+    if parts["ordinal"]:
+        return Quantity(*place, float(number), "ordinal")
+    kind, factor, scale = _measure(parts)
+    if not kind and scale == 1 and re.fullmatch(r"1\d{3}|20\d\d|2100", digits):
+        return Quantity(*place, float(number), "year")
+    if digits and not parts["currency"] and re.search(r"[A-Za-z]$|[A-Z]-$", text[: match.start()][-2:]):
+        return Quantity(*place, float(number), "code", loose=True)  # A320, COVID-19
+    exponent = int(number.as_tuple().exponent) or int(number.normalize().as_tuple().exponent)
+    return Quantity(
+        *place,
+        value=float(number) * scale * factor * (-1 if parts["minus"] else 1),
+        kind=kind,
+        step=10.0**exponent * scale * factor,
+        factor=factor,
+        bound="over" if text.startswith("+", match.end()) else _bound(text, match.start()),
+        loose=not digits and number * int(scale) <= 1,
+    )
+
+
+def _measure(parts: dict[str, str | None]) -> tuple[str, float, float]:
+    """The kind, the unit's factor and the scale."""
+    currency, unit, letter = parts["currency"], parts["unit"], parts["letter"]
+    scale = _look_up(numerals.SCALES, parts["scale"]) or 1
+    if letter == "m" and not currency and not unit:
+        unit = letter
+    elif letter:
+        scale = numerals.LETTER_SCALES[letter.lower()]
+    kind, factor = _look_up(numerals.UNITS, currency or unit) or ("", 1)
+    return kind, factor, scale
+
+
+def _bound(text: str, start: int) -> Bound:
+    match = BOUND.search(text, max(0, start - 24), start)
+    return _look_up(BOUNDS, match and match[1]) or "exact"
+
+
+def _look_up(table: Mapping[str, T], word: str | None) -> T | None:
+    return next((table[key] for key in table if word and _exactly(key).fullmatch(word)), None)
+
+
+@cache
+def _exactly(pattern: str) -> re.Pattern[str]:
+    return re.compile(pattern, re.I)
+
+
+@cache
+def _pattern(language: str) -> re.Pattern[str]:
+    return re.compile(
+        r"(?P<minus>(?<![^\s(|])(?<![\d%] )[-−](?=[$€£\d])|\bminus )?"
+        rf"(?:(?<![a-z])(?P<currency>{'|'.join(numerals.CURRENCIES)}) ?)?"
+        rf"(?:(?P<digits>{numerals.DIGITS})|(?P<words>{numerals.words_pattern(language)}))"
+        r"(?:(?P<ordinal>st|nd|rd|th)\b|"
+        rf"(?:[\s-]?(?P<scale>{'|'.join(numerals.SCALES)})(?!\w)|(?P<letter>[mbt])\b(?![²/]))?"
+        rf"(?:[\s-]?(?:de )?(?P<unit>{'|'.join(numerals.UNITS)})(?!\w))?)",
+        re.I,
+    )
