@@ -2,6 +2,7 @@
 
 import datetime
 import decimal
+import json
 import math
 import numbers
 from collections.abc import Mapping
@@ -70,7 +71,14 @@ def figure_json(figure: Any) -> str:
     layout = figure.layout.to_plotly_json()
     layout.pop("template", None)
     plain = {"data": [trace.to_plotly_json() for trace in figure.data], "layout": layout}
-    return str(plotly.io.json.to_json_plotly(plain, engine="json"))
+    return json.dumps(plain, default=_plotted, separators=(",", ":"))
+
+
+def _plotted(value: Any) -> Any:
+    """Unlike Plotly's own encoder, this takes periods and bins too."""
+    if not isinstance(value, np.ndarray):
+        return _cell(value)
+    return (value.astype("datetime64[us]") if value.dtype.kind == "M" else value).tolist()
 
 
 def _tabulated(value: Any) -> pd.DataFrame:

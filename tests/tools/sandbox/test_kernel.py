@@ -202,19 +202,21 @@ def test_a_worker_holds_no_socket_and_only_its_own_pipes(unchecked, unchecked_sa
 def test_no_secret_is_in_a_workers_environment_or_memory(new_sandbox, tmp_path, monkeypatch):
     monkeypatch.setenv("OPENAI_API_KEY", SECRET)
     sandbox = new_sandbox()
-    run_in(sandbox.session(tmp_path / SECRET, []), f"result = {SECRET!r}")
-    search = f"""
-        import ctypes, os
-        wanted, found = bytes.fromhex({SECRET[::-1].encode().hex()!r}), 0
+    told, other = sandbox.session(tmp_path / SECRET, []), sandbox.session(tmp_path / "other", [])
+    # As a pattern, so that the search does not find itself.
+    search = textwrap.dedent(f"""
+        import ctypes, os, re
+        wanted, found = re.compile(b"[{SECRET[0]}]{SECRET[1:]}"), False
         for line in open('/proc/self/maps').readlines():
             span, rights, *_ = line.split()
             start, end = (int(part, 16) for part in span.split('-'))
-            if rights.startswith('rw') and ('[heap]' in line or '[stack]' in line):
-                found += wanted in ctypes.string_at(start, end - start)[::-1]
+            if rights == 'rw-p' and '/' not in line:
+                found |= bool(wanted.search((ctypes.c_char * (end - start)).from_address(start)))
         result = dict(found=found, names=' '.join(os.environ))
-    """
-    found, names = run_in(sandbox.session(tmp_path / "b", []), textwrap.dedent(search)).rows[0]
-    assert found == 0
+    """)
+    assert value_of(told, search) is True
+    found, names = run_in(other, search).rows[0]
+    assert found is False
     assert "OPENAI" not in names
     assert "HOME" not in names
 

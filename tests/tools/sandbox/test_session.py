@@ -85,6 +85,20 @@ figure.add_layout_image(source='https://x.test/pixel.png')
     assert "bdata" not in json.dumps(figure)
 
 
+@pytest.mark.parametrize(
+    ("x", "first"),
+    [
+        ("sales.day", "2024-01-05"),
+        ("sales.day.dt.to_period('M')", "2024-01"),
+        ("pd.cut(sales.revenue, [0, 150, 300])", "(0, 150]"),
+        ("sales.revenue.shift()", None),
+    ],
+)
+def test_dates_periods_bins_and_gaps_can_be_charted(session, x, first):
+    figure = run_in(session, f"result = 1\nfigure = px.bar(x={x}, y=sales.revenue)").figure
+    assert figure["data"][0]["x"][0] == first
+
+
 def test_a_map_is_refused(session):
     with pytest.raises(CodeError, match="Maps"):
         run_in(session, "result = 1\nfigure = go.Figure(go.Scattergeo(lat=[1], lon=[1]))")
