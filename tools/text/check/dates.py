@@ -22,7 +22,9 @@ NAMED = re.compile(
 )
 ISO = re.compile(r"\b([12]\d{3})[-/]([01]\d)[-/]([0-3]\d)(?!\d)")
 NUMERIC = re.compile(r"\b([0-3]?\d)([./-])([0-3]?\d)\2([12]\d{3})\b")
-QUARTER = re.compile(r"\b(?:Q([1-4])|([1-4])Q|(first|second|third|fourth|[1-4]\w\w)[ -]quarter)\b", re.I)
+QUARTER = re.compile(
+    r"\b(?:Q([1-4])|([1-4])Q|(first|second|third|fourth|[1-4]\w\w)[ -]quarter)\b", re.I
+)
 DECADE = re.compile(r"\b([12]\d\d0)['’]?s\b")
 YEAR_SPAN = re.compile(r"\b((?:1\d|20)(\d\d))[-–/](\d\d)\b(?![-/]\d)")
 
@@ -60,7 +62,9 @@ def _is_month(match: re.Match[str]) -> bool:
     before, after = match.string[: match.start()][-12:], match.string[match.end() :][:12]
     return bool(
         re.match(r"[.,]? (of |de )?\d{4}", after)
-        or re.search(r"\b(in|on|of|since|until|by|from|to|and|last|early|late|mid|im|en)[ -]$", before, re.I)
+        or re.search(
+            r"\b(in|on|of|since|until|by|from|to|and|last|early|late|mid|im|en)[ -]$", before, re.I
+        )
     )
 
 

@@ -35,6 +35,7 @@ SPOKEN = re.compile(rf"\b(?:{'|'.join(numerals.ORDINALS | numerals.MULTIPLES)})\
 RANGE = re.compile(r" ?(?:[-–—]|to|and|or|bis|und|a|y|à|et) ?")
 HEADING_SCALE = re.compile(r"(?:\bin |\(\W{0,3}|[$€£] ?)(thousand|million|billion|mn|bn)s?\b", re.I)
 MARKS = re.compile(r"\[\d[\d, –-]*\]|https?://\S+")
+COUNTED = re.compile(r" (\w+ )?(people|\w{3,}[^s]s)\b")  # "5m users" are not metres
 LONGEST_NUMBER = 40
 
 
@@ -125,10 +126,14 @@ def _read(match: re.Match[str], parts: dict[str, str | None], language: str) -> 
         return Quantity(*place, float(re.sub(r"\D", "", digits)[:15]), "code")
     if parts["ordinal"]:
         return Quantity(*place, float(number), "ordinal")
-    kind, factor, scale = _measure(parts)
+    kind, factor, scale = _measure(parts, text[match.end() : match.end() + 20])
     if not kind and scale == 1 and re.fullmatch(r"1\d{3}|20\d\d|2100", digits):
         return Quantity(*place, float(number), "year")
-    if digits and not parts["currency"] and re.search(r"[A-Za-z]$|[A-Z]-$", text[: match.start()][-2:]):
+    if (
+        digits
+        and not parts["currency"]
+        and re.search(r"[A-Za-z]$|[A-Z]-$", text[: match.start()][-2:])
+    ):
         return Quantity(*place, float(number), "code", loose=True)  # A320, COVID-19
     exponent = int(number.as_tuple().exponent) or int(number.normalize().as_tuple().exponent)
     return Quantity(
@@ -142,11 +147,11 @@ def _read(match: re.Match[str], parts: dict[str, str | None], language: str) -> 
     )
 
 
-def _measure(parts: dict[str, str | None]) -> tuple[str, float, float]:
+def _measure(parts: dict[str, str | None], following: str) -> tuple[str, float, float]:
     """The kind, the unit's factor and the scale."""
     currency, unit, letter = parts["currency"], parts["unit"], parts["letter"]
     scale = _look_up(numerals.SCALES, parts["scale"]) or 1
-    if letter == "m" and not currency and not unit:
+    if letter == "m" and not currency and not unit and not COUNTED.match(following):
         unit = letter
     elif letter:
         scale = numerals.LETTER_SCALES[letter.lower()]
