@@ -1,0 +1,1 @@
+"""Turns a plan into readable pandas code. Names and values enter it only through `repr`."""

@@ -1,0 +1,44 @@
+"""The plan under construction while a question's tokens are placed in it."""
+
+from dataclasses import dataclass, field
+
+from tools.analysis.grammar.rules import Scene
+from tools.analysis.grammar.state import State
+from tools.analysis.grammar.tokens import Sentence, Token
+from tools.analysis.plan import Filter, Group, Plan
+
+
+@dataclass
+class Builder:
+    scene: Scene
+    state: State
+    plan: Plan
+    continues: bool
+    tokens: list[Token]
+    """The question before any of it was placed."""
+    operation: str = ""
+    filters: list[Filter] = field(default_factory=list)
+    """Those that this question added."""
+    groups: list[Group] = field(default_factory=list)
+    """Those that this question named."""
+    subject: Token | None = None
+    """What is asked for: the noun after "which" or "top"."""
+    is_measured: bool = False
+    """This question named a measure."""
+
+    @property
+    def sentence(self) -> Sentence:
+        return self.scene.sentence
+
+    def says(self, kinds: str) -> bool:
+        return any(token.kind in kinds.split() for token in self.tokens)
+
+    def imply(self, kind: str) -> None:
+        self.tokens.append(Token(kind, "", 0, 0, ""))
+
+    @property
+    def is_replacing(self) -> bool:
+        return any(it.kind == "again" and it.text.lower() != "now" for it in self.tokens)
+
+    def set(self, **changes: object) -> None:
+        self.plan = self.plan.but(**changes)

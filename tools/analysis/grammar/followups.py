@@ -1,0 +1,150 @@
+"""What a question keeps of the analysis before it."""
+
+from tools.analysis.grammar.rules import Scene
+from tools.analysis.grammar.state import State
+from tools.analysis.grammar.tokens import Unplaced
+from tools.analysis.plan import Filter, Group, Measure, Plan
+
+OPENERS = ("and", "but", "so", "then", "ok", "okay")
+OWN_SUBJECT = "measure num hint having entity"
+LOWER, UPPER = (">", ">="), ("<", "<=")
+
+
+def continues(scene: Scene) -> bool:
+    """A question that stands on its own starts afresh. Any other changes the last analysis."""
+    if scene.previous is None or scene.has("reset"):
+        return False
+    first = scene.sentence.tokens[0]
+    if (
+        scene.has("ref again also remove part")
+        or first.kind == "only"
+        or first.lead[:1] in [(it,) for it in OPENERS]
+    ):
+        return True
+    is_ranking = scene.has("top") and scene.has("cat who")
+    if (
+        is_ranking
+        and any(token.follows("our") for token in scene.sentence.tokens)
+        and not scene.has(OWN_SUBJECT)
+    ):
+        return False
+    if not scene.has(OWN_SUBJECT) or all(
+        "criterion" in it.traits for it in scene.sentence.find(OWN_SUBJECT)
+    ):
+        return True
+    if scene.has("compare vs") and not scene.has("group"):
+        return not scene.has("filter")
+    is_sentence = first.kind in (
+        "what",
+        "which",
+        "who",
+        "when",
+        "much",
+    ) or first.text.lower().startswith("how ")
+    is_sentence = is_sentence or first.follows("how", "do", "does", "did", "is", "are")
+    return not (is_sentence or scene.has("group filter period stretch bound cat top trend"))
+
+
+def fresh_start(scene: Scene, state: State) -> Plan:
+    kept = scene.previous.filters if scene.previous and not scene.has("reset") else []
+    return scene.catalog.base.but(filters=[it for it in kept if it.column in state.pinned])
+
+
+def with_filters(plan: Plan, new: list[Filter], adding: bool) -> Plan:
+    """A new filter takes the place of whatever said something else about its column."""
+    filters = list(plan.filters)
+    for test in new:
+        old = [it for it in plan.filters if it.column == test.column and it.part == test.part]
+        if adding and test.test == "is" and not test.negate and old and old[0].test == "is":
+            rest = [it for it in old[0].values if it not in test.values]
+            test = old[0].but(values=rest if old[0].negate else [*rest, *test.values])
+        filters = [it for it in filters if it not in old or _can_stand_together(it, test)]
+        filters += [test] if (test.values or test.test != "is") and test not in filters else []
+    return plan.but(filters=filters)
+
+
+def _can_stand_together(old: Filter, new: Filter) -> bool:
+    if new.negate and old.test == new.test == "is":
+        return bool(set(old.values) - set(new.values))
+    is_range = {old.test, new.test} & set(LOWER) and {old.test, new.test} & set(UPPER)
+    return bool(is_range) or (new.negate and old.values != new.values)
+
+
+def with_part_swapped(measures: list[Measure], test: Filter) -> list[Measure] | None:
+    """After "what share is Online", "and Retail?" changes the part, not the whole."""
+    if not any(part.column == test.column for measure in measures for part in measure.where):
+        return None
+    return [
+        measure.but(
+            where=[test if it.column == test.column else it for it in measure.where], label=""
+        )
+        for measure in measures
+    ]
+
+
+def removed(scene: Scene, plan: Plan) -> Plan:
+    """ "Remove the Region filter", "clear the filters", "all regions", "overall"."""
+    sentence = scene.sentence
+    for noun in sentence.find("cat grain"):
+        names = scene.catalog.dates() if noun.kind == "grain" else [noun.value]
+        is_filtered = any(test.column in names for test in plan.filters)
+        if (
+            noun.follows("all")
+            and (is_filtered or not scene.has("list what which sort"))
+            and not scene.has("remove")
+        ):
+            plan = plan.but(filters=[test for test in plan.filters if test.column not in names])
+            sentence.drop(noun)
+    if not (words := sentence.take("remove")):
+        return plan
+    parts = {token.value for token in sentence.take("part")}
+    parts |= {"filters" for _ in sentence.take("only", lambda it: it.text.lower() == "filter")}
+    names = _named(scene, plan)
+    changed = plan
+    if not parts or "filters" in parts:
+        changed = changed.but(
+            filters=[it for it in plan.filters if names and it.column not in names]
+            if names or parts
+            else plan.filters
+        )
+    if "groups" in parts or (not parts and changed == plan):
+        groups = [it for it in plan.groups if names and it.column not in names]
+        changed = regrouped(changed, groups) if groups != plan.groups else changed
+    if "limit" in parts:
+        changed = unranked(changed)
+    if not parts and changed == plan:
+        changed = without_measures(plan, names)
+    if changed == plan:
+        raise Unplaced("There is nothing like that to remove.", words[0])
+    return changed
+
+
+def _named(scene: Scene, plan: Plan) -> set[str]:
+    sentence = scene.sentence
+    names = {token.value for token in sentence.take("cat num date entity flag")}
+    names |= {token.value.column for token in sentence.take("filter group measure")}
+    if sentence.take("period stretch grain"):
+        names |= set(scene.catalog.dates())
+    return names
+
+
+def regrouped(plan: Plan, groups: list[Group]) -> Plan:
+    """With fewer groups, and without whatever needed the others."""
+    plan = plan.but(groups=groups, pivot=False, within=False)
+    needs_time = plan.kind in ("growth", "forecast") or plan.cumulative
+    if (needs_time and not plan.timeline) or (not groups and plan.kind in ("share", "difference")):
+        plan = plan.but(kind="summary", cumulative=False, yearly=False)
+    return plan if groups else unranked(plan)
+
+
+def unranked(plan: Plan) -> Plan:
+    return plan.but(
+        order=None, limit=None, skip=0, within=False, having=[], tally=False, relative=False
+    )
+
+
+def without_measures(plan: Plan, names: set[str]) -> Plan:
+    measures = [it for it in plan.measures if it.column not in names]
+    if measures == plan.measures:
+        return plan
+    return plan.but(measures=measures or [Measure()], having=[], tally=False)

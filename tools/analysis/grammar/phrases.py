@@ -1,0 +1,278 @@
+"""Rules that tidy noun phrases, and that do arithmetic on columns and periods."""
+
+from dataclasses import replace
+
+from tools.analysis.grammar.names import key
+from tools.analysis.grammar.rules import Rewrite, Rules, Scene
+from tools.analysis.grammar.tokens import Token, Unplaced
+from tools.analysis.grammar.words import DURATIONS, singular
+from tools.analysis.periods import Span
+from tools.analysis.plan import Measure, Term
+from tools.analysis.wording import capital, listed
+
+RULES = Rules()
+on = RULES.on
+NOUNS = "cat entity num value flag date"
+
+
+@on("ambiguous")
+def one_of_several_columns(scene: Scene, word: Token) -> Rewrite:
+    names: list[str] = word.value
+    recent = [name for name in names if scene.previous and name in scene.previous.named_columns()]
+    beside = [it for it in (scene.before(word), scene.after(word)) if it.kind == "value"]
+    fitting = [name for name in names if any(name in it.value for it in beside)] or recent
+    if scene.before(word).kind == "agg" and not fitting:
+        fitting = [name for name in names if scene.catalog.kind(name) == "num"]
+    if len(fitting) != 1:
+        raise Unplaced(f"“{word.text}” could be {listed(names, 'or')}.", word, names)
+    return word.into(scene.catalog.kind(fitting[0]), fitting[0], trait="near")
+
+
+@on("num|cat unknown|hint|share|ambiguous|num|cat|entity|worth")
+def description_of_a_quoted_column(scene: Scene, column: Token, word: Token) -> Rewrite:
+    """`the "neg" sentiment score column`"""
+    is_closed = scene.after(word).follows("column", "columns") and not word.follows("column", "and")
+    return column if "quoted" in column.traits and is_closed and word.kind == "unknown" else None
+
+
+@on("ref")
+def pronoun_within_the_question(scene: Scene, word: Token) -> Rewrite:
+    earlier = scene.sentence.tokens[: scene.sentence.tokens.index(word)]
+    is_inner = any(token.kind in NOUNS.split() for token in earlier)
+    if word.text.lower() == "there":
+        is_empty = word.follows("is", "are", "was", "were", "been")
+        is_empty = is_empty or scene.after(word).lead[:1] in [
+            ("is",),
+            ("are",),
+            ("was",),
+            ("were",),
+        ]
+    elif (
+        word.text.lower() in ("it", "that")
+        and word.follows("does", "did", "do")
+        and scene.after(word).follows("take")
+    ):
+        is_empty = True
+    else:
+        is_empty = is_inner and word.value != "them" and not word.follows("for", "in", "of")
+    return [] if is_empty else None
+
+
+@on("by|per|which num cat|entity")
+def sales_region(scene: Scene, by: Token, sales: Token, noun: Token) -> Rewrite:
+    return [by, noun] if not noun.lead and sales.text.lower() == "sales" else None
+
+
+@on("num entity|cat")
+def expense_claims(scene: Scene, kind: Token, noun: Token) -> Rewrite:
+    is_attribute = "rows" in kind.traits or kind.text.lower() == "sales"
+    return noun.joining(kind) if is_attribute and not noun.lead else None
+
+
+@on("cat|entity cat|entity|date")
+def product_category(scene: Scene, owner: Token, noun: Token) -> Rewrite:
+    is_owned = noun.lead in [(), ("'", "s")] and "plural" not in owner.traits
+    return replace(noun, lead=owner.lead) if is_owned else None
+
+
+@on("entity|cat worth")
+def order_value(scene: Scene, noun: Token, worth: Token) -> Rewrite:
+    if worth.lead or (name := scene.meant(worth, ("revenue", "amount", "total", "value"))) is None:
+        return None
+    scene.guesses.append(f"“{noun.text} {worth.text}” is read as {name}")
+    if noun.kind == "cat":
+        return [replace(noun.into("num", name, worth), traits=frozenset({f"per {noun.value}"}))]
+    return replace(noun.into("num", name, worth), traits=frozenset({"each"}))
+
+
+@on("entity|cat volume")
+@on("entity|cat count")
+def ticket_volume(scene: Scene, noun: Token, count: Token) -> Rewrite:
+    is_suffix = count.kind == "volume" or count.text.lower() in ("count", "counts")
+    if count.lead or not is_suffix:
+        return None
+    return [replace(count.into("count", ""), lead=noun.lead), replace(noun, lead=())]
+
+
+@on("volume|worth|much")
+def amount_as_a_noun(scene: Scene, word: Token) -> Rewrite:
+    following = scene.after(word)
+    if word.kind == "much" and word.text.lower() != "amount":
+        return None
+    if word.kind == "volume" and following.kind == "entity":
+        return word.into("count", "")
+    if following.kind == "num" or (scene.before(word).kind == "num" and not word.lead):
+        return []
+    concepts = ("quantity",) if word.kind == "volume" else (word.text, "revenue", "amount")
+    name = None if word.text.lower() in ("numbers", "size") else scene.meant(word, concepts)
+    if word.kind == "volume" and name is None and word.text.lower() != "numbers":
+        return word.into("count", "")
+    return word.into("num", name, trait="near") if name else word.into("much", "")
+
+
+@on("cat|entity num")
+def customer_rating(scene: Scene, owner: Token, column: Token) -> Rewrite:
+    """The noun only says whose number it is, unless the question asks about it."""
+    asking = scene.before(owner).kind
+    is_asked = asking in ("which", "what", "by", "per", "count") or "plural" in owner.traits
+    if column.lead or is_asked or (owner.kind == "cat" and asking != "agg"):
+        return None
+    return replace(column, lead=owner.lead, traits=column.traits | {"each"})
+
+
+@on("count|agg|number|by grain")
+def hours_as_a_column(scene: Scene, before: Token, unit: Token) -> Rewrite:
+    """ "How many days" and "over 24 hours" mean a column that is kept in that unit."""
+    word = singular(unit.text.lower())
+    if (
+        before.kind == "by"
+        or word not in DURATIONS
+        or (before.kind == "number" and scene.before(before).kind == "top")
+    ):
+        return None
+    names = [it for it in scene.catalog.candidates("duration") if word in key(it)]
+    named = [it.value for it in scene.sentence.find("num") if it.value in names] or names
+    if len(set(named)) != 1:
+        return None
+    return [before, unit.into("num", named[0], trait="unit")]
+
+
+@on("number grain hint")
+def years_old(scene: Scene, number: Token, unit: Token, old: Token) -> Rewrite:
+    name = scene.meant(old, old.value) if old.value == ("age",) and unit.value == "year" else None
+    return [number, unit.into("num", name, old)] if name else None
+
+
+@on("compare between num|date num|date")
+def difference_of_columns(
+    scene: Scene, gap: Token, between: Token, left: Token, right: Token
+) -> Rewrite:
+    if gap.value != "gap" or left.kind != right.kind:
+        return None
+    sides = (right.value, left.value) if left.kind == "date" else (left.value, right.value)
+    return gap.into("num", scene.catalog.derive(sides[0], "-", sides[1]), between, left, right)
+
+
+@on("grain|hint between date date")
+def days_between(scene: Scene, unit: Token, between: Token, first: Token, last: Token) -> Rewrite:
+    if unit.value not in ("day", ("duration",)):
+        return None
+    name = scene.catalog.derive(
+        last.value, "-", first.value, f"Days from {first.value} to {last.value}"
+    )
+    return unit.into("num", name, between, first, last)
+
+
+def _arithmetic(scene: Scene, left: Token, operator: Token, right: Token) -> Token:
+    return left.into(
+        "num", scene.catalog.derive(left.value, operator.value, right.value), operator, right
+    )
+
+
+@on("open num|number operator num|number close")
+def brackets(
+    scene: Scene, opening: Token, left: Token, operator: Token, right: Token, closing: Token
+) -> Rewrite:
+    if operator.value == "/" or left.kind == right.kind == "number":
+        return None
+    return _arithmetic(scene, left, operator, right).joining(opening, closing)
+
+
+@on("num operator num|number")
+def product(scene: Scene, left: Token, operator: Token, right: Token) -> Rewrite:
+    is_scaling = operator.value == "/" and right.kind == "number" and right.value
+    return (
+        _arithmetic(scene, left, operator, right) if operator.value == "*" or is_scaling else None
+    )
+
+
+@on("num|date operator num|number|date")
+def sum_or_difference(scene: Scene, left: Token, operator: Token, right: Token) -> Rewrite:
+    is_divided = scene.after(right).kind == "operator" and scene.after(right).value == "/"
+    if operator.value not in "+-" or (is_divided and scene.after(right).text == "/"):
+        return None
+    return _arithmetic(scene, left, operator, right)
+
+
+def total_of(scene: Scene, token: Token) -> Term:
+    if token.kind == "num":
+        return Term(aggregate="sum", column=token.value)
+    return Term(aggregate="distinct", column=token.value) if token.kind == "cat" else Term()
+
+
+def ratio(scene: Scene, top: Token, bottom: Token, *others: Token, percent: bool = False) -> Token:
+    measure = Measure(**dict(total_of(scene, top)), over=total_of(scene, bottom), percent=percent)
+    if all(token.kind == "num" for token in (top, bottom)):
+        measure = measure.but(
+            label=capital(f"{top.value} {'as a share of' if percent else 'per'} {bottom.value}")
+        )
+    return top.into("measure", measure, bottom, *others)
+
+
+@on("num operator|per num|entity|cat")
+def quotient(scene: Scene, top: Token, operator: Token, bottom: Token) -> Rewrite:
+    if operator.kind == "per":
+        is_unit_price = scene.catalog.usual_aggregate(top.value) == "mean"
+        if bottom.kind != "num" or not scene.catalog.schema[bottom.value].additive:
+            return None
+        if is_unit_price:
+            return top.joining(operator, bottom) if "unit" in key(bottom.text) else None
+    return ratio(scene, top, bottom, operator) if operator.value in ("/", "") else None
+
+
+@on("ratio num num")
+def ratio_of(scene: Scene, word: Token, top: Token, bottom: Token) -> Rewrite:
+    return ratio(scene, top, bottom, word)
+
+
+@on("num num ratio")
+def cost_to_revenue_ratio(scene: Scene, top: Token, bottom: Token, word: Token) -> Rewrite:
+    return ratio(scene, top, bottom, word)
+
+
+@on("num share num")
+def cost_as_a_share_of_revenue(scene: Scene, top: Token, word: Token, bottom: Token) -> Rewrite:
+    return ratio(scene, top, bottom, word, percent=True) if word.follows("as") else None
+
+
+@on("share num num")
+def share_of_budget_spent(scene: Scene, word: Token, bottom: Token, top: Token) -> Rewrite:
+    is_whole = bottom.follows("of") and not top.follows("and", ",")
+    return ratio(scene, top, bottom, word, percent=True) if is_whole else None
+
+
+@on("cmp|by period")
+def over_a_period(scene: Scene, word: Token, period: Token) -> Rewrite:
+    return period if word.text.lower() in ("over", "within", "across") else None
+
+
+@on("between period period")
+def between_periods(scene: Scene, between: Token, first: Token, last: Token) -> Rewrite:
+    return between.into("stretch", (first.value, last.value), first, last)
+
+
+@on("period period")
+def from_one_period_to_another(scene: Scene, first: Token, last: Token) -> Rewrite:
+    is_range = last.follows("to", "through", "-", "–")
+    return first.into("stretch", (first.value, last.value), last) if is_range else None
+
+
+@on("period edge|operator period")
+def from_one_period_until_another(scene: Scene, first: Token, word: Token, last: Token) -> Rewrite:
+    is_range = word.value in ("<=", "-")
+    return first.into("stretch", (first.value, last.value), word, last) if is_range else None
+
+
+@on("edge|cmp period")
+def since_a_period(scene: Scene, edge: Token, period: Token) -> Rewrite:
+    if edge.kind == "cmp" and edge.text.lower() != "up to":
+        return None
+    span: Span = period.value.span
+    return edge.into(
+        "bound", (edge.value, span.first if edge.value in (">=", "<") else span.last), period
+    )
+
+
+@on("period onward")
+def from_a_period_onward(scene: Scene, period: Token, onward: Token) -> Rewrite:
+    return period.into("bound", (">=", period.value.span.first), onward)

@@ -1,0 +1,161 @@
+"""Reads a question against all of a conversation's tables."""
+
+import re
+import unicodedata
+from collections.abc import Sequence
+from dataclasses import dataclass, field, replace
+from datetime import date, datetime
+from functools import cached_property
+from pathlib import Path
+
+from tools.analysis.grammar import conditions, phrases
+from tools.analysis.grammar.catalog import Catalog
+from tools.analysis.grammar.definitions import take_definitions
+from tools.analysis.grammar.parser import Parse, calendar_of, lex, parse
+from tools.analysis.grammar.removals import removals
+from tools.analysis.grammar.rules import Scene
+from tools.analysis.grammar.state import State
+from tools.analysis.grammar.tokens import Sentence, Token, Unplaced
+from tools.analysis.joins import lookups, pruned
+from tools.analysis.plan import Plan
+from tools.analysis.validation import checked
+from tools.errors import CitecrewError
+from tools.tables.table import Table
+
+LONGEST_QUESTION = 600
+NUMBERING = re.compile(r"^(?:question )?\d{1,2}[.:)] ", re.IGNORECASE)
+CHART_TITLE = re.compile(
+    r"(?:and |, )?(?:(?:change|set) the (?:chart )?title to|title (?:it|the chart)|call (?:it|the chart)"
+    r"|rename (?:it|the chart)(?: to)?|titled|with the title) (?P<title>.+)",
+    re.IGNORECASE,
+)
+
+
+@dataclass(frozen=True)
+class Reading:
+    state: State
+    """With the plan that was read, if there is one."""
+    plan: Plan | None
+    """None if the question only defined something."""
+    guesses: list[str] = field(default_factory=list)
+    noted: list[str] = field(default_factory=list)
+
+
+def tidy(question: str) -> str:
+    """The text that the positions of tokens refer to."""
+    plain = unicodedata.normalize("NFKC", question).translate(str.maketrans("‘’“”–—", "''\"\"--"))
+    return NUMBERING.sub("", " ".join(plain.split()))
+
+
+class Reader:
+    def __init__(
+        self, tables: Sequence[Table], folder: Path | None, state: State, today: date | None = None
+    ) -> None:
+        self.tables = [table for table in tables if table.rows]
+        self.folder = folder
+        self.today = today or datetime.now().astimezone().date()
+        self.state = (
+            state if self._still_fits(state.plan) else state.model_copy(update={"plan": None})
+        )
+
+    def _still_fits(self, plan: Plan | None) -> bool:
+        """The table may have been replaced since."""
+        try:
+            return plan is None or bool(checked(plan, self.tables, self.folder))
+        except CitecrewError:
+            return False
+
+    @cached_property
+    def _bases(self) -> list[Plan]:
+        """Each table with all that it can look up: the one last used, then the newest."""
+        last = self.state.plan
+        joins = lookups(self.tables, self.folder)
+        newest = sorted(reversed(self.tables), key=lambda it: bool(it.derived_from))
+        bases = [Plan(table=it.variable, joins=joins[it.variable]) for it in newest]
+        if last:
+            bases = [it for it in bases if it.table != last.table]
+            extra = [
+                it for it in joins[last.table] if all(it.table != own.table for own in last.joins)
+            ]
+            bases.insert(
+                0, Plan(table=last.table, joins=[*last.joins, *extra], derived=last.derived)
+            )
+        return bases
+
+    def catalogs(self) -> list[Catalog]:
+        return [Catalog(base, self.tables, self.folder) for base in self._bases]
+
+    def tokens(self, question: str, catalog: Catalog) -> list[Token]:
+        calendar = calendar_of(catalog, self.state, self.today)
+        return lex(tidy(question)[:LONGEST_QUESTION], catalog, calendar, self.state.definitions)
+
+    def read(self, question: str) -> Reading:
+        """Raises `CitecrewError` unless every word that matters has a place in the plan."""
+        if not self.tables:
+            raise CitecrewError("There are no rows to analyse; attach a table that has some.")
+        for removal in removals(self.state, self.tables):
+            if tidy(removal.request) == tidy(question) and removal.leaves.plan != self.state.plan:
+                return Reading(removal.leaves, removal.leaves.plan)
+        if len(question) > LONGEST_QUESTION:
+            raise CitecrewError(
+                f"Keep a question about a table within {LONGEST_QUESTION} characters."
+            )
+        text, state, noted = take_definitions(tidy(question), self.state)
+        for name, meaning in state.definitions.items() - self.state.definitions.items():
+            self._check_definition(name, meaning, state)
+        if noted and not text:
+            return Reading(state, None, noted=noted)
+        title = CHART_TITLE.search(text)
+        if title:
+            text = text[: title.start()].strip() or "that"
+        found = self._best(text, state)
+        plan = found.plan
+        if title:
+            plan = plan.but(style=plan.style.but(title=title["title"].strip("\"'. ")))
+        state = state.model_copy(update={"plan": plan, "pinned": found.pinned})
+        return Reading(state, plan, found.guesses, noted)
+
+    def _best(self, text: str, state: State) -> Parse:
+        parses: list[Parse] = []
+        faults: list[CitecrewError] = []
+        for catalog in self.catalogs():
+            try:
+                found = parse(text, catalog, state, self.today)
+                plan = checked(pruned(found.plan, catalog.schema), self.tables, self.folder)
+                parses.append(replace(found, plan=plan))
+            except CitecrewError as fault:
+                faults.append(fault)
+        if not parses:
+            # The table on which the reading got furthest is the likeliest to have been meant.
+            raise max(
+                faults,
+                key=lambda it: (
+                    it.token.start if isinstance(it, Unplaced) and it.token else len(text)
+                ),
+            )
+        return min(
+            parses,
+            key=lambda it: (
+                not it.continues,
+                not it.names_table,
+                len(it.guesses),
+                len(it.plan.joins),
+            ),
+        )
+
+    def _check_definition(self, name: str, meaning: str, state: State) -> None:
+        for catalog in self.catalogs():
+            calendar = calendar_of(catalog, state, self.today)
+            scene = Scene(
+                Sentence(lex(name, catalog, calendar, state.definitions)), catalog, calendar
+            )
+            phrases.RULES.apply(scene)
+            conditions.RULES.apply(scene)
+            if scene.has("measure num filter cat period stretch") and not scene.has(
+                "unknown operator test open"
+            ):
+                return
+        raise CitecrewError(
+            f"I cannot match “{meaning}” to the table; define it with column names, as in "
+            "“margin means profit divided by revenue”."
+        )

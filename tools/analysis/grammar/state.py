@@ -1,0 +1,17 @@
+"""What a conversation about data carries from one question to the next."""
+
+from pydantic import Field
+
+from tools.analysis.plan import Filter, Plan
+from tools.records import Record
+
+
+class State(Record):
+    plan: Plan | None = None
+    """The last analysis."""
+    pinned: list[str] = Field(default_factory=list)
+    """Columns whose filters were set on their own ("only Enterprise"), and so outlast a topic."""
+    leaders: Filter | None = None
+    """The groups that the last ranking picked: what "they" and "there" mean."""
+    definitions: dict[str, str] = Field(default_factory=dict)
+    year_start: int = 1
