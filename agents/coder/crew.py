@@ -159,9 +159,8 @@ def briefing(asked: DataQuestion, share_values: bool) -> dict[str, object]:
     """All that a prompt may say of the tables and the conversation."""
     memory = Memory.recall(asked.history, share_values)
     settings = [f"{item.kind}: {item.label}" for item in memory.settings]
-    later = [draft for draft in since_the_crew(asked.history) if draft.context]
-    if later:
-        settings = [item.label for item in later[-1].context] if share_values else []
+    if share_values and (later := since_the_crew(asked.history)):
+        settings = [it.label for it in later[-1].context if it.label not in memory.all_definitions]
     turns = recent_turns(asked.history, share_values)
     about = " ".join([asked.question, *settings, *(turn.reading for turn in turns[-1:])])
     return {
@@ -169,7 +168,7 @@ def briefing(asked: DataQuestion, share_values: bool) -> dict[str, object]:
         "tables": describe_tables(asked.tables, about, share_values),
         "turns": turns,
         "settings": settings,
-        "definitions": memory.definitions,
+        "definitions": memory.all_definitions,
         "share_values": share_values,
     }
 

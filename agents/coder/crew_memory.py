@@ -8,6 +8,8 @@ from pydantic import Field, JsonValue
 from agents.coder.role import ROLE
 from agents.coder.script import Script, Setting
 from agents.draft import ContextItem, Draft
+from tools.analysis.grammar.removals import removals
+from tools.analysis.grammar.state import State
 from tools.evidence import Computation
 from tools.records import Record
 
@@ -21,24 +23,39 @@ class Memory(Record):
     definitions: list[str] = Field(default_factory=list)
     saw_values: bool = False
     """Whether a model that had been shown cell values wrote any of this."""
+    built_in: State = Field(default=State(), exclude=True)
+    """The built-in coder's definitions. Its plan is stale once other code has answered."""
 
     @classmethod
     def recall(cls, history: Sequence[Draft], share_values: bool = True) -> Self:
-        stored = next((d.state[KEY] for d in reversed(history) if KEY in d.state), {})
-        memory = cls.model_validate(stored)
+        memory = cls.model_validate(_latest(history, KEY))
+        theirs = State.model_validate(_latest(history, ROLE))
         # A definition is in the person's own words; a filter may have been spelt from the data.
-        if memory.saw_values and not share_values:
-            return memory.model_copy(update={"settings": []})
-        return memory
+        hidden = memory.saw_values and not share_values
+        return memory.model_copy(
+            update={
+                "settings": [] if hidden or since_the_crew(history) else memory.settings,
+                "built_in": State(definitions=theirs.definitions, year_start=theirs.year_start),
+            }
+        )
 
     def after(self, script: Script, saw_values: bool) -> "Memory":
         forgotten = {_plain(text) for text in script.forget}
         kept = {_plain(text): text for text in [*self.definitions, *script.define]}
+        built_in = self.built_in
+        for text in forgotten:
+            leaves = (it.leaves for it in removals(built_in, []) if _plain(it.label) == text)
+            built_in = next(leaves, built_in)
         return Memory(
             settings=script.context if script.code else self.settings,
             definitions=[text for plain, text in kept.items() if plain not in forgotten],
             saw_values=saw_values,
+            built_in=built_in,
         )
+
+    @property
+    def all_definitions(self) -> list[str]:
+        return [*(it.label for it in removals(self.built_in, [])), *self.definitions]
 
     @property
     def context(self) -> list[ContextItem]:
@@ -47,12 +64,19 @@ class Memory(Record):
                 ContextItem(label=item.label, removal=f"Remove the {item.kind} “{item.label}”")
                 for item in self.settings
             ),
+            *(
+                ContextItem(label=it.label, removal=it.request)
+                for it in removals(self.built_in, [])
+            ),
             *(ContextItem(label=text, removal=f"Forget “{text}”") for text in self.definitions),
         ]
 
     @property
     def state(self) -> dict[str, JsonValue]:
-        return {KEY: self.model_dump(mode="json")}
+        return {
+            KEY: self.model_dump(mode="json"),
+            ROLE: self.built_in.model_dump(mode="json", exclude_defaults=True),
+        }
 
 
 class Turn(Record):
@@ -87,9 +111,13 @@ def recent_turns(history: Sequence[Draft], share_values: bool) -> list[Turn]:
 
 
 def since_the_crew(history: Sequence[Draft]) -> list[Draft]:
-    """The turns since the crew last answered: the built-in coder's plans before it are stale."""
-    places = [n for n, d in enumerate(history) if KEY in d.state and ROLE not in d.state]
-    return list(history[max(places, default=-1) + 1 :])
+    """The built-in coder's answers since free-form code last answered."""
+    last = max((place for place, draft in enumerate(history) if KEY in draft.state), default=-1)
+    return [draft for draft in history[last + 1 :] if ROLE in draft.state and draft.evidence]
+
+
+def _latest(history: Sequence[Draft], key: str) -> JsonValue:
+    return next((draft.state[key] for draft in reversed(history) if key in draft.state), {})
 
 
 def _plain(text: str) -> str:

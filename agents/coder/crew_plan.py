@@ -40,9 +40,11 @@ def answer_by_plan(asked: DataQuestion, model: "Model", share_values: bool) -> D
             draft = Draft(question=asked.question, status="needs_input", written_by="crew")
             return draft.model_copy(update=asking_back(reply.unplaced, reply.choices) | kept)
         if reply.plan is None:
-            raise UnusableReply("it gave no analysis")
+            return builtin.answer(asked)
         try:
-            draft = builtin.answer_plan(asked, reply.plan.model_dump(mode="json"))
+            draft = builtin.answer_plan(
+                asked, reply.plan.model_dump(mode="json", exclude_defaults=True)
+            )
         except CitecrewError as error:
             # The reason may quote the values that a column does hold.
             reason = str(error) if share_values else "It does not fit the tables."

@@ -18,7 +18,7 @@ def run_own_code(asked: DataQuestion, code: str) -> Draft:
         return Draft(question=asked.question, status="failed", message=str(error))
     computation = with_formats(computation, asked.tables, units={})
     # The code may have changed any filter, so only the definitions still hold.
-    memory = Memory(definitions=Memory.recall(asked.history).definitions, saw_values=True)
+    memory = Memory.recall(asked.history).model_copy(update={"settings": [], "saw_values": True})
     edited = computations_in(asked.history)[-1:]
     same = {
         name: style

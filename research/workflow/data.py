@@ -1,11 +1,10 @@
 """From a question about the tables to a draft, by whichever form of the data coder may run."""
 
 from collections.abc import Callable
-from dataclasses import replace
 
 from agents.coder import builtin
 from agents.coder.crew import CrewCoder, Solution
-from agents.coder.crew_memory import Memory, computations_in, since_the_crew
+from agents.coder.crew_memory import Memory, computations_in
 from agents.coder.crew_plan import answer_by_plan
 from agents.coder.own_code import run_own_code
 from agents.coder.role import DataQuestion
@@ -80,11 +79,8 @@ def _announce_fallback(asked: DataQuestion, error: UnusableReply) -> None:
 
 
 def _built_in(asked: DataQuestion) -> Draft:
-    history = since_the_crew(asked.history)
     memory = Memory.recall(asked.history)
-    unknown = [*memory.definitions, *([] if history else [s.label for s in memory.settings])]
-    if unknown:
-        asked.context.progress(
-            "notice", f"The built-in coder does not carry over: {'; '.join(unknown)}."
-        )
-    return builtin.answer(replace(asked, history=history))
+    if lost := [*(setting.label for setting in memory.settings), *memory.definitions]:
+        notice = f"The built-in coder does not carry over: {'; '.join(lost)}."
+        asked.context.progress("notice", notice)
+    return builtin.answer(asked)

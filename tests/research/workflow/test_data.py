@@ -204,6 +204,20 @@ def test_a_fallback_names_the_context_that_it_loses(chat):
     assert "does not carry over: Segment is Enterprise" in chat.notices
 
 
+def test_the_two_forms_share_a_definition_but_not_a_stale_filter(chat):
+    chat.ask("Our year starts in April")
+    chat.ask("total revenue for Enterprise")
+    (year,) = chat.ask("Revenue by region, all segments", script(), WORDS).context
+    assert "Enterprise" in chat.prompts[0].partition("In force")[2]
+    assert f"- {year.label}" in chat.prompts[0]
+
+    chat.ask("Run my code", code="result = len(sales)")
+    draft = chat.ask("total cost")
+    assert draft.evidence[0].rows == [[1778]]
+    assert year in draft.context
+    assert chat.ask(year.removal, script("", forget=[year.label])).context == []
+
+
 def test_a_follow_up_uses_variables_that_outlive_the_worker(chat):
     first = chat.ask("Revenue by region?", script(), WORDS)
     services.sandbox(Settings()).release(chat.folder)
@@ -224,8 +238,9 @@ def test_withheld_values_reach_no_prompt_by_any_route(chat):
     assert "1,511.25" in draft.claims[0].text
     assert "ValueError" in prompts[1]
     assert "pivot_table" in chat.prompts[0]
-    sent = " ".join(prompts + chat.prompts).replace("Segment is Enterprise", "")
-    assert [value for value in VALUES if value in sent] == []
+    sent = " ".join(prompts + chat.prompts)
+    example = "Segment is Enterprise"
+    assert [value for value in VALUES if value in sent.replace(f'such as "{example}"', "")] == []
 
 
 def test_a_model_is_scored_against_a_baseline_under_the_longer_limit(chat):
@@ -286,6 +301,10 @@ class TestWithoutKernelConfinement:
         assert "county" in chat.prompts[1]
         assert "smuggled" not in json.dumps(chat.ran)
         assert "typed analyses only" in chat.notices
+
+    def test_a_shared_app_remembers_a_definition(self, chat):
+        draft = chat.ask("Our year starts in April", {"plan": None}, settings={"hosted": True})
+        assert "April" in draft.context[0].label
 
     def test_a_shared_app_refuses_a_visitors_code(self, chat):
         with pytest.raises(CitecrewError, match="typed analyses only"):
