@@ -25,7 +25,7 @@ MOST_CANDIDATES = 200
 WEAKEST_FIT = 0.15
 FULL_FIT = 0.8
 """The fit that earns a relevance of 10."""
-AGREEING = 0.35
+AGREEING = 0.3
 
 
 @dataclass(frozen=True)
@@ -144,11 +144,16 @@ def _agreeing(document: Document, chosen: list[Passage], plan: Plan) -> int:
     hosts = set()
     for other in chosen:
         theirs = set(terms(other.text, plan.language)) - asked
-        if len(said & theirs) >= AGREEING * max(1, min(len(said), len(theirs))) and (
-            len(figures & theirs) >= len(figures) / 2
+        their_figures = {term for term in theirs if term.isdigit()}
+        if _alike(said, theirs, AGREEING) and (
+            not figures or not their_figures or _alike(figures, their_figures, 1)
         ):
             hosts.add(host_of(other.url))
     return len(hosts - {host_of(document.url)})
+
+
+def _alike(one: set[str], other: set[str], share: float) -> bool:
+    return len(one & other) >= share * max(1, min(len(one), len(other)))
 
 
 def _left_out(

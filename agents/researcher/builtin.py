@@ -22,6 +22,10 @@ from tools.web.records import Query, Topic
 MOST_SUBJECTS = 5
 MOST_ASPECTS = 6
 MOST_QUERY_WORDS = 32
+COIN = re.compile(
+    r"\b(\w*coin|btc|eth|ether|ethereum|solana|xrp|cardano|tether|usd[ct]|bnb|[ck]rypto\w*)\b",
+    re.IGNORECASE,
+)
 
 
 class BuiltInResearcher:
@@ -58,7 +62,7 @@ def query_for(text: str, language: str) -> Query:
 
 
 def _topic(text: str, language: str) -> Topic:
-    if cue(language, "prices").search(text) and cue("en", "coins").search(text):
+    if cue(language, "prices").search(text) and COIN.search(text):
         return "prices"
     if cue(language, "papers").search(text):
         return "papers"

@@ -2,14 +2,12 @@
 
 from agents.draft import Comparison, ComparisonRow
 from agents.researcher.role import Plan
+from agents.writer.facts import SAME_MEANING
 from agents.writer.role import Answer
 from agents.writer.sentences import Candidate, SentenceRanking
 from tools.evidence import Claim
 from tools.text.language import terms
 from tools.text.phrases import say
-
-SAME_MEANING = 0.35
-"""The similarity to the aspect alone at which a sentence need not use the aspect's word."""
 
 
 def compare(plan: Plan, ranking: SentenceRanking) -> Answer:
@@ -29,16 +27,11 @@ def compare(plan: Plan, ranking: SentenceRanking) -> Answer:
 
 def _cell(plan: Plan, subject: str, aspect: str, ranking: SentenceRanking) -> Claim | None:
     wanted = set(terms(aspect, plan.language))
-    close = {
-        candidate.sentence.text
-        for candidate in (ranking.best(aspect) if aspect else [])
-        if candidate.similarity >= SAME_MEANING and candidate.has_wanted_kind
-    }
-    for candidate in ranking.best(f"{subject} {aspect}".strip()):
-        text = candidate.sentence.text
-        on_aspect = 2 * len(wanted & set(terms(text, plan.language))) > len(wanted) or text in close
+    for candidate in ranking.best(f"{subject} {aspect}".strip(), subject):
+        held = wanted & set(terms(candidate.sentence.text, plan.language))
+        on_aspect = len(held) > len(wanted) / 2 or candidate.similarity >= SAME_MEANING
         if (on_aspect or not wanted) and _is_about(candidate, subject, plan):
-            return candidate.sentence.claim(alone=bool(aspect))
+            return candidate.sentence.claim(alone=True)
     return None
 
 
@@ -49,5 +42,5 @@ def _is_about(candidate: Candidate, subject: str, plan: Plan) -> bool:
         found = set(terms(text, plan.language))
         return {name for name in plan.subjects if set(terms(name, plan.language)) <= found}
 
-    named = named_in(candidate.sentence.text) or named_in(candidate.sentence.passage.title)
-    return named == {subject} or subject in named_in(candidate.sentence.text)
+    named = named_in(candidate.sentence.text)
+    return subject in named if named else named_in(candidate.sentence.passage.title) == {subject}

@@ -10,9 +10,11 @@ from tools.text.names import mentions, proper_names
 from tools.text.passages import word_count
 from tools.text.rewrites import repeats
 
-LEAST_CONFIDENCE = 0.34
-SURE = 0.45
+LEAST_CONFIDENCE = 0.33
+SURE = 0.42
 """Below this, the reader is told that the sentences may not be the answer."""
+RELATED = 0.25
+SAME_MEANING = 0.35
 ANSWER_WORDS = 65
 MOST_SENTENCES = 4
 MOST_BEHIND = 0.55
@@ -40,11 +42,19 @@ def answering(
         question, chosen, evidence, language
     ):
         return []
-    return chosen
+    # The right page, with nothing on what was asked of it.
+    beside_the_point = all(not c.coverage and c.similarity < RELATED for c in chosen)
+    return [] if beside_the_point else chosen
 
 
 def is_sure(chosen: list[Candidate]) -> bool:
-    return chosen[0].confidence >= SURE and any(c.has_wanted_kind for c in chosen)
+    return chosen[0].confidence >= SURE and any(
+        c.has_wanted_kind and is_on_point(c) for c in chosen
+    )
+
+
+def is_on_point(candidate: Candidate) -> bool:
+    return candidate.coverage > 0.7 or candidate.similarity >= SAME_MEANING
 
 
 def quoted(sentences: Sequence[Sentence], after: Sequence[Sentence] = ()) -> list[Claim]:

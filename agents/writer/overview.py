@@ -29,8 +29,7 @@ def overview(plan: Plan, ranking: SentenceRanking) -> Answer:
     close = [c for c in close if is_prose(c.sentence.text)] or close
     weights = centrality([candidate.sentence.text for candidate in close], plan.language)
     worth = {
-        # A page's opening sentence tends to say what the thing is.
-        id(c): c.score + 0.3 * weight / (max(weights) or 1) + 0.3 * _opens_page(c.sentence)
+        id(c): c.score + 0.3 * weight / (max(weights) or 1)
         for c, weight in zip(close, weights, strict=True)
     }
     lead, *rest = [c.sentence for c in sorted(close, key=lambda c: -worth[id(c)])]
@@ -62,7 +61,3 @@ def summary(passages: Sequence[Passage], language: str) -> Answer:
     count = min(most, max(fewest, len(passages), len(sentences) // 6))
     rows = spread([sentence.text for sentence in sentences], count, language)
     return Answer(blocks=[Bullets(claims=quoted([sentences[row] for row in rows]))])
-
-
-def _opens_page(sentence: Sentence) -> bool:
-    return sentence.passage.start + sentence.start <= len(sentence.passage.title) + 1

@@ -7,13 +7,13 @@ import numpy as np
 
 from tools.context import RunContext
 from tools.evidence import Citation, Claim, Passage
-from tools.text.language import fragments, terms
-from tools.text.names import names
+from tools.text.language import fragments, stem, terms, words
+from tools.text.names import mentions, names, subject_of
 from tools.text.passages import is_prose, sentences, word_count
 from tools.text.phrases import cue
 from tools.text.ranking import Ranker, Scores
 
-SHORTLIST = 16
+SHORTLIST = 64
 LONGEST_WITH_CONTEXT = 60
 
 
@@ -39,6 +39,8 @@ class Candidate:
     confidence: float
     """Whether this answers the question at all, and not just better than the rest."""
     similarity: float
+    """To the point of the question, as is `coverage`, which counts its whole passage."""
+    coverage: float
     has_wanted_kind: bool
     nearby: dict[str, float]
     """The question's terms that its passage or title has, with their share of the question."""
@@ -65,51 +67,78 @@ def _states(text: str, language: str) -> bool:
     return is_prose(text) or word_count(text) > 12 or ": " in text or any(map(str.isdigit, text))
 
 
+def _standing(sentence: Sentence, defines: bool) -> float:
+    """Brevity and a better source break ties. A page opens by saying what its subject is."""
+    opens_page = sentence.passage.start == sentence.start == 0
+    length = min(word_count(sentence.text), 100)
+    return 0.02 * sentence.passage.quality - 0.003 * length + 0.3 * (defines and opens_page)
+
+
 class SentenceRanking:
     def __init__(
         self, evidence: Sequence[Passage], language: str, ranker: Ranker, context: RunContext
     ) -> None:
         self._language = language
+        self._titles = [subject_of(passage.title) for passage in evidence]
         self._sentences = sentences_of(evidence, language)
         self._index = ranker.index([s.text for s in self._sentences], language, context)
         self._passages = ranker.index([f"{p.title}. {p.text}" for p in evidence], language, context)
         rows = {passage.key: row for row, passage in enumerate(evidence)}
         self._rows = np.array([rows[sentence.passage.key] for sentence in self._sentences])
 
-    def best(self, question: str) -> list[Candidate]:
-        """Every sentence, best first. Its passage counts for more than the sentence itself."""
-        own, around = self._index.match(question, SHORTLIST), self._passages.match(question)
-        rows = self._rows
-        follows = np.append(False, rows[1:] == rows[:-1])[:, None]
-        with_previous = own.share(np.maximum(own.held, np.roll(own.held, 1, axis=0) * follows))
+    def best(self, question: str, subject: str = "") -> list[Candidate]:
+        """Every sentence, best first.
+
+        The whole question chooses the passage. Within a passage, every sentence is about the
+        subject, so the choice goes by the point: the question without its subject.
+        """
+        rows, point = self._rows, self._point_of(question, subject)
+        around = self._passages.match(question, SHORTLIST)
+        own = self._index.match(point or question, SHORTLIST)
+        near = self._coverage_in_context(question)
         kind = self._has_wanted_kind(question)
-        meaning = 0.3 * own.similarity + around.similarity[rows]
+        meaning = 0.4 * own.similarity + around.similarity[rows]
+        by_words = 0.5 * around.coverage[rows] + 0.2 * around.bm25[rows] + 0.1 * own.bm25
+        english = self._language == "en"  # the only language that the model knows well
         score = (
-            (1 if self._language == "en" else 0.5) * meaning  # the model knows English best
-            + 0.55 * around.coverage[rows]
-            + 0.1 * around.bm25[rows]
-            + 0.2 * (own.bm25 + with_previous + kind + self._shared_fragments(question))
-            + np.array(
-                [0.02 * s.passage.quality - 0.003 * word_count(s.text) for s in self._sentences]
-            )
+            (1.1 * meaning + 0.5 * by_words if english else 0.5 * meaning + by_words)
+            + 0.35 * self._shared_fragments(point or question)
+            + 0.25 * (near + kind)
+            + np.array([_standing(sentence, defines=not point) for sentence in self._sentences])
         )
-        confidence = (2 * around.fit[rows] + with_previous + own.similarity) / 4
-        total = sum(around.weights.values())
-        nearby = [
-            {t: w / total for (t, w), has in zip(around.weights.items(), held, strict=True) if has}
-            for held in around.held
-        ]
+        confidence = (2 * around.fit[rows] + near + own.similarity) / 4
+        point_coverage = self._passages.match(point or question, shortlist=0).coverage[rows]
         return [
             Candidate(
                 self._sentences[row],
                 score[row],
                 confidence[row],
                 own.similarity[row],
+                point_coverage[row],
                 bool(kind[row]),
-                nearby[rows[row]],
+                around.shares_held(rows[row]),
             )
             for row in np.argsort(-score, kind="stable")
         ]
+
+    def _point_of(self, question: str, subject: str) -> str:
+        """From "Who is the mayor of Oslo?", "Who is the mayor of"; from "What is Oslo?", none."""
+        language = self._language
+        # A name that no page is about tells one sentence from another, so it stays.
+        titled = [n for n in names(question, language) if any(mentions(t, n) for t in self._titles)]
+        subject = subject or " ".join([*titled, self._titles[0]])
+        known = set(terms(subject, language))
+        point = " ".join(word for word in words(question) if stem(word, language) not in known)
+        return point if terms(point, language) else ""
+
+    def _coverage_in_context(self, question: str) -> Scores:
+        """What each sentence holds together with the one before it and its page's title."""
+        matches = self._index.match(question, shortlist=0)
+        follows = np.append(False, self._rows[1:] == self._rows[:-1])[:, None]
+        titles = [terms(subject_of(s.passage.title), self._language) for s in self._sentences]
+        in_title = np.array([[term in title for term in matches.weights] for title in titles])
+        before = np.roll(matches.held, 1, axis=0) * follows
+        return matches.share(np.maximum(np.maximum(matches.held, before), in_title))
 
     def _shared_fragments(self, question: str) -> Scores:
         asked = fragments(question, self._language)

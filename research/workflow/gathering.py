@@ -21,6 +21,7 @@ from tools.records import Record
 from tools.text.language import keywords, terms
 from tools.text.passages import is_upload
 from tools.text.phrases import say
+from tools.web.domains import wanted
 from tools.web.records import Hit, Query, Reading, SearchResult
 
 if TYPE_CHECKING:
@@ -84,7 +85,9 @@ class Gathering:
 
     @property
     def searches_left(self) -> int:
-        return self.budget.searches - len(self._results) if self._run.may_search else 0
+        """None once every search so far has failed: another round would only add to the wait."""
+        down = self._results and all(r.outcome in ("throttled", "failed") for r in self._results)
+        return self.budget.searches - len(self._results) if self._run.may_search and not down else 0
 
     @property
     def passages(self) -> list[Passage]:
@@ -120,15 +123,15 @@ class Gathering:
         """One round, within the budget. Returns whether it brought new evidence."""
         asked = {_identity(result.query) for result in self._results}
         fresh = {_identity(query): query for query in map(self._filtered, queries)}
-        wanted = [query for key, query in fresh.items() if key not in asked][: self.searches_left]
-        if not wanted:
+        new = [query for key, query in fresh.items() if key not in asked][: self.searches_left]
+        if not new:
             return False
         seconds = self.budget.seconds / (2 if any(r.hits for r in self._results) else 1)
-        results = self._run.step("search", list[SearchResult], lambda: self._search_all(wanted))
+        results = self._run.step("search", list[SearchResult], lambda: self._search_all(new))
         self._results += results
         turns = chain.from_iterable(zip_longest(*(result.hits for result in results)))
         hits = list({hit.url: hit for hit in turns if hit and hit.url not in self._tried}.values())
-        if not self._read(hits[: self.budget.pages * (len(wanted) + 1) // 2], seconds):
+        if not self._read(hits[: self.budget.pages * (len(new) + 1) // 2], seconds, searched=True):
             return False
         before = {passage.key for passage in self.passages}
         self.select(plan)
@@ -150,9 +153,12 @@ class Gathering:
         private = set(terms(seen, plan.language)) - set(terms(typed, plan.language))
         return [query for query in queries if private.isdisjoint(terms(query.text, plan.language))]
 
-    def _add(self, reading: Reading) -> list[Document]:
+    def _add(self, reading: Reading, searched: bool) -> list[Document]:
         known = {document.url for document in self.documents}
         new = list({d.url: d for d in reading.documents if d.url not in known}.values())
+        if searched:  # a result may redirect to a site that is filtered out
+            filters = self._filtered(Query(text=""))
+            new = [document for document in new if wanted(document.url, filters)]
         self.documents += new
         self._unread += reading.skipped
         return new
@@ -234,7 +240,7 @@ class Gathering:
         if searches and any(result.hits for result in self._results):
             found = run.step("explore", Exploration, work)
             self._results += found.results
-            if self._add(found.reading):
+            if self._add(found.reading, searched=True):
                 self.select(plan)
 
     def _search_all(self, queries: list[Query]) -> list[SearchResult]:
@@ -242,14 +248,13 @@ class Gathering:
         with ThreadPoolExecutor(len(queries)) as pool:
             return list(pool.map(lambda query: web.search(query, context), queries))
 
-    def _read(self, hits: list[Hit], seconds: float) -> list[Document]:
+    def _read(self, hits: list[Hit], seconds: float, searched: bool = False) -> list[Document]:
         if not hits:
             return []
         run = self._run
         self._tried.update(hit.url for hit in hits)
-        return self._add(
-            run.step("read", Reading, lambda: run.web.read(hits, run.context, seconds))
-        )
+        reading = run.step("read", Reading, lambda: run.web.read(hits, run.context, seconds))
+        return self._add(reading, searched)
 
 
 def _identity(query: Query) -> tuple[str, tuple[str, ...]]:

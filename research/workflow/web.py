@@ -13,7 +13,7 @@ from research.workflow.roles import analyst_for, researcher_for, writer_for
 from research.workflow.run import Run
 from tools.documents.document import Document
 from tools.evidence import Passage
-from tools.text.language import words
+from tools.text.language import keywords, words
 from tools.text.phrases import cue, say
 from tools.web.records import Query
 
@@ -27,7 +27,7 @@ def answer_from_text(run: Run, question: str) -> Draft:
 
     scope = scope_of(question, run.request.urls)
     language = language_of(scope.question, run.history)
-    if not words(scope.question) and not scope.links:
+    if not _has_meaning(scope.question, language, run) and not scope.links:
         return _failed(question, say(language, "meaningless"), language)
 
     # Understand: the person's own sources come first, since the question may be about them.
@@ -57,6 +57,14 @@ def answer_from_text(run: Run, question: str) -> Draft:
             second = _write(run, plan, gathering.passages)
             answer = second if second.claims else answer
     return _draft(question, plan, gathering, answer)
+
+
+def _has_meaning(question: str, language: str, run: Run) -> bool:
+    """Small words alone can be a follow-up, a name ("The Who") or a question with no subject."""
+    found = words(question)
+    if keywords(question, language) or cue(language, "summary").search(question):
+        return True
+    return bool(found and run.history) or len(set(found)) > 1
 
 
 def _with_skipped_pages(run: Run, question: str, last: Memory) -> Draft:

@@ -23,13 +23,13 @@ class Embedder:
         from tokenizers import Tokenizer
 
         onnxruntime.disable_telemetry_events()
-        self._tokenizer = Tokenizer.from_file(_model_file("tokenizer.json"))
+        self._tokenizer = Tokenizer.from_file(model_file("tokenizer.json"))
         self._tokenizer.enable_truncation(MOST_TOKENS)
         self._tokenizer.no_padding()
         options = onnxruntime.SessionOptions()
         options.intra_op_num_threads = 1  # runs work side by side, each in its own thread
         self._session = onnxruntime.InferenceSession(
-            _model_file("onnx/model_quantized.onnx"), options, providers=["CPUExecutionProvider"]
+            model_file("onnx/model_quantized.onnx"), options, providers=["CPUExecutionProvider"]
         )
         self.embed = lru_cache(CACHED_VECTORS)(self._embed)
 
@@ -46,8 +46,9 @@ class Embedder:
         return vector
 
 
-def _model_file(name: str) -> str:
+def model_file(name: str, repository: str = REPOSITORY) -> str:
+    """The path of a file from the hub, which is contacted only if the file is not cached."""
     from huggingface_hub import hf_hub_download, try_to_load_from_cache
 
-    cached = try_to_load_from_cache(REPOSITORY, name)
-    return cached if isinstance(cached, str) else str(hf_hub_download(REPOSITORY, name))
+    cached = try_to_load_from_cache(repository, name)
+    return cached if isinstance(cached, str) else str(hf_hub_download(repository, name))

@@ -53,6 +53,12 @@ class Matches:
         """From 0 to about 1, whatever the other texts are: the best of a bad lot stays low."""
         return (self.coverage + self.similarity) / 2
 
+    def shares_held(self, row: int) -> dict[str, float]:
+        """The terms that one text has, each with its share of the query."""
+        total = sum(self.weights.values())
+        pairs = zip(self.weights.items(), self.held[row], strict=True)
+        return {term: weight / total for (term, weight), held in pairs if held}
+
     def share(self, held: Scores) -> Scores:
         weights = np.array(list(self.weights.values()))
         shares: Scores = held @ weights / (weights.sum() or 1)
@@ -86,7 +92,7 @@ class Index:
         matches = Matches(weights, held, bm25, similarity=np.zeros(len(self._texts)))
         # Shared words stand in for meaning wherever no vector is made.
         matches.similarity[:] = matches.coverage * (0.5 if self._embedder else 0.75)
-        if self._embedder:
+        if self._embedder and shortlist:
             wanted = self._embedder.embed(query)
             for row in np.argsort(-bm25, kind="stable")[:shortlist]:
                 vector = self._embedder.embed(self._texts[row])
