@@ -31,8 +31,8 @@ from pathlib import Path
 {imports}
 path, start = Path(sys.argv[1]), time.perf_counter()
 {work}
-peak = resource.getrusage(resource.RUSAGE_SELF).ru_maxrss * (1 if sys.platform == "darwin" else 1024)
-print(time.perf_counter() - start, peak)
+peak = resource.getrusage(resource.RUSAGE_SELF).ru_maxrss
+print(time.perf_counter() - start, peak * (1 if sys.platform == "darwin" else 1024))
 """
 CITECREW = FRAME.format(
     imports="import pandas; from tools.tables.read import read_tables",
@@ -40,7 +40,7 @@ CITECREW = FRAME.format(
 )
 PANDAS = FRAME.format(
     imports="import pandas",
-    work="frame = pandas.read_csv(path); frame.describe(include='all'); frame.duplicated().sum()",
+    work="frame = pandas.read_csv(path); frame.describe(); frame.duplicated().sum()",
 )
 YDATA = FRAME.format(
     imports="import pandas; from ydata_profiling import ProfileReport",

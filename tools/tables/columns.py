@@ -23,7 +23,7 @@ MOST_MISFITS = 1000
 MOST_LABELS = 500
 WORDS_ALLOWED = 0.25
 """The share of a number column that may be words such as “pending”, read as gaps."""
-SLIPS_ALLOWED = 0.05
+SLIPS_ALLOWED = 0.02
 """The same for cells with digits in them, such as “12-14”, where a gap loses more."""
 
 
@@ -87,7 +87,7 @@ class ColumnReader:
             if self.reading == before and not self._may_be_gaps(misfits):
                 self.reading = TextReading(self._why_text(misfits))
         elif before == Reading() and self._odd:
-            self.reading = TextReading()
+            self.reading = TextReading(verbatim=True)
         return self.reading != before
 
     def notes(self) -> list[str]:
@@ -118,10 +118,11 @@ class ColumnReader:
         if self._is_swamped or self.reading.type not in ("number", "date"):
             return False
         slips = [text for text in misfits if re.search(r"\d", text)]
-        if isinstance(self.reading, NumberReading) and self.reading.whole and not self._is_amount:
-            # C1003 among invoice numbers shows that they are all codes.
-            if names_an_id(self.name) or any(re.fullmatch(r"[\w-]+", text) for text in slips):
-                return False
+        # C1003 among invoice numbers shows that they are all codes.
+        has_codes = names_an_id(self.name) or any(re.fullmatch(r"[\w-]+", text) for text in slips)
+        is_whole = isinstance(self.reading, NumberReading) and self.reading.whole
+        if has_codes and is_whole and not self._is_amount:
+            return False
         values = self._filled - self._odd.total() + misfits.total()
         return (
             misfits.total() <= WORDS_ALLOWED * values
@@ -175,12 +176,12 @@ class ColumnReader:
             return TextReading()
         if isinstance(best, NumberReading) and _are_codes(best):
             return TextReading("Kept as text, so that leading zeros and long codes stay whole.")
-        if isinstance(best, DateReading) and not self.options.date_order:
-            if clash := clashing_orders(self._evidence):
-                return TextReading(
-                    f"Kept as text, because {quote(clash[0])} is day first and {quote(clash[1])}"
-                    " is month first. Correct the file, or set the date order."
-                )
+        is_free = isinstance(best, DateReading) and not self.options.date_order
+        if is_free and (clash := clashing_orders(self._evidence)):
+            return TextReading(
+                f"Kept as text, because {quote(clash[0])} is day first and {quote(clash[1])}"
+                " is month first. Correct the file, or set the date order."
+            )
         return best
 
 

@@ -113,7 +113,7 @@ def _time_column(table: Table) -> Column | None:
 
 
 def _groups(table: Table, when: Column | None, needs_repeats: bool) -> list[Column]:
-    """Columns worth a bar for each value: a handful of named groups, before flags and long lists."""
+    """Columns worth a bar for each value: a few named groups, before flags and long lists."""
     found = [
         column
         for column in table.columns

@@ -198,14 +198,13 @@ class DateReading(Reading):
 
     def notes(self) -> list[str]:
         order = ORDER_NAMES[self.order]
+        century = f"{1901 + LAST_SHORT_YEAR} to {2000 + LAST_SHORT_YEAR}"
         meaning = "4 February" if self.order == "dmy" else "2 April"
         found = {
             f"Dates were read {order}.": self.has_order and self.proven,
             f"The dates fit either order; they were read {order}, so 04/02 is {meaning}."
             " Set the date order to change that.": self.has_order and not self.proven,
-            f"Two-digit years were read as {1901 + LAST_SHORT_YEAR} to {2000 + LAST_SHORT_YEAR}.": any(
-                form.endswith("short") for form in self.forms
-            ),
+            f"Two-digit years were read as {century}.": any("short" in f for f in self.forms),
             "A month is stored as its first day.": any("month" in form for form in self.forms),
             "The times have different UTC offsets, so all were converted to UTC.": (
                 len(self.offsets) > 1
@@ -220,7 +219,7 @@ def choose_date(
 ) -> DateReading | None:
     """The reading that fits the most of these values; `order` is the person's choice."""
     found = {text: written for text in texts if (written := written_date(text))}
-    if not found or all(map(_is_season, found)):
+    if not found or all(map(is_season, found)):
         return None
     days = [day for day, _ in found.values()]
     forms = frozenset(day.form for day in days)
@@ -242,7 +241,7 @@ def clashing_orders(texts: Collection[str]) -> tuple[str, str] | None:
     return (examples[True], examples[False]) if len(examples) == 2 else None
 
 
-def _is_season(text: str) -> bool:
+def is_season(text: str) -> bool:
     found = re.fullmatch(r"\d\d(\d\d)[-/](\d\d)", text)
     return bool(found and int(found[1]) + 1 == int(found[2]))
 

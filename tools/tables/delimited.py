@@ -25,6 +25,7 @@ HEAD_BYTES = 1 << 20
 CHUNK_BYTES = 8 << 20
 SAMPLE_BYTES = 1 << 16
 LONGEST_LINE = 16 << 20
+LEAST_CONFIDENCE = 0.06
 SEPARATORS = [",", ";", "\t", "|"]
 
 csv.field_size_limit(max(csv.field_size_limit(), LONGEST_LINE))
@@ -38,9 +39,13 @@ def as_utf8(path: Path, scratch: Path, source: str) -> tuple[Path, list[str]]:
         telling = head if b"\0" in head else _lines_beyond_ascii(file)
     if not telling and not re.search(rb"\r[^\r\n]|[\x01-\x08\x0e-\x1a]", head):
         return path, []
-    encoding = chardet.detect(telling or head, prefer_superset=True)["encoding"]
-    if not encoding:
+    guess = chardet.detect(
+        telling or head, encoding_era=chardet.EncodingEra.MODERN_WEB, prefer_superset=True
+    )
+    if not guess["encoding"]:
         raise CitecrewError(f"{source} holds binary data, not a table: export it as CSV or xlsx.")
+    # A lone £ or é fits many code pages; Excel's western one is by far the likeliest.
+    encoding = guess["encoding"] if guess["confidence"] >= LEAST_CONFIDENCE else "Windows-1252"
     copy, damaged = scratch / "utf8", 0
     with (
         path.open(encoding=encoding, errors="replace") as text,
@@ -123,7 +128,9 @@ class Parser:
         try:
             table = pyarrow.csv.read_csv(
                 pa.BufferReader(chunk),
-                pyarrow.csv.ReadOptions(column_names=names, block_size=len(chunk) + 1),
+                pyarrow.csv.ReadOptions(
+                    column_names=names, block_size=len(chunk) + 1, use_threads=False
+                ),
                 pyarrow.csv.ParseOptions(
                     delimiter=self.separator,
                     quote_char=self.quote,
@@ -134,9 +141,10 @@ class Parser:
             )
         except pa.ArrowInvalid:
             return None
+        table = table.combine_chunks()
         if quote in chunk and table.num_rows != chunk.count(b"\n", 0, -1) + 1:
             return None
-        return [column.combine_chunks() for column in table.columns]
+        return [column.chunk(0) for column in table.columns]
 
     def rows(self, text: str, more: BinaryIO) -> Iterator[Row]:
         """The rows that begin in `text`. The last may run on into `more`."""

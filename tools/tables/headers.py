@@ -40,7 +40,7 @@ def cell_at(row: Row, position: int) -> str:
 
 
 def is_year(cell: str) -> bool:
-    return bool(re.fullmatch(r"(19|20)\d\d", cell))
+    return bool(re.fullmatch(r"(18|19|20)\d\d", cell))
 
 
 class Body:
@@ -68,7 +68,9 @@ class Body:
                 continue
             is_period = is_year(cell) and not any(map(_is_near_a_year, self.column(position)))
             if kind(cell) != usual:
-                names += not any(cell == cell_at(r, position) and r != row for r in self.rows)
+                # A cell such as “<5” that recurs below is a value, however odd.
+                recurs = any(cell == cell_at(r, position) and r != row for r in self.rows)
+                names += not (recurs and re.search(r"\d", cell))
             elif is_period and all(kind(c) != "number" or is_year(c) for c in row):
                 names += 1
             else:
@@ -162,7 +164,8 @@ def _is_header_after_details(
     reach = filled(row)[-1]
     is_narrow = all(len(filled(each)) == 1 or filled(each)[-1] < reach for each in above)
     is_ragged = len(above) == 1 and filled(above[0])[-1] > max(filled(r)[-1] for r in [row, *below])
-    is_pairs = all(len(filled(each)) <= 2 for each in above)
+    is_pairs = all(len(filled(each)) <= 2 or _is_remark(each) for each in above)
+    is_narrow = is_narrow and (is_pairs or len(above) <= 2)
     if not (is_narrow or is_ragged or (spaced and is_pairs)) or row in above:
         return False
     body = Body(below)
@@ -197,8 +200,11 @@ def _continues(rows: Sequence[Row], top: int, position: int) -> bool:
     places = filled(row)
     if values or row == upper:
         return False
-    if names and all(_UNIT.fullmatch(row[i]) for i in places if i in body.typed):
-        return all(_UNIT.fullmatch(row[i]) for i in places) or body.is_named_by(row)
+    is_unit = {i: bool(_UNIT.fullmatch(row[i])) for i in places if kind(row[i]) != "gap"}
+    if names and all(unit for i, unit in is_unit.items() if i in body.typed):
+        return all(is_unit.values()) or body.is_named_by(row)
+    if len(is_unit) == len(places) and names > 1 and names == len(body.typed) and not row[0]:
+        return True
     unnamed = [i for i in places if not any(cell_at(r, i) for r in rows[top:position])]
     spans = [i for i in places if i and cell_at(upper, i) == cell_at(upper, i - 1) != ""]
     under_group = [i for i in unnamed + spans if i > filled(upper)[0]]
@@ -233,6 +239,8 @@ def joined_names(header: Sequence[Row]) -> list[str]:
         for position in range(width):
             cell = cell_at(row, position)
             below = [cell_at(lower, position) for lower in header[depth + 1 :]]
+            if depth and cell in ("-", "–", "—"):
+                cell = ""
             if cell or begins_group[position] or not any(below):
                 running = cell
             begins_group[position] |= bool(cell)

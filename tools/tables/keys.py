@@ -6,14 +6,14 @@ from pathlib import Path
 
 from tools.records import Record
 from tools.tables.names import words
-from tools.tables.roles import ID_WORDS, NUMBER_WORDS
+from tools.tables.roles import NUMBER_WORDS
 from tools.tables.sql import connect, quoted
 from tools.tables.table import Column, Table
 
 MOST_TRIED = 60
 LOWEST_MATCH = 0.3
 LOWEST_UNNAMED_MATCH = 0.8
-GENERIC = ID_WORDS | NUMBER_WORDS | {"name", "column"}
+VAGUE = NUMBER_WORDS | {"id", "key", "code", "name", "column", "1"}
 
 
 class Key(Record):
@@ -51,7 +51,7 @@ class _Side(Record):
     @property
     def subject(self) -> set[str]:
         """What the column identifies: `id` in customers means the same as `customer_id`."""
-        own = [word for word in words(self.column.name) if word not in GENERIC]
+        own = [word for word in words(self.column.name) if word not in VAGUE]
         return {_singular(word) for word in own or words(self.table.name)}
 
 
@@ -102,10 +102,13 @@ def _sides(table: Table) -> list[_Side]:
 
 
 def _named_alike(left: _Side, right: _Side) -> bool:
-    if words(left.column.name) == words(right.column.name) and left.unique and right.unique:
+    name = words(left.column.name)
+    is_same = name == words(right.column.name)
+    if is_same and not set(name) <= VAGUE:
+        return True
+    if is_same and left.unique and right.unique:
         # Two tables that each number their own rows `id` are not thereby related.
-        is_counter = set(words(left.column.name)) <= GENERIC and left.column.minimum in (0, 1)
-        return not is_counter or left.table.rows == right.table.rows
+        return left.column.minimum not in (0, 1) or left.table.rows == right.table.rows
     ours, theirs = left.subject, right.subject
     return bool(ours and theirs) and (ours <= theirs or theirs <= ours)
 

@@ -9,7 +9,7 @@ from tools.errors import CitecrewError
 from tools.tables.grid import Block, Columns, Grid, Part, Row, to_batches
 from tools.tables.headers import Body, cell_at, filled, find_header, is_year, joined_names, kind
 from tools.tables.names import unused
-from tools.tables.notes import listed, quote_row
+from tools.tables.notes import listed, quote, quote_row
 from tools.tables.options import ReadOptions
 
 ROWS_EXAMINED = 120
@@ -29,6 +29,10 @@ def find_blocks(grid: Grid, options: Mapping[str, ReadOptions], taken: set[str])
             taken.add(name.lower())
             block, start = sheet.next_block(name, start, options.get(name, ReadOptions()))
             blocks.append(block)
+    if len(blocks) > 1:
+        names = listed([quote(block.name) for block in blocks])
+        note, others = f"{len(blocks)} separate tables were found here: {names}.", blocks[0].notes
+        blocks[0].notes = lambda: [note, *others()]
     return blocks
 
 
@@ -46,17 +50,17 @@ class _Sheet:
     def lines(self, start: int, count: int, stop: int | None = None) -> list[int]:
         """The next rows that hold something."""
         rows = self.grid.rows
-        indexes = (i for i in range(start, stop or len(rows)) if not self.empty[i])
+        indexes = (
+            i for i in range(start, len(rows) if stop is None else stop) if not self.empty[i]
+        )
         return list(islice((i for i in indexes if not RULE.fullmatch("".join(rows[i]))), count))
 
     def next_block(self, name: str, start: int, options: ReadOptions) -> tuple[Block, int]:
         header, first = self._header(start, options)
         rows = [self.row(index) for index in header]
         stop = self._end(first, rows)
-        titles = [
-            self.row(i) for i in self.lines(start, first, (header or [first])[0]) if i < first
-        ]
-        titles = titles if (header or [first])[0] > start else []
+        top = header[0] if header else first
+        titles = [self.row(i) for i in self.lines(start, top, top)]
         notes = []
         if titles:
             shown = listed([quote_row(title) for title in titles])
@@ -102,14 +106,13 @@ class _Sheet:
             return [chosen - 1], chosen
         lines = self.lines(start, ROWS_EXAMINED)
         found = self._find_header(lines)
-        # What follows a second header would blur the picture of this table's columns.
-        stop = next((i for i in self._breaks_after(lines[found.start] + 2) if self._opens(i)), None)
-        if stop and stop <= lines[-1] and len(own := [i for i in lines if i < stop]) > 2:
-            rows = [self.row(i) for i in own]
-            if (alone := self._find_header(own)) and Body(rows[alone.stop :]).is_named_by(
-                rows[alone.stop - 1]
-            ):
-                found = alone
+        # The rows of a second table would blur the picture of this one's columns.
+        for stop in (i for i in self._breaks_after(lines[0] + 3) if i <= lines[-1]):
+            if len(own := [i for i in lines if i < stop]) > 2 and self._opens(stop):
+                alone, rows = self._find_header(own), [self.row(i) for i in own]
+                if alone and Body(rows[alone.stop :]).is_named_by(rows[alone.stop - 1]):
+                    found = alone
+                    break
         header = [lines[position] for position in found]
         return header, header[-1] + 1 if header else lines[found.start]
 
@@ -151,7 +154,10 @@ class _Sheet:
             if not titles and joined_names([row]) == joined_names([names]):
                 continue
             shares_names = any(row[i] == cell_at(names, i) for i in filled(row))
-            _, at_home = Body(above).votes(row)
+            body = Body(above)
+            at_home = body.votes(row)[1] or (
+                not titles and any(row[i] in body.column(i) + below.column(i) for i in filled(row))
+            )
             if (below.is_named_by(row) and not at_home) or (titles and shares_names):
                 return index
         return len(self.grid.rows)

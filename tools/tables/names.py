@@ -7,7 +7,19 @@ import unicodedata
 from collections.abc import Collection, Sequence
 
 RESERVED = frozenset(
-    {"pd", "np", "px", "go", "duckdb", "result", "figure", *keyword.kwlist, *dir(builtins)}
+    {
+        "pd",
+        "np",
+        "px",
+        "go",
+        "duckdb",
+        "result",
+        "figure",
+        "downloads",
+        "rows_used",
+        *keyword.kwlist,
+        *dir(builtins),
+    }
     | {*keyword.softkwlist, "exit", "quit", "help", "copyright", "credits", "license"}
 )
 LONGEST_VARIABLE = 40

@@ -250,6 +250,8 @@ def choose_number(
     points, commas = (sum(form.marks == mark for form in forms) for mark in ".,")
     if decimal or points or commas:
         return NumberReading(frozenset(forms), decimal or ("," if commas > points else "."))
+    if any(form.unit in ("$", "£") for form in forms) and not habits.decimal_known:
+        habits = Habits(decimal_known=habits.decimal == ".", decimal=habits.decimal)
     doubtful = not habits.decimal_known and any(form.marks for form in forms)
     return NumberReading(frozenset(forms), habits.decimal, doubtful)
 

@@ -20,6 +20,7 @@ from tools.tables.table import Bin, Column, Table
 TOP_VALUES = 50
 HEAD_ROWS = 10
 BINS = 20
+CELLS_A_QUERY = 500_000
 MISSING_PENALTY = 1.5
 DUPLICATE_PENALTY = 2
 LOWEST_QUALITY = 5
@@ -29,16 +30,16 @@ def profiled(table: Table, folder: Path) -> Table:
     """Fill in the statistics, roles and quality of a table that has only names and types."""
     path = table.path(folder)
     with connect(data=path) as connection, ThreadPoolExecutor(2) as pool:
-
-        def measure(column: Column) -> Column:
-            if column.type in ("number", "date"):
-                facts = _ordered_facts(path, column)
-            else:
-                facts = _label_facts(connection.cursor(), column)
-            facts["missing"] = table.rows - facts.pop("filled")
-            return with_role(column.model_copy(update=facts), table.rows)
-
-        columns = list(pool.map(measure, table.columns))
+        ordered = [column for column in table.columns if column.type in ("number", "date")]
+        about = pq.read_metadata(path)
+        pending = {c.name: pool.submit(_ordered_facts, path, about, c) for c in ordered}
+        facts = _label_facts(connection, table)
+        facts |= {name: future.result() for name, future in pending.items()}
+        columns = []
+        for column in table.columns:
+            found = facts.get(column.name, {})
+            found["missing"] = table.rows - found.pop("filled", 0)
+            columns.append(with_role(column.model_copy(update=found), table))
         has_key = any(column.distinct == table.rows for column in columns)
         duplicates = 0 if has_key else _duplicates(connection, columns)
     with pq.ParquetFile(path) as file:
@@ -59,28 +60,34 @@ def as_cell(value: Any) -> Cell:
     return cell
 
 
-def _label_facts(connection: Connection, column: Column) -> dict[str, Any]:
-    name = quoted(column.name)
-    # The second key breaks ties, so that the same file always gives the same profile.
-    found = connection.execute(
-        f"""SELECT count(*), sum(n), min(v), max(v), arg_min((v, n), (-n, v), {TOP_VALUES})
-        FROM (SELECT {name} v, count(*) n FROM data WHERE {name} IS NOT NULL GROUP BY 1)"""
-    ).fetchall()
-    distinct, filled, low, high, top = found[0]
-    return {
-        "distinct": distinct,
-        "filled": filled or 0,
-        "minimum": low,
-        "maximum": high,
-        "top": top or [],
-    }
+def _label_facts(connection: Connection, table: Table) -> dict[str, dict[str, Any]]:
+    """A query has a fixed cost, so the columns of a short, wide table share one."""
+    facts = {}
+    step = max(1, CELLS_A_QUERY // max(1, table.rows))
+    for kind in ("text", "boolean"):
+        names = [column.name for column in table.columns if column.type == kind]
+        for start in range(0, len(names), step):
+            chosen = list(map(quoted, names[start : start + step]))
+            cells = f"unnest(range({len(chosen)})) c, unnest([{', '.join(chosen)}]) v"
+            if len(chosen) == 1:
+                cells = f"0 c, {chosen[0]} v"
+            # Ties are broken by value, so that the same file always gives the same profile.
+            found = connection.execute(
+                f"""SELECT c, count(*), sum(n), min(v), max(v), arg_min((v, n), (-n, v), {TOP_VALUES})
+                FROM (SELECT c, v, count(*) n FROM (SELECT {cells} FROM data)
+                      WHERE v IS NOT NULL GROUP BY c, v) GROUP BY c"""
+            ).fetchall()
+            for place, *values in found:
+                fields = ("distinct", "filled", "minimum", "maximum", "top")
+                facts[names[start + place]] = dict(zip(fields, values, strict=True))
+    return facts
 
 
-def _ordered_facts(path: Path, column: Column) -> dict[str, Any]:
+def _ordered_facts(path: Path, about: pq.FileMetaData, column: Column) -> dict[str, Any]:
     """One sort of one column gives its counts, range, quartiles and histogram, all exact."""
-    values = _sorted_values(path, column.name)
+    values = _sorted_values(path, about, column.name)
     if not len(values):
-        return {"filled": 0}
+        return {}
     starts = np.flatnonzero(np.concatenate(([True], values[1:] != values[:-1], [True])))
     counts = np.diff(starts)
     facts = {
@@ -93,8 +100,8 @@ def _ordered_facts(path: Path, column: Column) -> dict[str, Any]:
     return facts | _number_facts(values) if column.type == "number" else facts
 
 
-def _sorted_values(path: Path, name: str) -> NDArray[Any]:
-    with pq.ParquetFile(path) as file:
+def _sorted_values(path: Path, about: pq.FileMetaData, name: str) -> NDArray[Any]:
+    with pq.ParquetFile(path, metadata=about) as file:
         position = file.schema_arrow.get_field_index(name)
         chunks = file.reader.read_column(position).drop_null()
     is_date = pa.types.is_timestamp(chunks.type)

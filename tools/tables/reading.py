@@ -18,6 +18,7 @@ TEXT_GAPS = SPREADSHEET_ERRORS | {"NULL", "null", "NaN", "nan", "N/A", "n/a", "\
 """Gaps even among words. “NA” and “None” are not: they can be a region or an answer."""
 GAPS = {gap.lower() for gap in TEXT_GAPS} | {
     *("", "na", "n.a.", "n.a", "none", "nat", "missing", "unknown", "?", ".", "..", "...", "…"),
+    *("tba", "tbc", "tbd"),
     *("-", "--", "---", "–", "—", "−", "inf", "-inf", "+inf", "infinity", "-infinity"),
 }
 NO_TEXT = pa.scalar(None, pa.string())

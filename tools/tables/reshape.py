@@ -6,7 +6,7 @@ from dataclasses import replace
 from datetime import date
 from pathlib import Path
 
-from tools.tables.dates import MONTHS, written_day
+from tools.tables.dates import MONTHS, is_season, written_day
 from tools.tables.grid import Block
 from tools.tables.names import unused, words
 from tools.tables.notes import listed, quote
@@ -65,7 +65,12 @@ def by_month(table: Table, folder: Path, scratch: Path) -> Table | None:
     amounts = [c for c in table.columns if c.name in months and c.missing < table.rows]
     if len(amounts) < 3 or any(column.type != "number" for column in amounts):
         return None
-    if table.rows * len(amounts) > MOST_LONG_ROWS or len({c.format for c in amounts}) > 1:
+    are_seasons = all(is_season(name) for name in months)
+    if (
+        are_seasons
+        or table.rows * len(amounts) > MOST_LONG_ROWS
+        or len({c.format for c in amounts}) > 1
+    ):
         return None
     labels = [c for c in table.columns if c.name not in months and c.role != "measure"]
     taken = {column.name.lower() for column in labels}

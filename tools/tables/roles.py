@@ -2,8 +2,9 @@
 
 import re
 
+from tools.tables.dates import MONTHS
 from tools.tables.names import words
-from tools.tables.table import Column, ColumnRole
+from tools.tables.table import Column, ColumnRole, Table
 
 
 def _set(text: str) -> frozenset[str]:
@@ -24,7 +25,7 @@ LABEL_WORDS = _set(
 ORDER_WORDS = _set("rank ranking position pos place seed")
 # These make a rate or a statistic of whatever they stand beside: "sales growth", "mean cost".
 RATE_WORDS = _set(
-    "rate rates ratio pct percent percentage perc share per avg average mean median min max"
+    "ave rate rates ratio pct percent percentage perc share per avg average mean median min max"
     " minimum maximum std stdev growth cagr roi roas ctr cpc cpm cpa aov arpu probability prob"
     " density index score rating cumulative cum running ytd taux tasa quote prozent"
 )
@@ -34,6 +35,7 @@ LEVEL_WORDS = _set(
     " depth altitude elevation speed velocity bmi gpa iq ph level grade stars satisfaction"
     " tenure expectancy open close high low bid ask mpg horsepower acceleration diameter margin"
     " yield experience alter edad percentile scores ratings direction angle year years"
+    " dir deg visibility start end education tempo rpm voltage"
 )
 COUNT_WORDS = _set(
     "count quantity qty units volume orders visits visitors sessions clicks impressions views"
@@ -53,14 +55,14 @@ ALWAYS_CATEGORY = 50
 SENTENCE_LENGTH = 50
 
 
-def with_role(column: Column, rows: int) -> Column:
-    role = _role(column, rows)
+def with_role(column: Column, table: Table) -> Column:
+    role = _role(column, table.rows)
     is_year = column.type == "number" and _is_year(column)
     plain = column.type == "number" and (is_year or role == "id")
     return column.model_copy(
         update={
             "role": role,
-            "additive": role == "measure" and _is_additive(column),
+            "additive": role == "measure" and _is_additive(column, table.name),
             "format": column.format.model_copy(update={"plain": plain}),
         }
     )
@@ -90,7 +92,8 @@ def _number_role(column: Column, rows: int) -> ColumnRole:
     is_flag = column.distinct == 2 and (column.minimum, column.maximum) == (0, 1)
     if is_flag and not _is_plural(name) and rows >= 10:
         return "category"
-    if name and name[-1] in LABEL_WORDS and not {"of", "this", "last"}.intersection(name):
+    is_label = bool(name) and (name[-1] in LABEL_WORDS or name[-1].endswith(("type", "name")))
+    if is_label and not {"of", "this", "last"}.intersection(name):
         return "category"
     if name and name[-1] in {"customer", "account", "invoice", "order", "user", "product"}:
         return "id"
@@ -144,6 +147,8 @@ def _is_row_number(column: Column, rows: int) -> bool:
     if not (isinstance(low, int | float) and isinstance(high, int | float)):
         return False
     is_unnamed = name[:1] in (["column"], ["unnamed"])
+    if is_unnamed and column.distinct == rows >= 20 and low in (0, 1) and high < 2 * rows:
+        return True
     return column.distinct == rows == high - low + 1 and rows >= (3 if is_unnamed else 20)
 
 
@@ -154,23 +159,36 @@ def _is_plural(name: list[str]) -> bool:
 def is_rate(column: Column) -> bool:
     """A percentage, an average, or a price for one of something."""
     name = set(words(column.name))
-    if column.format.percent or "%" in column.name or name & RATE_WORDS:
+    if (
+        column.format.percent
+        or re.search(r"%|\w ?/ ?[a-zA-Z]{1,4}\d?\)?$", column.name)
+        or name & RATE_WORDS
+    ):
         return True
-    if name & PRICE_WORDS or ("unit" in name and name & MONEY_WORDS):
+    is_for_one = name & {"unit", "each", "hourly"} and name & {"cost", "pay", "value"}
+    if name & PRICE_WORDS or is_for_one:
         return not name & {"total", "extended"}
     is_fraction = isinstance(column.maximum, float) and 0 < column.maximum <= 1
     return is_fraction and not column.whole and not name & AMOUNT_WORDS
 
 
-def _is_additive(column: Column) -> bool:
+def _is_additive(column: Column, table: str) -> bool:
     name = words(column.name)
     if column.unit_column or is_rate(column):
         return False
-    if AMOUNT_WORDS.intersection(name) or NUMBER_WORDS.intersection(name):
+    if name != ["value"] and (AMOUNT_WORDS | NUMBER_WORDS | STOCK_WORDS).intersection(name):
         return True
     if (LEVEL_WORDS | ORDER_WORDS).intersection(name):
         return bool(column.format.prefix) and "margin" in name
-    if column.format.prefix or _is_plural(name):
+    # The column's name says nothing, as with “Jan” or “2024”, but the table's name may.
+    subject = set(words(table))
+    if subject & (RATE_WORDS | PRICE_WORDS | {"temperature", "temperatures"}):
+        return False
+    is_period = bool(name) and all(w in MONTHS or w.isdigit() or w in ("q", "fy") for w in name)
+    if is_period or name == ["value"] or column.format.prefix or _is_plural(name[-1:]):
         return True
-    # An unknown name: counts are whole and never negative, and measurements seldom are.
-    return column.whole and isinstance(column.minimum, int | float) and column.minimum >= 0
+    # Counts are whole, never negative, and not all bunched far from zero as codes and clocks are.
+    low, high = column.minimum, column.maximum
+    if not (column.whole and isinstance(low, int | float) and isinstance(high, int | float)):
+        return False
+    return low >= 0 and not (low >= 10_000 and high < 1.5 * low and column.distinct > 10)

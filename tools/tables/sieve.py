@@ -17,8 +17,10 @@ from tools.tables.totals import LABEL, Candidate, Totals
 
 Mask = NDArray[np.bool_]
 TAIL_ROWS = 60
+MOST_NAMELESS = 2000
+"""With more rows than this in a batch that have numbers but no labels, those are just gaps."""
 _FOOTNOTE = re.compile(
-    r"(sources?|notes?|footnotes?|quelle|key|legend)( ?\d)?(:|$)|[*†‡©]|# |\(\d+ rows?\b"
+    r"(sources?|notes?|footnotes?|quelle|key|legend)( ?\d)?(:|$)|[*†‡©]|# |```|\(\d+ rows?\b"
     r"|(generated|exported|printed|downloaded|prepared|last updated)( on| by| at| from|:)"
     r"|end of (report|file|data)|page \d+ of|copyright\b",
     re.IGNORECASE,
@@ -133,30 +135,31 @@ class Sieve:
         for slot, position in enumerate(self._numbers):
             column = values[position].to_numpy(zero_copy_only=False)
             numbers[:, slot] = column if len(kept) == len(batch) else column[kept]
-        suspects = labelled[kept]
-        if batch.is_last:
-            suspects[-1:] = True
+        ordinary = keep & ~labelled
         usual = [
             position
             for position, name in enumerate(self._types)
-            if name != "number"
-            and present[position][kept[~suspects]].sum() > 0.9 * (~suspects).sum()
+            if name != "number" and (present[position] & ordinary).sum() > 0.6 * ordinary.sum()
         ]
+        nameless = keep & ~np.any([present[position] for position in usual], axis=0)
+        if not usual or nameless.sum() > MOST_NAMELESS:
+            nameless[:] = False
+        suspects = (labelled | nameless)[kept]
+        last_ordinary = np.flatnonzero(~suspects).max(initial=-1)
         done = 0
         for place, row in zip(np.flatnonzero(suspects), batch.rows(kept[suspects]), strict=True):
             totals.add(numbers[done:place])
             done = place + 1
             at = next((i for i, cell in enumerate(row) if re.search(LABEL, cell)), None)
-            blank = [position for position in usual if not row[position]]
+            blanks = sum(not row[position] for position in usual)
+            is_odd = at is None or self._types[at] != "text" or blanks >= max(1, len(usual) - 1)
             candidate = Candidate(
-                number=batch.first_row + kept[place],
+                number=int(batch.first_row + kept[place]),
                 cells=row,
                 values=numbers[place],
                 label="" if at is None else row[at],
-                lacks_labels=len(blank) == len(usual) > 0
-                if at is None
-                else self._types[at] != "text" or len(blank) >= max(1, len(usual) - 1),
-                at_end=batch.is_last and bool(suspects[place:].all()),
+                lacks_labels=is_odd,
+                at_end=batch.is_last and place > last_ordinary,
             )
             keep[kept[place]] = not totals.is_total(candidate)
         totals.add(numbers[done:])

@@ -11,7 +11,7 @@ from collections import defaultdict
 from collections.abc import Iterator
 from concurrent.futures import Future, ThreadPoolExecutor
 from dataclasses import replace
-from itertools import chain, count, pairwise
+from itertools import chain, count, islice, pairwise
 from pathlib import Path
 
 import numpy as np
@@ -123,9 +123,9 @@ class _Typist:
         self._trimmed: set[int] = set()
         self.readers: list[ColumnReader] = []
         self.columns: list[Column] = []
-        first = next(self._batches())
-        self._widen(len(first.cells))
-        for reader, cells in zip(self.readers, first.cells, strict=True):
+        first = self._cells(next(_with_whole_tail(islice(block.parts[0].batches(), 1))))
+        self._widen(len(first))
+        for reader, cells in zip(self.readers, first, strict=True):
             reader.begin(cells)
         self._share_habits()
 
@@ -140,21 +140,22 @@ class _Typist:
             values, labelled = zip(
                 *self._pool.map(_convert, self.readers, batch.cells), strict=True
             )
-            known = replace(batch, cells=batch.cells[: self._width])
-            keep = self._sieve.keep(known, list(values), np.any(labelled, axis=0))
-            cells, typed = _kept(batch.cells, keep), _kept(list(values), keep)
             if len(self.readers) > self._width:
-                cells[self._width :], typed[self._width :] = (
-                    batch.cells[self._width :],
-                    values[self._width :],
-                )
+                # A wider row: this pass is lost, and serves only to learn the new columns.
+                for reader, cells in zip(self.readers, batch.cells, strict=True):
+                    if reader.reading == Reading():
+                        reader.begin(cells)
+                continue
+            keep = self._sieve.keep(batch, list(values), np.any(labelled, axis=0))
+            cells, typed = _kept(batch.cells, keep), _kept(list(values), keep)
             list(self._pool.map(ColumnReader.tally, self.readers, cells, typed))
-            if len(self.readers) == self._width:
-                writer.write(self._assemble(cells, typed, batch.label))
+            writer.write(self._assemble(cells, typed, batch.label))
 
     def learn(self, last_chance: bool) -> bool:
         """Whether the table must be read again."""
-        before = [reader.reading for reader in self.readers[: self._width]], self._leading
+        if len(self.readers) > self._width:
+            return True
+        before = [reader.reading for reader in self.readers], self._leading
         for reader in self.readers:
             reader.learn(last_chance)
         if not last_chance:
@@ -166,14 +167,17 @@ class _Typist:
     def _batches(self) -> Iterator[Batch]:
         for part in self._block.parts:
             row = part.first_row
-            found = chain(_with_whole_tail(part.batches()), [None])
+            found = chain(_read_ahead(_with_whole_tail(part.batches())), [None])
             for columns, following in pairwise(found):
                 assert columns is not None
-                cells = list(self._pool.map(self._tidy, count(), columns))
-                width = max(len(self.readers), len(self._block.names))
-                cells += [pa.nulls(len(cells[0]), pa.string())] * (width - len(cells))
+                cells = self._cells(columns)
                 yield Batch(cells, row, part.label, row == part.first_row, following is None)
                 row += len(cells[0])
+
+    def _cells(self, columns: Columns) -> Columns:
+        cells = list(self._pool.map(self._tidy, count(), columns))
+        width = max(len(self.readers), len(self._block.names))
+        return cells + [pa.nulls(len(cells[0]), pa.string())] * (width - len(cells))
 
     def _tidy(self, position: int, raw: pa.Array) -> pa.Array:
         cells = pc.utf8_trim_whitespace(raw)
@@ -260,8 +264,17 @@ def _kept(columns: Columns, keep: Mask) -> Columns:
     return list(columns) if keep.all() else [column.filter(keep) for column in columns]
 
 
+def _read_ahead(batches: Iterator[Columns]) -> Iterator[Columns]:
+    """Parse the next batch while this one is typed."""
+    with ThreadPoolExecutor(1) as thread:
+        coming = thread.submit(next, batches, None)
+        while (batch := coming.result()) is not None:
+            coming = thread.submit(next, batches, None)
+            yield batch
+
+
 def _with_whole_tail(batches: Iterator[Columns]) -> Iterator[Columns]:
-    """Join a very short batch to the one before, so that the end of a table is seen in one piece."""
+    """Join a very short batch to the one before, so that a table's end is seen in one piece."""
     held = next(batches, [pa.array([], pa.string())])
     for batch in batches:
         if len(batch[0]) > TAIL_ROWS:

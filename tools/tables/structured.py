@@ -108,7 +108,7 @@ def _decode(text: str, source: str, lines_before: int) -> Any:
     except json.JSONDecodeError as error:
         line = lines_before + error.lineno
         raise CitecrewError(
-            f"{source} is not valid JSON at line {line} ({error.msg}): correct it or export it again."
+            f"{source} is not valid JSON at line {line} ({error.msg}): correct it and try again."
         ) from error
     except (RecursionError, ValueError) as error:
         raise CitecrewError(

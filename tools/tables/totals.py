@@ -19,6 +19,8 @@ LABEL = rf"(?i)^\W*(?:{_WORD})(?:$|[ :(*])|[ -]totals?:?$|^(?:average|mean|all|o
 _BARE = re.compile(rf"\W*(?:{_WORD})\W*", re.IGNORECASE)
 _PLAINLY = re.compile(r"(sub-? ?|grand )total|totals|summe|:", re.IGNORECASE)
 _AVERAGE = re.compile(r"average|mean", re.IGNORECASE)
+SMALL = 20
+"""Numbers up to this equal the sum of their neighbours too often for that to prove anything."""
 
 
 @dataclass
@@ -77,16 +79,20 @@ class Totals:
         return self.leading
 
     def _adds_up(self, row: Candidate, bare: bool) -> bool:
-        if not row.label and not row.lacks_labels:
+        is_clear = bool(row.label) and (row.lacks_labels or (bare and row.at_end))
+        is_clear = is_clear or bool(_PLAINLY.search(row.label))
+        if not row.label and not (row.lacks_labels and np.nanmax([0, *row.values]) > SMALL):
             return False
-        fewest = 1 if bare or self._matched.count else 2
+        # Once the label has proved to be an ordinary value, a match is a coincidence.
+        if not is_clear and self._kept.count > 1 + self._matched.count:
+            return False
+        fewest = 1 if is_clear or (row.label and self._matched.count) else 2
         for rows, sums in (self._start, *self._marks):
             count = self.rows - rows
-            if count < fewest:
-                continue
-            expected = (self.sums - sums) / (count if _AVERAGE.match(row.label) else 1)
-            if _agree(row.values, expected, loosely=bare or (row.lacks_labels and bool(row.label))):
-                return True
+            if count >= fewest:
+                expected = (self.sums - sums) / (count if _AVERAGE.match(row.label) else 1)
+                if _agree(row.values, expected, loosely=is_clear):
+                    return True
         return False
 
     def _is_plainly_total(self, row: Candidate, bare: bool) -> bool:
@@ -120,7 +126,6 @@ class Totals:
 def _agree(values: Numbers, expected: Numbers, loosely: bool) -> bool:
     """A clear label needs one column to agree within rounding; any other, most to the cent."""
     given = ~np.isnan(values) & (values != 0)
-    close = given & (
-        np.abs(values - expected) <= np.abs(values) * (5e-3 if loosely else 1e-9) + 1e-9
-    )
+    slack = np.abs(values) * (5e-3 if loosely else 1e-7)
+    close = given & (np.abs(values - expected) <= slack)
     return bool(close.any() and (loosely or close.sum() >= given.sum() / 2))
