@@ -26,7 +26,7 @@ class Script(BaseModel):
     choices: list[str] = Field(default_factory=list)
     title: str = Field("", description="a few words that name the result")
     code: str = ""
-    long: bool = Field(False, description="true if the code fits a predictive model")
+    long: bool = Field(False, description="true to fit a predictive model or save a huge table")
     units: list[Unit] = Field(default_factory=list)
     context: list[Setting] = Field(default_factory=list)
     define: list[str] = Field(default_factory=list)

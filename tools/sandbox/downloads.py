@@ -7,6 +7,7 @@ import re
 import tempfile
 from pathlib import Path
 
+from tools.context import RunContext
 from tools.evidence import Download
 from tools.sandbox.errors import CodeError
 from tools.sandbox.limits import MB, Limits
@@ -20,7 +21,7 @@ def never_a_formula(text: str) -> str:
     return f"'{text}" if FORMULA.match(text) and not NUMBER.fullmatch(text) else text
 
 
-def save(name: str, content: bytes, folder: Path, limits: Limits) -> Download:
+def save(name: str, content: bytes, folder: Path, limits: Limits, run: RunContext) -> Download:
     stem = re.sub(r"[\W_]+", "_", name.removesuffix(".csv")).strip("_")[:50] or "table"
     # Named by content, so that a later table of the same name leaves an earlier answer's alone.
     target = folder / f"{stem}-{hashlib.sha256(content).hexdigest()[:8]}.csv"
@@ -28,7 +29,7 @@ def save(name: str, content: bytes, folder: Path, limits: Limits) -> Download:
     used = sum(path.lstat().st_size for path in folder.iterdir() if path != target)
     with tempfile.TemporaryDirectory(dir=folder.parent) as scratch:
         draft = Path(scratch, target.name)
-        rows = _rewrite(content, draft)
+        rows = _rewrite(content, draft, run)
         if used + draft.stat().st_size > limits.disk_mb * MB:
             raise over_disk_limit(limits)
         draft.replace(target)
@@ -42,7 +43,7 @@ def over_disk_limit(limits: Limits) -> CodeError:
     )
 
 
-def _rewrite(content: bytes, path: Path) -> int:
+def _rewrite(content: bytes, path: Path, run: RunContext) -> int:
     reader = csv.reader(io.TextIOWrapper(io.BytesIO(content), "utf-8", "replace", newline=""))
     lines = 0
     # The byte order mark is what makes Excel read UTF-8.
@@ -50,6 +51,7 @@ def _rewrite(content: bytes, path: Path) -> int:
         writer = csv.writer(file)
         try:
             for row in reader:
+                run.raise_if_stopped()
                 writer.writerow(map(never_a_formula, row))
                 lines += 1
         except csv.Error:

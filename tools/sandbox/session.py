@@ -63,7 +63,7 @@ class Session:
         with self._lease(run) as worker:
             self._restore(worker, step, run)
             reply, files = self._execute(worker, step, run, long=long, replay=False)
-            computation = self._computation(title, step, reply, files)
+            computation = self._computation(title, step, reply, files, run)
             worker.holds |= dict.fromkeys(step.writes, computation.key)
         return Outcome(computation, _join_warning(reply), _chart_warning(reply, self._limits))
 
@@ -106,7 +106,9 @@ class Session:
             raise reply.failure.error(step.code)
         return reply, files
 
-    def _computation(self, title: str, step: Step, reply: Reply, files: list[bytes]) -> Computation:
+    def _computation(
+        self, title: str, step: Step, reply: Reply, files: list[bytes], run: RunContext
+    ) -> Computation:
         outputs = self._folder / conventions.OUTPUTS_FOLDER
         return Computation(
             title=title,
@@ -120,7 +122,7 @@ class Session:
             rows_used=reply.rows_used,
             rows_available=_rows_available(step.all_tables(), reply.rows_used),
             downloads=[
-                downloads.save(file.name, content, outputs, self._limits)
+                downloads.save(file.name, content, outputs, self._limits, run)
                 for file, content in zip(reply.downloads, files, strict=True)
             ],
         )
