@@ -5,6 +5,7 @@ from typing import TYPE_CHECKING, Any
 
 if TYPE_CHECKING:
     from research.api import RunHandle, ask, resume, runs, start
+    from research.checking import check, check_claim
     from research.exports.formats import export
     from research.profiles import profile
     from research.report import Report
@@ -17,6 +18,8 @@ __all__ = [
     "Report",
     "RunHandle",
     "ask",
+    "check",
+    "check_claim",
     "export",
     "profile",
     "resume",
@@ -28,6 +31,8 @@ _HOMES = {
     "CitecrewError": "tools.errors",
     "Event": "tools.events",
     "Report": "research.report",
+    "check": "research.checking",
+    "check_claim": "research.checking",
     "export": "research.exports.formats",
     "profile": "research.profiles",
 }

@@ -51,7 +51,7 @@ def _check(subject: str, probe: Callable[[], str]) -> Finding:
 
 def _store(settings: Settings) -> str:
     Workspace(settings)
-    return str(settings.home)
+    return f"{'PostgreSQL' if settings.database_url else 'SQLite'}, with files in {settings.home}"
 
 
 def _model(settings: Settings, name: str) -> str:

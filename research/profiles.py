@@ -63,7 +63,6 @@ def profile(path: str | PathLike[str]) -> dict[str, Any]:
     Nothing is kept.
     """
     from agents.coder.builtin import suggested_questions
-
     from tools.tables.options import TABLE_SUFFIXES
     from tools.tables.read import read_tables
 
@@ -76,12 +75,12 @@ def profile(path: str | PathLike[str]) -> dict[str, Any]:
         tables = [t for f in files for t in read_tables(f, folder / "tables", max_bytes=limit)]
         tables = with_free_variables(tables, set())
         return {
-            "tables": [_described(t) | {"questions": suggested_questions(t)} for t in tables],
+            "tables": [described(t) | {"questions": suggested_questions(t)} for t in tables],
             "keys": keys_between(tables, folder) if len(tables) > 1 else [],
         }
 
 
-def _described(table: Table) -> dict[str, Any]:
+def described(table: Table) -> dict[str, Any]:
     columns = [
         column.model_dump(mode="json", include=COLUMN_FIELDS)
         | {"commonest": [list(pair) for pair in column.top[:COMMONEST_SHOWN]]}

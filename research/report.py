@@ -19,7 +19,7 @@ JSON_FIELDS = {
         "kind", "url", "title", "text", "page", "published", "retrieved_at",
         "relevance", "quality", "reasons",
     },
-    "computation": {"kind", "title", "code", "columns", "rows", "row_count", "rows_used", "figure"},
+    "computation": {"kind", "title", "code", "columns", "rows", "row_count", "rows_used", "figure", "downloads"},
 }  # fmt: skip
 
 

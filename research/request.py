@@ -12,10 +12,10 @@ WebUse = Literal["auto", "on", "off"]
 ReviewMode = Literal["none", "plan", "error", "plan-and-answer", "all"]
 
 
-class Request(Record):
+class Question(Record):
+    """What anyone may ask for, by any way in."""
+
     question: str
-    files: list[str] = Field(default_factory=list)
-    """Names of the uploads that came with this question."""
     urls: list[str] = Field(default_factory=list)
     web: WebUse = "auto"
     depth: Depth = "standard"
@@ -27,6 +27,11 @@ class Request(Record):
     exclude_domains: list[str] = Field(default_factory=list)
     recent: Recency | None = None
     refresh: bool = False
+
+
+class Request(Question):
+    files: list[str] = Field(default_factory=list)
+    """Names of the uploads that came with this question."""
     code: str | None = None
     """The person's own code, run in place of the data coder's."""
     analysis: dict[str, JsonValue] | None = None
@@ -35,3 +40,9 @@ class Request(Record):
     """The run that this one redoes. Neither it nor anything after it is this run's history."""
     check: str | None = None
     """Someone else's report, as Markdown, whose citations are to be checked."""
+    executive: bool = False
+    """Examine the tables with no question asked, and write the executive report."""
+
+
+def check_request(markdown: str) -> Request:
+    return Request(question="Check the citations of a report", check=markdown)

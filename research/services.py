@@ -10,6 +10,7 @@ from research.settings import Settings
 from tools.web.settings import WebSettings
 
 if TYPE_CHECKING:
+    from research.store.counters import Counters
     from tools.sandbox.pool import Sandbox
     from tools.text.ranking import Ranker
     from tools.web.client import Web
@@ -35,8 +36,20 @@ def web(settings: Settings) -> "Web":
         allow_hosts=settings.allow_hosts,
         contact=settings.contact,
         crewai_tools=settings.crewai_tools,
+        limiter=_shared_counters(settings),
     )
     return _shared((repr(wanted), *keys.items()), lambda: Web(wanted))
+
+
+def _shared_counters(settings: Settings) -> "Counters | None":
+    """Where several processes count their requests together."""
+    if settings.database_url is None:
+        return None
+    from research.store.counters import Counters
+    from research.store.database import postgres_engine
+
+    url = settings.database_url.get_secret_value()
+    return _shared(url, lambda: Counters(postgres_engine(url)))
 
 
 def ranker() -> "Ranker":

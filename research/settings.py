@@ -24,6 +24,7 @@ from tools.errors import CitecrewError
 
 PREFIX = "CITECREW_"
 MEGABYTE = 1024 * 1024
+SHORTEST_SECRET = 32
 HOSTED_UPLOAD_MB = 200
 LOCAL_UPLOAD_MB = 5 * 1024
 
@@ -55,9 +56,29 @@ class Settings(BaseSettings):
 
     home: Path = Field(default_factory=lambda: platformdirs.user_data_path("citecrew"))
     database_url: SecretStr | None = None
-    space_id: str | None = _own_name("SPACE_ID")
-    hosted: bool = False
     upload_mb: PositiveInt | None = None
+
+    hosted: bool = False
+    public_url: Address | None = None
+    secret: SecretStr | None = None
+    keep_days: PositiveFloat = 30
+    token_hours: PositiveFloat = 24
+    visitor_tokens: PositiveInt = 100_000
+    daily_tokens: PositiveInt = 2_000_000
+    runs_at_once: PositiveInt = 4
+    queue_length: PositiveInt = 100
+    visitor_runs: PositiveInt = 5
+    web_takes_runs: bool = True
+    shutdown_seconds: PositiveInt = 20
+    oidc_issuer: Address | None = None
+    oidc_client_id: str | None = None
+    oidc_client_secret: SecretStr | None = None
+    # A Space sets these.
+    space_id: str | None = _own_name("SPACE_ID")
+    space_host: str | None = _own_name("SPACE_HOST")
+    oauth_client_id: str | None = _own_name("OAUTH_CLIENT_ID")
+    oauth_client_secret: SecretStr | None = _own_name("OAUTH_CLIENT_SECRET")
+    openid_provider_url: Address | None = _own_name("OPENID_PROVIDER_URL")
 
     model: str | None = None
     researcher_model: str | None = None
@@ -106,10 +127,29 @@ class Settings(BaseSettings):
                 ipaddress.ip_network(host, strict=False)
         return hosts
 
+    @field_validator("database_url")
+    @classmethod
+    def _is_postgres(cls, url: SecretStr | None) -> SecretStr | None:
+        if url and not url.get_secret_value().startswith(("postgresql", "postgres:")):
+            raise ValueError("it must begin with postgresql://")
+        return url
+
+    @field_validator("secret")
+    @classmethod
+    def _is_long_enough(cls, secret: SecretStr | None) -> SecretStr | None:
+        if secret and len(secret) < SHORTEST_SECRET:
+            raise ValueError(f"it must have at least {SHORTEST_SECRET} characters")
+        return secret
+
     @property
     def shared(self) -> bool:
         """Whether strangers use this deployment."""
-        return self.hosted or self.space_id is not None
+        return self.hosted or bool(self.space_id or self.oidc_issuer)
+
+    @property
+    def own_url(self) -> str | None:
+        """The address that visitors see, where a proxy hides it from the server."""
+        return self.public_url or (self.space_host and f"https://{self.space_host.split(',')[0]}")
 
     @property
     def upload_bytes(self) -> int:

@@ -7,13 +7,16 @@ from datetime import UTC, datetime
 from pathlib import Path
 
 from research import services
+from research.models import BUILT_IN
+from research.own_keys import OwnKey
 from research.report import Report
-from research.request import Request
+from research.request import Question, Request
 from research.review import Decision
 from research.settings import Settings
 from research.store.schema import ConversationRow, RunRow
 from research.store.store import StoredMemo, report_of, request_of
 from research.uploads import Upload, files_at, read_upload
+from research.workflow.admission import admit, place_of
 from research.workflow.engine import engine_for
 from tools.errors import CitecrewError
 from tools.events import Event
@@ -22,7 +25,8 @@ from tools.tables.options import TABLE_SUFFIXES, ReadOptions
 LOCAL_OWNER = "local"
 LONGEST_QUESTION = 8000
 LONGEST_TITLE = 80
-MOST_CRASHES = 3
+MOST_UPLOADS = 200
+KEY_LOST = "This run used your own key, which is never stored; enter it again, then try again."
 
 
 class NotFound(CitecrewError):
@@ -42,11 +46,19 @@ class Turn:
 
 
 class Workspace:
-    def __init__(self, settings: Settings, owner: str = LOCAL_OWNER) -> None:
-        self.settings = settings
+    def __init__(
+        self, settings: Settings, owner: str = LOCAL_OWNER, key: OwnKey | None = None
+    ) -> None:
+        self.settings = key.applied_to(settings) if key else settings
+        self.key = key
+        self._own_key = key is not None
+        self._host_settings = settings
         self.owner = owner
         self._engine = engine_for(settings)
         self._store = self._engine.store
+
+    def with_key(self, key: OwnKey | None) -> "Workspace":
+        return Workspace(self._host_settings, self.owner, key)
 
     def new_conversation(self) -> str:
         return self._store.add_conversation(self.owner).id
@@ -98,6 +110,8 @@ class Workspace:
         if Path(name).suffix.lower() in TABLE_SUFFIXES:
             services.sandbox(self.settings).warm_up()
         others = [upload for upload in self.uploads(conversation) if upload.name != name]
+        if len(others) >= MOST_UPLOADS:
+            raise CitecrewError(f"A conversation holds {MOST_UPLOADS} files; start a new one.")
         folder, limit = self.folder(conversation), self.settings.upload_bytes
         upload = read_upload(path, name, folder, others, limit, options)
         self._store.put_upload(conversation, upload)
@@ -117,19 +131,19 @@ class Workspace:
         self.conversation(conversation)
         try:
             self._touch(conversation, request.question)
-            names = [*request.files, *self._attach_all(conversation, files)]
-            request = request.model_copy(update={"files": names})
+            self._attach_all(conversation, files)
+            request = request.model_copy(update={"files": self._fresh_uploads(conversation)})
             _check_question(request.question)
+            if self.settings.shared and request.model not in (None, BUILT_IN):
+                raise CitecrewError("This site chooses the model; name another with your own key.")
         except CitecrewError as error:
             question = request.question[:LONGEST_QUESTION]
             run = self._store.add_run(
                 conversation, request.model_copy(update={"question": question})
             )
-            self._fail(run, str(error))
+            self._store.end_run(run, "failed", str(error))
             return run.id
-        run = self._store.add_run(conversation, request, executor=self._engine.presence.id)
-        self._engine.start(run, self.settings)
-        return run.id
+        return self._launch(conversation, request)
 
     def replace_report(self, run: str, report: Report) -> None:
         """Keep a finished answer as the person has edited it."""
@@ -166,7 +180,14 @@ class Workspace:
         return report
 
     def stop(self, run: str) -> None:
-        self._store.update_run(self._run(run).id, RunRow.report.is_(None), stop_requested=True)
+        row = self._run(run)
+        self._store.update_run(run, RunRow.report.is_(None), stop_requested=True)
+        unattended = [] if self._engine.is_interrupted(row) else [RunRow.waiting.is_(True)]
+        self._store.end_run(row, "cancelled", "Stopped.", *unattended)
+
+    def place(self, run: str) -> int | None:
+        """The run's place in the queue, from 1, while it waits there."""
+        return place_of(self._store, self._run(run))
 
     def resume(self, run: str, decision: Decision | None = None) -> str:
         """Carry on a paused, stopped, failed or interrupted run. Returns the run to follow."""
@@ -178,19 +199,14 @@ class Workspace:
             if decision:
                 _check_decision(decision, report.pause.actions)
                 StoredMemo(self._store, run)[row.awaited_decision] = decision.model_dump_json()
-                self._engine.resume(row, self.settings)
+                self._carry_on(row)
         elif decision and decision.action == "reply":
-            reply: dict[str, object] = {
-                "question": decision.text,
-                "files": [],
-                "code": None,
-                "analysis": None,
-            }
-            return self.ask(row.conversation_id, request_of(row).model_copy(update=reply))
+            choices = request_of(row).model_dump(include=set(Question.model_fields))
+            return self.ask(row.conversation_id, Request(**choices | {"question": decision.text}))
         elif decision:
             raise CitecrewError("This run is not waiting for a review; reply to it or ask anew.")
         elif report.status in ("cancelled", "failed", "partial") and row.workflow_id:
-            self._engine.resume(row, self.settings)
+            self._carry_on(row)
         return run
 
     def branch(self, run: str, step: int | str) -> str:
@@ -200,13 +216,9 @@ class Workspace:
         known = finished if step in finished else names
         if row.workflow_id is None or str(step) not in known:
             raise CitecrewError(f"This run has no step {step}; `citecrew runs` lists its steps.")
-        branch = self._store.add_run(
-            row.conversation_id,
-            request_of(row).model_copy(update={"branch_of": request_of(row).branch_of or run}),
-            executor=self._engine.presence.id,
-        )
-        self._engine.start(branch, self.settings, after=(row.workflow_id, known.index(str(step))))
-        return branch.id
+        request = request_of(row)
+        request = request.model_copy(update={"branch_of": request.branch_of or run})
+        return self._launch(row.conversation_id, request, (row.workflow_id, known.index(str(step))))
 
     def _run(self, run: str) -> RunRow:
         row = self._store.run(run)
@@ -217,42 +229,65 @@ class Workspace:
 
     def _turn(self, run: RunRow) -> Turn:
         report = report_of(run)
-        unfinished = "interrupted" if self._engine.is_interrupted(run) else "running"
-        status = report.status if report else unfinished
-        # SQLite gives times back without their zone.
-        asked_at = run.created_at.replace(tzinfo=run.created_at.tzinfo or UTC)
+        status = "queued" if run.waiting else "running"
+        if report or self._engine.is_interrupted(run):
+            status = report.status if report else "interrupted"
+        asked_at = _zoned(run.created_at)
         return Turn(run.id, run.conversation_id, request_of(run), report, status, asked_at)
+
+    def _launch(
+        self, conversation: str, request: Request, after: tuple[str, int] | None = None
+    ) -> str:
+        run = self._store.add_run(
+            conversation,
+            request,
+            executor=self._engine.presence.id,
+            priority=admit(self._store, self.owner, self.settings) if self._engine.serving else 0,
+            portable=self._engine.serving and not self._own_key,
+            own_key=self._own_key,
+        )
+        self._engine.start(run, self.settings, after)
+        return run.id
+
+    def _carry_on(self, run: RunRow) -> None:
+        if run.own_key and not self._own_key:
+            raise CitecrewError(KEY_LOST)
+        if self._engine.serving:
+            admit(self._store, self.owner, self.settings)
+        self._engine.resume(run, self.settings, self._own_key)
 
     def _recover(self, run: RunRow) -> None:
         if not self._engine.is_interrupted(run):
             return
-        if run.crashes >= MOST_CRASHES:
-            self._fail(run, "This run was interrupted again and again; try a smaller question.")
+        if run.own_key and not self._own_key:
+            self._store.end_run(run, "failed", KEY_LOST)
         else:
-            self._engine.resume(run, self.settings)
+            self._engine.resume(run, self.settings, self._own_key)
 
-    def _fail(self, run: RunRow, message: str) -> None:
-        report = Report(
-            question=request_of(run).question,
-            status="failed",
-            message=message,
-            conversation=run.conversation_id,
-            run=run.id,
-        )
-        self._store.update_run(run.id, report=report.model_dump_json())
-
-    def _attach_all(self, conversation: str, paths: Sequence[Path]) -> list[str]:
+    def _attach_all(self, conversation: str, paths: Sequence[Path]) -> None:
         files = list(dict.fromkeys(file for path in paths for file in files_at(path)))
         names = [file.name for file in files]
         # Files of one name from different folders must not take each other's place.
         names = [f"{f.parent.name} {f.name}" if names.count(f.name) > 1 else f.name for f in files]
-        return [self.attach(conversation, f, n).name for f, n in zip(files, names, strict=True)]
+        for file, name in zip(files, names, strict=True):
+            self.attach(conversation, file, name)
+
+    def _fresh_uploads(self, conversation: str) -> list[str]:
+        """Those attached since the last question."""
+        asked = [_zoned(run.created_at) for run in self._store.runs(conversation)]
+        uploads = self.uploads(conversation)
+        return [upload.name for upload in uploads if all(upload.created_at > at for at in asked)]
 
     def _touch(self, conversation: str, title: str) -> None:
         """Move the conversation to the top of the list, and name it if it has no name."""
         self.rename(
             conversation, self.conversation(conversation).title or title.strip() or "Untitled"
         )
+
+
+def _zoned(moment: datetime) -> datetime:
+    """SQLite gives times back without their zone."""
+    return moment.replace(tzinfo=moment.tzinfo or UTC)
 
 
 def _check_question(question: str) -> None:

@@ -1,12 +1,18 @@
 """Installed outside the checkout, the `citecrew` command does the main job."""
 
 import json
+import os
+import shutil
 import subprocess
+import tempfile
+from pathlib import Path
 
 import pytest
 import requests
 
+from research.space import space_files
 from tests.support.app import ROOT, App
+from tests.support.client import Visitor
 
 pytestmark = [pytest.mark.install, pytest.mark.timeout(900)]
 
@@ -42,3 +48,41 @@ def test_the_installed_command_does_the_main_job(source, tmp_path, sales_csv, li
             assert requests.get(app.url + path, timeout=60).ok
     finally:
         app.kill()
+
+
+def test_the_app_runs_as_a_space_lays_it_out(sales_csv, lighthouses):
+    """Only requirements.txt is installed, by pip, and someone other than root runs app.py."""
+    with tempfile.TemporaryDirectory() as scratch:
+        space = Path(scratch)
+        space.chmod(0o777)
+        # The system's Python, because root's own may be closed to other users.
+        run("uv", "venv", "--quiet", "--seed", "--python", "/usr/bin/python3", space / "venv")
+        python = space / "venv" / "bin" / "python"
+        run(
+            python,
+            "-m",
+            "pip",
+            "install",
+            "--quiet",
+            "--no-compile",
+            "-r",
+            ROOT / "requirements.txt",
+        )
+        for name in space_files(ROOT):
+            (space / name).parent.mkdir(parents=True, exist_ok=True)
+            shutil.copyfile(ROOT / name, space / name)
+
+        env = {name: value for name, value in os.environ.items() if name != "CITECREW_HOME"}
+        env |= {"HOME": scratch, "SPACE_ID": "owner/citecrew", "GRADIO_SERVER_NAME": "127.0.0.1"}
+        env["GRADIO_TEMP_DIR"] = str(space / "uploads")
+        user = {"user": "nobody", "extra_groups": []} if os.geteuid() == 0 else {}
+        app = App([python, "app.py"], cwd=space, env=env, **user)
+        try:
+            assert requests.get(app.url, timeout=60).ok
+            visitor = Visitor(app.url)
+            answer = visitor.ask("revenue by region", visitor.conversation(sales_csv))
+            assert answer["report"]["evidence"][0]["figure"]["data"]
+            answer = visitor.ask("How tall is Skerry Point Lighthouse?")
+            assert "41 metres" in answer["report"]["markdown"]
+        finally:
+            app.kill()

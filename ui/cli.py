@@ -8,7 +8,7 @@ from importlib import import_module
 
 from tools.errors import CitecrewError
 
-COMMANDS = ("serve", "ask", "resume", "runs", "profile", "doctor")
+COMMANDS = ("serve", "ask", "resume", "runs", "profile", "check", "doctor", "worker", "deploy")
 
 
 def build_parser() -> argparse.ArgumentParser:

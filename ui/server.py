@@ -1,48 +1,74 @@
-"""The web server: the page, its files and its downloads."""
+"""The web server: the page, the API and what stands in front of them."""
 
 import os
+import signal
 import socket
 import sys
 import threading
+from collections.abc import AsyncIterator
+from contextlib import asynccontextmanager
 from importlib.resources import files
 
+import anyio
 import uvicorn
 from fastapi import FastAPI, Request
-from fastapi.middleware.gzip import GZipMiddleware
 from fastapi.responses import FileResponse, JSONResponse
 from fastapi.staticfiles import StaticFiles
 
 from research import services
+from research.hosting import on_duty
 from research.settings import Settings, load_settings
-from research.workspace import NotFound, Workspace
+from research.workflow.admission import Busy
+from research.workspace import NotFound
 from tools.errors import CitecrewError
 from ui import downloads
+from ui.api import routes
+from ui.api.mcp_tools import mcp_server
 from ui.guards import Guards
-from ui.identity import add_identity
+from ui.identity import API, add_identity
+from ui.page.gate import Gate
 
 DEFAULT_PORT = 7860
+# Each open event stream, and each request that waits for a report, holds one.
+THREADS = 400
 
 
 def create_app(settings: Settings) -> FastAPI:
     os.environ["GRADIO_ANALYTICS_ENABLED"] = "False"
     from ui.page.layout import mount_page
 
-    Workspace(settings)  # Opens the store, so that a fault in it shows at start-up.
-    app = FastAPI(title="Citecrew", docs_url=None, redoc_url=None, openapi_url=None)
+    tools = mcp_server()
+
+    @asynccontextmanager
+    async def lifespan(_: FastAPI) -> AsyncIterator[None]:
+        anyio.to_thread.current_default_thread_limiter().total_tokens = THREADS
+        async with tools.session_manager.run():
+            yield
+
+    app = FastAPI(
+        title="Citecrew",
+        version="1",
+        openapi_url=f"{API}/openapi.json",
+        docs_url=None,
+        redoc_url=None,
+        lifespan=lifespan,
+        exception_handlers={CitecrewError: _explain},
+    )
+    app.state.settings = settings
+    app.include_router(routes.router)
     app.include_router(downloads.router)
+    app.router.routes.extend(tools.streamable_http_app().routes)
+    if settings.oidc_issuer or settings.oauth_client_id:
+        from ui.signin import sign_in_routes
 
-    @app.exception_handler(CitecrewError)
-    def explain(_: Request, error: CitecrewError) -> JSONResponse:
-        return JSONResponse({"detail": str(error)}, 404 if isinstance(error, NotFound) else 400)
+        app.include_router(sign_in_routes(settings))
+    app.add_api_route("/citecrew/plotly.js", _plotly_script, include_in_schema=False)
+    packages = [("ui.page", "static"), ("research.exports", "static")]
+    app.mount("/citecrew", StaticFiles(packages=list(packages)))
+    mount_page(app, settings, THREADS)
 
-    @app.get("/citecrew/plotly.js", include_in_schema=False)
-    def plotly_script() -> FileResponse:
-        """Gradio bundles an older plotly.js than the one that our figures are written for."""
-        return FileResponse(str(files("plotly") / "package_data" / "plotly.min.js"))
-
-    static = StaticFiles(packages=[("ui.page", "static"), ("research.exports", "static")])
-    app.mount("/citecrew", GZipMiddleware(static))
-    mount_page(app, settings)
+    # A request passes these in the opposite order.
+    app.add_middleware(Gate)
     add_identity(app, settings)
     app.add_middleware(Guards, settings=settings)
     return app
@@ -50,17 +76,30 @@ def create_app(settings: Settings) -> FastAPI:
 
 def serve(port: int | None = None) -> None:
     settings = load_settings()
-    services.web(settings)  # Refuses a misspelt source now, not at the first question.
-    host = "0.0.0.0" if settings.shared else "127.0.0.1"
+    host = os.environ.get("GRADIO_SERVER_NAME", "0.0.0.0") if settings.shared else "127.0.0.1"
     if port is None:
         port = int(os.environ.get("GRADIO_SERVER_PORT", DEFAULT_PORT))
     try:
         listener = socket.create_server((host, port), backlog=512)
     except (OSError, OverflowError) as error:
         raise CitecrewError(f"Port {port} cannot be used ({error}); pass --port.") from None
-    services.sandbox(settings).warm_up()
-    app = create_app(settings)
-    threading.Thread(target=services.warm_up, args=(settings,), daemon=True).start()
-    print(f"Citecrew is at http://127.0.0.1:{listener.getsockname()[1]}", file=sys.stderr)
-    config = uvicorn.Config(app, log_level="warning", timeout_graceful_shutdown=2)
-    uvicorn.Server(config).run(sockets=[listener])
+    # Uvicorn raises the signal again once it has closed, which would skip our own shutdown.
+    signal.signal(signal.SIGTERM, lambda *_: sys.exit(0))
+    with on_duty(settings, "web"):
+        app = create_app(settings)
+        threading.Thread(target=services.warm_up, args=(settings,), daemon=True).start()
+        print(f"Citecrew is at http://127.0.0.1:{listener.getsockname()[1]}", file=sys.stderr)
+        config = uvicorn.Config(app, log_level="warning", timeout_graceful_shutdown=2)
+        uvicorn.Server(config).run(sockets=[listener])
+
+
+async def _explain(_: Request, error: CitecrewError) -> JSONResponse:
+    body = {"detail": str(error)}
+    if isinstance(error, Busy):
+        return JSONResponse(body, 429, {"Retry-After": str(error.retry_after)})
+    return JSONResponse(body, 404 if isinstance(error, NotFound) else 400)
+
+
+def _plotly_script() -> FileResponse:
+    """Gradio bundles an older plotly.js than the one that our figures are written for."""
+    return FileResponse(str(files("plotly") / "package_data" / "plotly.min.js"))

@@ -5,6 +5,7 @@ from typing import Any
 
 import sqlalchemy as sa
 from filelock import FileLock
+from sqlalchemy.exc import SQLAlchemyError
 
 from tools.errors import CitecrewError
 
@@ -31,12 +32,27 @@ def sqlite_engine(path: Path) -> sa.Engine:
     return engine
 
 
-def open_database(home: Path) -> sa.Engine:
-    engine = sqlite_engine(home / "citecrew.sqlite")
+def postgres_engine(url: str) -> sa.Engine:
+    try:
+        address = sa.make_url(url).set(drivername="postgresql+psycopg")
+        engine = sa.create_engine(
+            address, pool_pre_ping=True, max_overflow=10, connect_args={"connect_timeout": 10}
+        )
+        engine.connect().close()
+    except (SQLAlchemyError, ValueError):
+        # The driver's own words may hold the password.
+        raise CitecrewError(
+            "The database cannot be reached; check CITECREW_DATABASE_URL and the server."
+        ) from None
+    return engine
+
+
+def open_database(home: Path, url: str | None = None) -> sa.Engine:
+    engine = postgres_engine(url) if url else sqlite_engine(home / "citecrew.sqlite")
     with FileLock(home / "migration.lock"), engine.begin() as connection:
         version = _version(connection)
         if version > SCHEMA_VERSION:
-            raise CitecrewError(f"The store in {home} is from a newer Citecrew; upgrade this one.")
+            raise CitecrewError("The store was written by a newer Citecrew; upgrade this one.")
         if version < SCHEMA_VERSION:
             _migrate(connection)
     return engine

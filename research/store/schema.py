@@ -3,7 +3,7 @@
 from datetime import UTC, datetime
 from uuid import uuid4
 
-from sqlalchemy import DateTime, ForeignKey, Text
+from sqlalchemy import BigInteger, DateTime, ForeignKey, Text
 from sqlalchemy.orm import DeclarativeBase, Mapped, mapped_column
 
 
@@ -54,6 +54,14 @@ class RunRow(Row):
     """The DBOS workflow of the latest attempt."""
     executor: Mapped[str | None]
     """The process that took the latest attempt."""
+    waiting: Mapped[bool] = mapped_column(default=False)
+    """In a queue, and not yet begun."""
+    priority: Mapped[int] = mapped_column(default=0)
+    """How many runs its owner already had under way. The lowest goes first."""
+    portable: Mapped[bool] = mapped_column(default=False)
+    """Any server or worker may take it, with that process's own settings."""
+    own_key: Mapped[bool] = mapped_column(default=False)
+    """It runs on a key that a visitor gave, which is never stored."""
     crashes: Mapped[int] = mapped_column(default=0)
     seconds: Mapped[float] = mapped_column(default=0)
     """Time spent working in the attempts that have ended."""
@@ -68,6 +76,14 @@ class EventRow(Row):
     id: Mapped[int] = mapped_column(primary_key=True)
     run_id: Mapped[str] = mapped_column(_part_of("runs.id"), index=True)
     event: Mapped[str]
+
+
+class CounterRow(Row):
+    __tablename__ = "counters"
+
+    key: Mapped[str] = mapped_column(primary_key=True)
+    amount: Mapped[int] = mapped_column(BigInteger)
+    expires: Mapped[float]
 
 
 class MemoRow(Row):

@@ -1,12 +1,14 @@
 """Reads and writes of the store. Ownership is checked above this, in `research.workspace`."""
 
 from collections.abc import Iterator, MutableMapping, Sequence
+from datetime import datetime
 from pathlib import Path
 from typing import Any
 
 import sqlalchemy as sa
 from sqlalchemy.orm import sessionmaker
 
+from agents.draft import Status
 from research.report import Report
 from research.request import Request
 from research.store.database import open_database
@@ -16,9 +18,9 @@ from tools.events import Event
 
 
 class Store:
-    def __init__(self, home: Path) -> None:
+    def __init__(self, home: Path, url: str | None = None) -> None:
         self.home = home
-        self.database = open_database(home)
+        self.database = open_database(home, url)
         self.session = sessionmaker(self.database, expire_on_commit=False).begin
 
     def folder(self, conversation: str) -> Path:
@@ -31,7 +33,7 @@ class Store:
 
     def conversation(self, conversation: str) -> ConversationRow | None:
         with self.session() as session:
-            return session.get(ConversationRow, conversation)
+            return session.get(ConversationRow, conversation) if conversation.isalnum() else None
 
     def conversations(self, owner: str, containing: str = "") -> Sequence[ConversationRow]:
         """Newest first. `containing` is looked for in titles and questions."""
@@ -46,6 +48,11 @@ class Store:
             )
         with self.session() as session:
             return session.scalars(query.order_by(ConversationRow.updated_at.desc())).all()
+
+    def idle_since(self, moment: datetime) -> Sequence[ConversationRow]:
+        with self.session() as session:
+            idle = sa.select(ConversationRow).where(ConversationRow.updated_at < moment)
+            return session.scalars(idle).all()
 
     def set_title(self, conversation: str, title: str) -> None:
         with self.session() as session:
@@ -77,12 +84,33 @@ class Store:
 
     def run(self, run: str) -> RunRow | None:
         with self.session() as session:
-            return session.get(RunRow, run)
+            return session.get(RunRow, run) if run.isalnum() else None
 
     def runs(self, conversation: str) -> Sequence[RunRow]:
         query = sa.select(RunRow).filter_by(conversation_id=conversation)
         with self.session() as session:
             return session.scalars(query.order_by(RunRow.created_at)).all()
+
+    def unfinished_runs(self) -> Sequence[tuple[RunRow, str]]:
+        """Each with its owner, in the order in which the queue takes them."""
+        query = sa.select(RunRow, ConversationRow.owner).join(ConversationRow)
+        query = query.where(RunRow.report.is_(None)).order_by(RunRow.priority, RunRow.created_at)
+        with self.session() as session:
+            return [(run, owner) for run, owner in session.execute(query)]
+
+    def end_run(
+        self, run: RunRow, status: Status, message: str, *conditions: sa.ColumnElement[bool]
+    ) -> None:
+        """End a run that no attempt is working on."""
+        report = Report(
+            question=request_of(run).question,
+            status=status,
+            message=message,
+            conversation=run.conversation_id,
+            run=run.id,
+        )
+        unfinished = RunRow.report.is_(None)
+        self.update_run(run.id, unfinished, *conditions, report=report.model_dump_json())
 
     def update_run(self, run: str, *conditions: sa.ColumnElement[bool], **values: Any) -> bool:
         """Whether the run was there and met the conditions, which makes this a safe claim."""

@@ -7,6 +7,7 @@ from collections.abc import Callable
 from agents.draft import Draft
 from research.logs import log_error, redact
 from research.models import model_for_run
+from research.quota import Quota
 from research.report import Report
 from research.review import Paused
 from research.settings import Settings
@@ -20,6 +21,7 @@ from research.workflow.salvage import salvage
 from research.workflow.steps import DurableSteps
 from tools.context import RunContext
 from tools.errors import Cancelled, CitecrewError
+from tools.events import Event
 
 WATCH_SECONDS = 0.25
 
@@ -33,8 +35,10 @@ class Attempt:
         self._settings = settings
         self._request = request_of(row)
         self._journal = Journal(store, row.conversation_id, row.id, settings.secrets(), wake)
+        on_the_house = settings.shared and row.portable
+        self._quota = Quota(store, row.conversation_id, settings) if on_the_house else None
         self._context = RunContext(
-            emit=self._journal.record,
+            emit=self._record,
             memo=StoredMemo(store, row.id),
             refresh=self._request.refresh,
         )
@@ -44,12 +48,20 @@ class Attempt:
         self._out_of_time = False
         self._out_of_budget = False
         self._paused: Paused | None = None
+        self._abandoned = False
+
+    def abandon(self) -> None:
+        """Stop without a report, so that another process, or the next start, resumes the run."""
+        self._abandoned = True
+        self._context.stop.set()
 
     def carry_out(self) -> None:
         threading.Thread(target=self._watch, daemon=True, name="run-watcher").start()
         try:
             self._context.progress("run", "Resumed" if self._journal.events else "Started")
             report = self._report(self._draft())
+            if self._abandoned:
+                return
             self._context.progress("run", f"Finished: {report.status.replace('_', ' ')}")
         finally:
             self._ended.set()
@@ -60,6 +72,11 @@ class Attempt:
             seconds=report.usage.seconds,
             awaited_decision=self._paused and self._paused.key,
         )
+
+    def _record(self, event: Event) -> None:
+        self._journal.record(event)
+        if self._quota and event.kind == "model_call":
+            self._quota.spend(event.prompt_tokens + event.completion_tokens)
 
     def _draft(self) -> Draft:
         question, found = self._request.question, self._steps.found
@@ -134,17 +151,15 @@ class Attempt:
 
     def _has_budget(self) -> bool:
         usage, settings = self._usage(), self._settings
+        reason = self._quota.refusal() if self._quota else None
         if usage.model_calls >= settings.max_model_calls:
-            limit = f"{settings.max_model_calls:,} model calls"
+            reason = f"The run reached its limit of {settings.max_model_calls:,} model calls"
         elif usage.tokens >= settings.max_tokens:
-            limit = f"{settings.max_tokens:,} tokens"
-        else:
-            return True
-        self._out_of_budget = True
-        self._context.progress(
-            "notice", f"The run reached its limit of {limit}; the built-in roles did the rest."
-        )
-        return False
+            reason = f"The run reached its limit of {settings.max_tokens:,} tokens"
+        if reason:
+            self._out_of_budget = True
+            self._context.progress("notice", f"{reason}; the built-in roles did the rest.")
+        return reason is None
 
     def _watch(self) -> None:
         """Stop may be pressed in another process, so it is read from the store."""

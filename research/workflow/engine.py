@@ -1,124 +1,130 @@
 """Starts, resumes and follows runs on DBOS. A process has one engine."""
 
 import atexit
-import json
 import threading
+from collections import Counter
 from collections.abc import Iterator
-from typing import Any
+from typing import Literal
 
-from dbos import DBOS, Serializer, SetWorkflowID
-from filelock import FileLock
+from dbos import DBOS, SetEnqueueOptions, SetWorkflowID
 
 from research.settings import Settings
-from research.store.database import sqlite_engine
 from research.store.schema import RunRow, new_id
 from research.store.store import Store
 from research.workflow.attempt import Attempt
+from research.workflow.durability import launch_dbos
 from research.workflow.presence import Presence
 from research.workflow.steps import finished_steps
 from tools.errors import CitecrewError
 from tools.events import Event
 
+Duty = Literal["program", "web", "worker"]
+"""A program runs its own questions at once. The other two take runs from queues."""
+
 POLL_SECONDS = 0.25
-# Fixed, so that DBOS resumes the runs of earlier releases. `DurableSteps` copes if they differ.
-WORKFLOW_VERSION = "1"
-
-
-class _Json(Serializer):
-    """In place of DBOS's pickles."""
-
-    def serialize(self, data: Any) -> str:
-        return json.dumps(data)
-
-    def deserialize(self, serialized_data: str) -> Any:
-        return json.loads(serialized_data)
+MOST_CRASHES = 3
+SHARED_QUEUE = "shared"
 
 
 class Engine:
-    def __init__(self, settings: Settings) -> None:
-        self.home = settings.home
+    def __init__(self, settings: Settings, duty: Duty) -> None:
+        self.settings = settings
+        self.serving = duty != "program"
         try:
-            self.home.mkdir(mode=0o700, parents=True, exist_ok=True)
-            self.presence = Presence(self.home / "processes")
+            settings.home.mkdir(mode=0o700, parents=True, exist_ok=True)
+            self.presence = Presence(settings.home / "processes")
         except OSError as error:
             raise CitecrewError(
-                f"The folder {self.home} cannot be written to ({error.strerror}); "
+                f"The folder {settings.home} cannot be written to ({error.strerror}); "
                 "set CITECREW_HOME to another."
             ) from None
-        self.store = Store(self.home)
-        self._changed = threading.Condition()
+        url = settings.database_url
+        self.store = Store(settings.home, url.get_secret_value() if url else None)
         # Settings hold keys, so they reach a workflow here and not as its stored argument.
-        self._attempts: dict[str, tuple[str, Settings]] = {}
-        self._queue = f"resumed-{self.presence.id}"
-        self._has_queue = False
-        self._steps_database = sqlite_engine(self.home / "steps.sqlite")
-        DBOS(
-            config={
-                "name": "citecrew",
-                "system_database_url": str(self._steps_database.url),
-                "system_database_engine": self._steps_database,
-                "application_version": WORKFLOW_VERSION,
-                # With a shared id, a second process would re-run the first one's live steps.
-                "executor_id": self.presence.id,
-                "serializer": _Json(),
-                "log_level": "ERROR",
-            }
-        )
-        DBOS.listen_queues([self._queue])
-        with FileLock(self.home / "migration.lock"):
-            DBOS.launch()
+        self._settings_by_workflow: dict[str, Settings] = {}
+        self._attempts: dict[str, Attempt] = {}
+        self._changes: Counter[str] = Counter()
+        self._changed = threading.Condition()
+        self._own_queue = f"own-{self.presence.id}"
+        self._registered: set[str] = set()
+        self._queues = [self._own_queue]
+        if url and (duty == "worker" or (duty == "web" and settings.web_takes_runs)):
+            self._queues.append(SHARED_QUEUE)
+        self._steps_database = launch_dbos(settings, self.presence.id, self._queues)
+        for queue in self._queues if self.serving else []:
+            self._register(queue)
 
     def start(self, run: RunRow, settings: Settings, after: tuple[str, int] | None = None) -> None:
         """Begin an attempt, keeping the first steps of an earlier workflow if `after` names one."""
         workflow_id = f"{run.id}-{new_id()[:8]}"
-        self._attempts[workflow_id] = (run.id, settings)
+        queue = SHARED_QUEUE if run.portable and settings.database_url else self._own_queue
+        if not run.portable:
+            self._settings_by_workflow[workflow_id] = settings
+        self.store.update_run(run.id, workflow_id=workflow_id, waiting=True)
         with SetWorkflowID(workflow_id):
-            if after is None:
-                DBOS.start_workflow(_workflow)
+            if after and after[1]:
+                # DBOS forks only through a queue.
+                DBOS.fork_workflow(after[0], after[1] + 1, queue_name=self._register(queue))
+            elif self.serving:
+                with SetEnqueueOptions(priority=run.priority or None):
+                    DBOS.enqueue_workflow(self._register(queue), _workflow)
             else:
-                # DBOS forks only through a queue. This one is ours alone, as are the keys.
-                DBOS.register_queue(self._queue, polling_interval_sec=0.1)
-                self._has_queue = True
-                DBOS.fork_workflow(after[0], after[1] + 1, queue_name=self._queue)
-        self.store.update_run(run.id, workflow_id=workflow_id)
+                DBOS.start_workflow(_workflow)
+        if queue == SHARED_QUEUE:
+            self.store.update_run(run.id, RunRow.waiting.is_(True), executor=SHARED_QUEUE)
+        if queue in self._queues:
+            DBOS.wake_queue(queue)
 
-    def resume(self, run: RunRow, settings: Settings) -> bool:
-        """Take up a run that has ended or lost its process. False if another process was first."""
+    def resume(self, run: RunRow, settings: Settings, own_key: bool = False) -> None:
+        """Take up a run that has ended or lost its process, unless another process is first."""
+        crashed = run.report is None
+        if crashed and not run.waiting and run.crashes >= MOST_CRASHES:
+            message = "This run was interrupted again and again; try a smaller question."
+            return self.store.end_run(run, "failed", message)
         claimed = self.store.update_run(
             run.id,
             RunRow.executor.is_not_distinct_from(run.executor),
+            RunRow.workflow_id.is_not_distinct_from(run.workflow_id),
             RunRow.report.is_not_distinct_from(run.report),
             executor=self.presence.id,
             report=None,
-            stop_requested=run.stop_requested and run.report is None,
-            crashes=run.crashes + (run.report is None),
+            stop_requested=run.stop_requested and crashed,
+            crashes=run.crashes + (not run.waiting) if crashed else 0,
+            portable=self.serving and not own_key,
+            own_key=own_key,
         )
-        if claimed:
+        if claimed and (taken := self.store.run(run.id)):
+            if crashed and run.workflow_id:
+                DBOS.cancel_workflow(run.workflow_id)
             after = (run.workflow_id, len(self.steps(run))) if run.workflow_id else None
-            self.start(run, settings, after)
-        return claimed
+            self.start(taken, settings, after)
+        return None
+
+    def recover_lost_runs(self) -> None:
+        """Resume the runs of dead processes, as far as this one's settings will do for them."""
+        for run, _ in self.store.unfinished_runs():
+            if run.portable and (self.is_interrupted(run) or self._lost_on_leaving_queue(run)):
+                self.resume(run, self.settings)
 
     def steps(self, run: RunRow) -> list[str]:
         return finished_steps(run.workflow_id) if run.workflow_id else []
 
     def is_interrupted(self, run: RunRow) -> bool:
-        return run.report is None and not self.presence.is_alive(run.executor)
+        in_hand = run.executor == SHARED_QUEUE or self.presence.is_alive(run.executor)
+        return run.report is None and not in_hand
 
     def follow(self, run_id: str, after: int = 0) -> Iterator[tuple[int, Event] | None]:
         """Numbered events until the run ends or loses its process; None marks a quiet moment."""
         while True:
+            seen = self._changes[run_id]
             run = self.store.run(run_id)
             events = self.store.events(run_id, after)
             yield from events
             if run is None or run.report is not None or self.is_interrupted(run):
                 return
-            if events:
-                after = events[-1][0]
-                continue
+            after = events[-1][0] if events else after
             yield None
-            with self._changed:
-                if (run := self.store.run(run_id)) and run.report is None:
-                    self._changed.wait(POLL_SECONDS)
+            self._await_change(run_id, seen)
 
     def forget(self, runs: list[str]) -> None:
         """Delete the stored steps of every attempt at these runs."""
@@ -128,31 +134,72 @@ class Engine:
             )
             DBOS.delete_workflows([workflow.workflow_id for workflow in found])
 
-    def close(self) -> None:
-        if self._has_queue:
-            DBOS.delete_queue(self._queue)
-        DBOS.destroy()
+    def close(self, patience: int = 0) -> None:
+        """Take no more runs, and give those under way `patience` seconds to finish."""
+        if self._own_queue in self._registered:
+            DBOS.delete_queue(self._own_queue)
+        deadline = threading.Timer(patience, self._abandon_attempts)
+        if self._attempts:
+            deadline.start()
+        DBOS.destroy(workflow_completion_timeout_sec=patience + 3 if self._attempts else 0)
+        deadline.cancel()
         self._steps_database.dispose()
         self.store.database.dispose()
         self.presence.close()
 
     def carry_out(self, workflow_id: str) -> None:
-        run_id, settings = self._attempts.pop(workflow_id)
+        run_id = workflow_id.partition("-")[0]
+        settings = self._settings_by_workflow.pop(workflow_id, self.settings)
+        current = (RunRow.workflow_id == workflow_id, RunRow.report.is_(None))
+        if not self.store.update_run(run_id, *current, executor=self.presence.id, waiting=False):
+            return
         try:
-            if self.store.update_run(run_id, workflow_id=workflow_id) and (
-                run := self.store.run(run_id)
-            ):
-                Attempt(self.store, run, settings, self._wake).carry_out()
-        except Exception:
-            # Not even the report could be stored: let those who follow the run see it as lost.
-            self.store.update_run(run_id, executor=None)
-            raise
+            if run := self.store.run(run_id):
+                attempt = Attempt(self.store, run, settings, lambda: self._announce(run_id))
+                self._attempts[workflow_id] = attempt
+                attempt.carry_out()
         finally:
-            self._wake()
+            self._attempts.pop(workflow_id, None)
+            # If the attempt left no report, the run is free for another.
+            self.store.update_run(run_id, *current, executor=None)
+            with self._changed:
+                del self._changes[run_id]
+                self._changed.notify_all()
 
-    def _wake(self) -> None:
+    def _register(self, queue: str) -> str:
+        if queue not in self._registered:
+            DBOS.register_queue(
+                queue,
+                worker_concurrency=self.settings.runs_at_once,
+                polling_interval_sec=POLL_SECONDS,
+            )
+            self._registered.add(queue)
+        return queue
+
+    def _lost_on_leaving_queue(self, run: RunRow) -> bool:
+        """A worker may die after DBOS hands it a run, and before it says so in the store."""
+        if run.executor != SHARED_QUEUE or run.workflow_id is None:
+            return False
+        status = DBOS.get_workflow_status(run.workflow_id)
+        return bool(
+            status
+            and status.status != "ENQUEUED"
+            and not self.presence.is_alive(status.executor_id)
+        )
+
+    def _abandon_attempts(self) -> None:
+        for attempt in list(self._attempts.values()):
+            attempt.abandon()
+
+    def _announce(self, run_id: str) -> None:
         with self._changed:
+            self._changes[run_id] += 1
             self._changed.notify_all()
+
+    def _await_change(self, run_id: str, seen: int) -> None:
+        """Changes made by other processes are noticed when the wait runs out."""
+        with self._changed:
+            self._changed.wait_for(lambda: self._changes[run_id] != seen, POLL_SECONDS)
 
 
 _engine: Engine | None = None
@@ -161,24 +208,31 @@ _lock = threading.RLock()
 
 @DBOS.workflow(name="answer")
 def _workflow() -> None:
-    if _engine and DBOS.workflow_id:
-        _engine.carry_out(DBOS.workflow_id)
+    # A worker may be handed a run while its engine is still being made.
+    with _lock:
+        engine = _engine
+    if engine and DBOS.workflow_id:
+        engine.carry_out(DBOS.workflow_id)
 
 
-def engine_for(settings: Settings) -> Engine:
-    """The process's engine. DBOS is a singleton, so another home closes the one before."""
+def engine_for(settings: Settings, duty: Duty = "program") -> Engine:
+    """The process's engine. DBOS is a singleton, so another store closes the one before."""
     global _engine
     with _lock:
-        if _engine is None or _engine.home != settings.home:
+        if _engine is None or _place(_engine.settings) != _place(settings):
             close_engine()
-            _engine = Engine(settings)
+            _engine = Engine(settings, duty)
         return _engine
 
 
 @atexit.register
-def close_engine() -> None:
+def close_engine(patience: int = 0) -> None:
     global _engine
     with _lock:
-        if _engine:
-            _engine.close()
-        _engine = None
+        engine, _engine = _engine, None
+    if engine:
+        engine.close(patience)
+
+
+def _place(settings: Settings) -> object:
+    return settings.home, settings.database_url

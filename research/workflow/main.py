@@ -9,6 +9,11 @@ from research.workflow.run import Run
 
 def answer(run: Run) -> Draft:
     request = run.request
+    if request.check is not None:
+        from research.workflow.check_document import check_document
+
+        return check_document(run, request.check)
+
     urls = list(dict.fromkeys(request.urls + addresses_in(request.question)))
     run = replace(run, request=request.model_copy(update={"urls": urls}))
     route = run.step("choose the evidence", Route, lambda: choose_route(run))

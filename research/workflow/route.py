@@ -56,7 +56,7 @@ def choose_route(run: Run) -> Route:
 def _names_the_tables(run: Run) -> bool:
     from agents.coder.builtin import concerns_tables
 
-    return concerns_tables(run.request.question, run.tables, run.folder, run.history)
+    return concerns_tables(run.request.question, run.tables, run.folder / "tables", run.history)
 
 
 def _is_for_tables(run: Run, has_text: bool) -> bool:

@@ -11,11 +11,26 @@ QUIET = ["--disable-background-networking", "--disable-component-update", "--dis
 
 
 @pytest.fixture
-def app(lighthouses):
-    app = App()
-    yield app
-    app.kill()
-    assert "Traceback" not in "".join(app.errors)
+def launch(monkeypatch):
+    """Starts the app, or a worker, with further settings."""
+    started = []
+
+    def start(kind=App, **settings):
+        monkeypatch.setenv("GRADIO_SERVER_NAME", "127.0.0.1")
+        for name, value in settings.items():
+            monkeypatch.setenv(name, str(value))
+        started.append(kind())
+        return started[-1]
+
+    yield start
+    for process in started:
+        process.kill()
+    assert [line for p in started for line in p.errors if "Traceback" in line] == []
+
+
+@pytest.fixture
+def app(lighthouses, launch):
+    return launch()
 
 
 @pytest.fixture

@@ -21,7 +21,7 @@ class Web:
     def __init__(self, settings: WebSettings, resolver: Resolver = resolve) -> None:
         self._sources = chosen_sources(settings)
         guard = Guard(settings.allow_hosts, resolver)
-        cache, pace = Cache(settings.cache_dir), Pace(settings.limiter_url)
+        cache, pace = Cache(settings.cache_dir), Pace(settings.limiter)
         usable = [source for source in self._sources if not source.missing()]
         self._rotation = Rotation(usable, cache, pace)
         self._pages = Pages(settings, guard, cache, pace)

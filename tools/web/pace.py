@@ -6,8 +6,8 @@ import time
 from contextlib import suppress
 
 from limits import RateLimitItem
-from limits.storage import Storage, storage_from_string
-from limits.strategies import MovingWindowRateLimiter
+from limits.storage import MemoryStorage, MovingWindowSupport, Storage
+from limits.strategies import FixedWindowRateLimiter, MovingWindowRateLimiter
 from urllib3.exceptions import InvalidHeader
 from urllib3.util import Retry
 
@@ -26,11 +26,12 @@ def retry_seconds(header: str | None) -> float | None:
 
 
 class Pace:
-    def __init__(self, storage_url: str) -> None:
-        storage = storage_from_string(storage_url)
-        assert isinstance(storage, Storage)
-        self._storage = storage
-        self._limiter = MovingWindowRateLimiter(storage)
+    def __init__(self, storage: Storage | None = None) -> None:
+        self._storage = storage or MemoryStorage()
+        moving = isinstance(self._storage, MovingWindowSupport)
+        self._limiter = (MovingWindowRateLimiter if moving else FixedWindowRateLimiter)(
+            self._storage
+        )
 
     def claim(self, key: str, rate: RateLimitItem) -> float:
         """Count one request and return 0, or return the seconds until one may be made."""

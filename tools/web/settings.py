@@ -3,6 +3,10 @@
 from collections.abc import Mapping
 from dataclasses import dataclass, field
 from pathlib import Path
+from typing import TYPE_CHECKING
+
+if TYPE_CHECKING:
+    from limits.storage import Storage
 
 
 @dataclass(frozen=True)
@@ -18,8 +22,8 @@ class WebSettings:
     """The operator's address, which Wikipedia requires in the User-Agent."""
     crewai_tools: tuple[str, ...] = ()
     """Class names from crewai-tools to use as further sources."""
-    limiter_url: str = "memory://"
-    """Where rate limits and cool-downs are counted: any storage that `limits` knows."""
+    limiter: "Storage | None" = None
+    """Where rate limits and cool-downs are counted; in this process if None."""
     endpoints: Mapping[str, str] = field(default_factory=dict)
     """Addresses to use in place of a service's own, by name: a mirror or a self-hosted copy."""
 

@@ -10,11 +10,13 @@ from typing import Any
 from pydantic import ValidationError
 
 from research.examples import EXAMPLES, write_sales
-from research.request import Request
+from research.own_keys import OwnKey, keyring
+from research.request import Request, check_request
 from research.review import Decision
 from research.workspace import NotFound, Workspace
 from tools.errors import CitecrewError
 from tools.tables.options import ColumnOptions, ReadOptions
+from ui.page.gate import release_upload
 
 Fields = Mapping[str, Any]
 
@@ -47,9 +49,11 @@ class Visit:
         turns = self.workspace.turns(self.started())
         if any(turn.report is None for turn in turns):
             raise CitecrewError("An answer is still being made; wait for it, or press Stop.")
-        uploads = self.workspace.uploads(self.conversation)
-        fresh = [u.name for u in uploads if not turns or u.created_at > turns[-1].asked_at]
-        self.workspace.ask(self.conversation, request.model_copy(update={"files": fresh}), files)
+        self.workspace.ask(self.conversation, request, files)
+
+    def use_key(self, key: OwnKey | None) -> None:
+        keyring.put(self.workspace.owner, key)
+        self.workspace = self.workspace.with_key(key)
 
 
 ACTIONS: dict[str, Callable[[Visit, Fields], None]] = {}
@@ -112,6 +116,8 @@ def attach(visit: Visit, fields: Fields) -> None:
             visit.workspace.attach(visit.started(), Path(file))
         except CitecrewError as error:
             visit.problems.append(str(error))
+        finally:
+            release_upload(str(file), visit.workspace.owner)
 
 
 @action
@@ -146,6 +152,21 @@ def build(visit: Visit, fields: Fields) -> None:
 @action
 def run_code(visit: Visit, fields: Fields) -> None:
     visit.ask(visit.request("Run my edited code", code=fields["code"]))
+
+
+@action
+def check(visit: Visit, fields: Fields) -> None:
+    visit.ask(check_request(fields["markdown"]))
+
+
+@action
+def use_key(visit: Visit, fields: Fields) -> None:
+    visit.use_key(OwnKey(fields["provider"], fields["key"].strip(), fields["model"].strip()))
+
+
+@action
+def forget_key(visit: Visit, fields: Fields) -> None:
+    visit.use_key(None)
 
 
 @action

@@ -41,10 +41,13 @@ THEME = gr.themes.Base(
 )
 
 
-def mount_page(app: FastAPI, settings: Settings) -> None:
+def mount_page(app: FastAPI, settings: Settings, threads: int) -> None:
     sweep = (CACHED_UPLOAD_SECONDS, CACHED_UPLOAD_SECONDS)
-    with gr.Blocks(title="Citecrew", analytics_enabled=False, delete_cache=sweep) as blocks:
+    with gr.Blocks(
+        title="Citecrew", fill_width=True, analytics_enabled=False, delete_cache=sweep
+    ) as blocks:
         _Page().wire(blocks)
+    blocks.max_threads = threads
     gr.mount_gradio_app(
         app,
         blocks.queue(api_open=False),
@@ -116,6 +119,7 @@ class _Page:
                 label="Search conversations", placeholder="Search", container=False, max_lines=1
             )
             self.conversations = _region("conversations")
+            self.account = _region("account")
         with gr.Column(elem_id="main"):
             self.thread = _region("thread")
             self.live = _region("live")
@@ -141,8 +145,8 @@ class _Page:
 
     def wire(self, blocks: gr.Blocks) -> None:
         inputs = {self.tab, self.conversation, self.question, *self.options.values()}
-        regions = [self.conversation, self.conversations, self.thread, self.live, self.starters]
-        outputs = [*regions, self.question, self.ask, self.stop]
+        regions = [self.conversations, self.account, self.thread, self.live, self.starters]
+        outputs = [*regions, self.conversation, self.question, self.ask, self.stop]
 
         def on(triggers: list[Any], action: str, *more: gr.components.Component) -> None:
             def handle(
@@ -157,8 +161,7 @@ class _Page:
         on([self.ask.click, self.question.submit], "ask")
         on([self.stop.click], "stop")
         on([self.attach.upload], "attach", self.attach)
-        sent_by = (self.conversations, self.thread, self.live, self.starters)
-        on([region.submit for region in sent_by], "form")
+        on([region.submit for region in regions], "form")
         blocks.load(None, None, self.sidebar, js=OPEN_IF_WIDE)
         self.conversation.change(None, self.conversation, None, js=REMEMBER)
         latest_only: dict[str, Any] = QUIET | {"trigger_mode": "always_last"}

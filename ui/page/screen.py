@@ -83,6 +83,7 @@ def _whole(visit: Visit, turns: list[Turn]) -> Screen:
     values = {
         "conversation": conversation,
         "conversations": views.render_conversations(workspace, conversation),
+        "account": views.render_account(workspace),
         "thread": thread or views.render_welcome(),
         "live": views.render_live(running, []) if running else "",
         "starters": "" if thread or running else views.render_starters(workspace),
@@ -92,15 +93,14 @@ def _whole(visit: Visit, turns: list[Turn]) -> Screen:
 
 def _progress(visit: Visit, turn: Turn) -> Iterator[Screen]:
     events: list[Event] = []
-    shown = 0
+    shown: tuple[int, int | None] = (0, None)
     try:
         for item in visit.workspace.follow(turn.run):
             if item:
                 events.append(item[1])
-            elif len(events) > shown:
-                shown = len(events)
-                yield Screen({"live": views.render_live(turn, events)})
-            else:
-                yield Screen()
+                continue
+            place = visit.workspace.place(turn.run)
+            changed, shown = shown != (len(events), place), (len(events), place)
+            yield Screen({"live": views.render_live(turn, events, place)} if changed else {})
     except NotFound:
         return

@@ -7,6 +7,7 @@ from typing import get_args
 from research.examples import EXAMPLES
 from research.exports.html import environment, render_answer
 from research.models import chosen_model
+from research.own_keys import KEPT_HOURS, provider_names
 from research.profiles import keys_between, overview
 from research.workspace import Turn, Workspace
 from tools.analysis.plan import Grain
@@ -29,6 +30,17 @@ def render_conversations(workspace: Workspace, current: str, containing: str = "
     return _render("conversations", rows=rows, current=current, searching=bool(containing))
 
 
+def render_account(workspace: Workspace) -> str:
+    settings = workspace.settings
+    return _render(
+        "account",
+        key=workspace.key,
+        settings=settings,
+        providers=provider_names(settings),
+        key_hours=KEPT_HOURS,
+    )
+
+
 def render_welcome() -> str:
     return _render("welcome")
 
@@ -42,10 +54,12 @@ def render_waiting(text: str) -> str:
     return _render("waiting", text=text)
 
 
-def render_live(turn: Turn, events: Sequence[Event]) -> str:
+def render_live(turn: Turn, events: Sequence[Event], place: int | None = None) -> str:
     plans = [event for event in events if event.kind == "plan"]
     steps = [event for event in events if event.kind not in ("plan", "run")]
-    return _render("live", turn=turn, plan=plans[-1:], events=steps[-MOST_LIVE_EVENTS:])
+    return _render(
+        "live", turn=turn, place=place, plan=plans[-1:], events=steps[-MOST_LIVE_EVENTS:]
+    )
 
 
 def render_thread(workspace: Workspace, conversation: str, turns: Sequence[Turn]) -> str:

@@ -111,7 +111,7 @@ def test_stop_ends_a_search(two, search):
 
 
 def test_rests_double_until_the_source_recovers(monkeypatch):
-    pace, now = Pace("memory://"), [time.time()]
+    pace, now = Pace(), [time.time()]
     monkeypatch.setattr(time, "time", lambda: now[0])
     for strike in range(3):
         rest = pace.cool_down("source")

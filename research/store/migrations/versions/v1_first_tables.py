@@ -43,6 +43,10 @@ def upgrade() -> None:
         sa.Column("report", sa.Text),
         sa.Column("workflow_id", sa.Text),
         sa.Column("executor", sa.Text),
+        _required("waiting", sa.Boolean),
+        _required("priority", sa.Integer),
+        _required("portable", sa.Boolean),
+        _required("own_key", sa.Boolean),
         _required("crashes", sa.Integer),
         _required("seconds", sa.Double),
         _required("stop_requested", sa.Boolean),
@@ -53,6 +57,12 @@ def upgrade() -> None:
         _required("id", sa.Integer, primary_key=True),
         _parent("run_id", "runs.id", index=True),
         _required("event"),
+    )
+    op.create_table(
+        "counters",
+        _required("key", primary_key=True),
+        _required("amount", sa.BigInteger),
+        _required("expires", sa.Double),
     )
     op.create_table(
         "memos",
