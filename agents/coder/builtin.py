@@ -11,7 +11,7 @@ from agents.coder.role import ROLE, DataQuestion
 from agents.draft import Commentary, ContextItem, Draft, ResultTable, Status
 from tools.analysis.finding import Finding, analyse
 from tools.analysis.grammar.leaders import leaders_of
-from tools.analysis.grammar.reader import Reader, Reading
+from tools.analysis.grammar.reader import Reader, Reading, Unconfirmed
 from tools.analysis.grammar.removals import removals
 from tools.analysis.grammar.state import State
 from tools.analysis.grammar.tokens import Token
@@ -44,9 +44,7 @@ def answer(asked: DataQuestion) -> Draft:
             return _acknowledged(asked, reading)
         return _answered(asked, reading.plan, reading)
     except CitecrewError as fault:
-        choices = answerable(other_wordings(asked.question, fault, reader), reader)
-        draft = _draft(asked, "needs_input", reader.state)
-        return draft.model_copy(update={"message": str(fault), "choices": choices})
+        return _declined(asked, reader, fault)
 
 
 def answer_plan(asked: DataQuestion, plan_json: Mapping[str, JsonValue]) -> Draft:
@@ -108,12 +106,21 @@ def _draft(asked: DataQuestion, status: Status, state: State) -> Draft:
     )
 
 
+def _declined(asked: DataQuestion, reader: Reader, fault: CitecrewError) -> Draft:
+    reader.state = reader.state.settled()
+    wordings = other_wordings(asked.question, fault, reader)
+    choices = [asked.question] if isinstance(fault, Unconfirmed) else answerable(wordings, reader)
+    state = reader.state.model_copy(update={"declined": asked.question[:100], "offered": choices})
+    draft = _draft(asked, "needs_input", state)
+    return draft.model_copy(update={"message": str(fault), "choices": choices})
+
+
 def _acknowledged(asked: DataQuestion, reading: Reading) -> Draft:
     note = f"From now on, {listed(reading.noted)}."
-    reader = Reader(asked.tables, asked.folder, reading.state)
+    reader = Reader(asked.tables, asked.folder, reading.state.settled())
     again = ["Show that again"] if reading.state.plan else []
     offered = [*again, *answerable(opening_questions(reader.tables[-1]), reader, most=3)]
-    return _draft(asked, "answered", reading.state).model_copy(
+    return _draft(asked, "answered", reader.state).model_copy(
         update={
             "reading": "As a definition.",
             "blocks": [Commentary(text=note)],
@@ -130,7 +137,7 @@ def _answered(asked: DataQuestion, plan: Plan, reading: Reading) -> Draft:
     plan, computation = finding.plan, finding.computation
     schema = Schema(plan, asked.tables)
     leaders = leaders_of(plan, computation)
-    state = reading.state.model_copy(update={"plan": plan, "leaders": leaders})
+    state = reading.state.settled().model_copy(update={"plan": plan, "leaders": leaders})
     draft = _draft(asked, "answered" if finding.claims else "not_found", state)
     told = " ".join([finding.reading, *(f"{capital(guess)}." for guess in reading.guesses)])
     notices = [*finding.notices, *(f"From now on, {note}." for note in reading.noted)]

@@ -84,6 +84,14 @@ class Measure(Term):
         return [self, self.over] if self.over else [self]
 
     @property
+    def is_share(self) -> bool:
+        return (
+            self.percent
+            and self.over == Term(aggregate=self.aggregate, column=self.column)
+            and bool(self.where)
+        )
+
+    @property
     def adds_up(self) -> bool:
         return self.over is None and self.aggregate in ("sum", "count")
 

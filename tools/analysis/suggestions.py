@@ -11,8 +11,8 @@ from tools.analysis.periods import recorded
 from tools.analysis.plan import Plan
 from tools.analysis.schema import Schema
 from tools.errors import CitecrewError
-from tools.tables.roles import MONEY_WORDS
 from tools.tables.names import words
+from tools.tables.roles import MONEY_WORDS
 from tools.tables.table import Column, Table
 
 MOST_OFFERED = 4

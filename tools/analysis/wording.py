@@ -49,8 +49,9 @@ def term_label(term: Term, schema: Schema) -> str:
         label = f"Percentile {term.percentile:g} of {term.column}"
     else:
         word = AGGREGATES[term.aggregate]
+        name = f"({term.column})" if any(f" {it} " in term.column for it in "+−×÷") else term.column
         is_said = term.column.lower().startswith(word.lower())
-        label = capital(term.column) if is_said else f"{word} {term.column}"
+        label = capital(term.column) if is_said else f"{word} {name}"
     if term.weight:
         label += f" weighted by {term.weight}"
     return f"{label} where {conditions(term.where, schema)}" if term.where else label
@@ -61,6 +62,9 @@ def formula(measure: Measure, schema: Schema) -> str:
 
 
 def measure_label(measure: Measure, schema: Schema) -> str:
+    if measure.is_share and not measure.label:
+        whole = in_sentence(term_label(measure.but(where=[]), schema)) if measure.column else "rows"
+        return f"Share of {whole} where {conditions(measure.where, schema)}"
     return measure.label or capital(formula(measure, schema))
 
 

@@ -172,6 +172,8 @@ class Catalog:
     def near_values(self, said: Words, whole: bool) -> Options:
         """Values in another form ("refunds" for Refunded), or of which the words are a part."""
         roots = tuple(map(stem, said))
+        # "Part-timers" are Part-time.
+        doers = (*roots[:-1], stem(said[-1].removesuffix("r"))) if said[1:] else roots
         found: Options = {}
         for column, index in self.indexes.items():
             alike = [(word,) for word in synonyms(said[0])] if whole and not said[1:] else []
@@ -179,7 +181,7 @@ class Catalog:
             for name in index.by_stem.get(roots[0], ()):
                 stems = tuple(map(stem, name))
                 parts = (name[at : at + len(said)] for at in range(len(name)))
-                if (stems == roots) if whole else (said in parts):
+                if (stems in (roots, doers)) if whole else (said in parts):
                     names.append(name)
             if names:
                 found[column] = [

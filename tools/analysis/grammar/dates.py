@@ -8,8 +8,8 @@ from typing import cast
 
 import pandas as pd
 
-from tools.analysis.periods import DAY, MONTHS, Span, period_of, span_of
 from tools.analysis.grammar.vocabulary import NUMBER_WORDS
+from tools.analysis.periods import DAY, MONTHS, Span, period_of, span_of
 from tools.analysis.plan import Grain
 
 MONTH = (

@@ -6,7 +6,6 @@ from tools.analysis.grammar.tokens import Unplaced
 from tools.analysis.plan import Filter, Group, Measure, Plan
 
 OPENERS = ("and", "but", "so", "then", "ok", "okay")
-OWN_SUBJECT = "measure num hint having entity"
 LOWER, UPPER = (">", ">="), ("<", "<=")
 
 
@@ -14,35 +13,51 @@ def continues(scene: Scene) -> bool:
     """A question that stands on its own starts afresh. Any other changes the last analysis."""
     if scene.previous is None or scene.has("reset"):
         return False
-    first = scene.sentence.tokens[0]
-    if (
-        scene.has("ref again also remove part")
-        or first.kind == "only"
-        or first.lead[:1] in [(it,) for it in OPENERS]
-    ):
+    if scene.has("ref again also remove part") or _opens_as_a_sequel(scene):
         return True
-    is_ranking = scene.has("top") and scene.has("cat who")
-    if (
-        is_ranking
-        and any(token.follows("our") for token in scene.sentence.tokens)
-        and not scene.has(OWN_SUBJECT)
-    ):
-        return False
-    if not scene.has(OWN_SUBJECT) or all(
-        "criterion" in it.traits for it in scene.sentence.find(OWN_SUBJECT)
-    ):
-        return True
+    if not _has_own_subject(scene):
+        is_ranking = scene.has("top") and scene.has("cat who")
+        return not (is_ranking and any(token.follows("our") for token in scene.sentence.tokens))
     if scene.has("compare vs") and not scene.has("group"):
         return not scene.has("filter")
-    is_sentence = first.kind in (
-        "what",
-        "which",
-        "who",
-        "when",
-        "much",
-    ) or first.text.lower().startswith("how ")
-    is_sentence = is_sentence or first.follows("how", "do", "does", "did", "is", "are")
-    return not (is_sentence or scene.has("group filter period stretch bound cat top trend"))
+    is_scoped = scene.has("group filter period stretch bound cat top trend")
+    return not (_is_a_sentence(scene) or is_scoped)
+
+
+def is_fragment(scene: Scene) -> bool:
+    """It cannot be answered without an analysis before it."""
+    is_sequel = scene.has("ref again remove") or _opens_as_a_sequel(scene)
+    is_bare = scene.has("which top") and not scene.has("cat grain entity who when op group")
+    return (is_sequel or (is_bare and scene.has("which"))) and not (
+        _has_own_subject(scene) or scene.has("op overview missing count")
+    )
+
+
+def _opens_as_a_sequel(scene: Scene) -> bool:
+    first = scene.sentence.tokens[0]
+    return first.kind in ("only", "not") or (
+        bool(first.lead)
+        and first.lead[0] in OPENERS
+        and not (first.lead[0] in ("so", "ok") and _is_a_sentence(scene))
+    )
+
+
+def _has_own_subject(scene: Scene) -> bool:
+    named = [
+        it for it in scene.sentence.find("measure num hint having") if "criterion" not in it.traits
+    ]
+    return bool(named) or (
+        scene.has("entity") and (scene.has("group top list") or _is_a_sentence(scene))
+    )
+
+
+def _is_a_sentence(scene: Scene) -> bool:
+    for token in scene.sentence.tokens:
+        if token.kind in ("what", "which", "who", "when", "much") or token.text.lower().startswith(
+            "how "
+        ):
+            return True
+    return scene.sentence.tokens[0].follows("how", "do", "does", "did", "is", "are", "show")
 
 
 def fresh_start(scene: Scene, state: State) -> Plan:

@@ -176,7 +176,13 @@ def find_groups(builder: Builder) -> None:
             and not noun.lead
             or (
                 is_party
-                and (builder.filters or builder.plan.sides or subject or builder.says("agg"))
+                and (
+                    builder.filters
+                    or builder.plan.sides
+                    or subject
+                    or builder.says("agg")
+                    or ("plural" in noun.traits and noun.lead and not builder.says("again list"))
+                )
             )
         ):
             sentence.drop(noun)
@@ -262,7 +268,13 @@ def place_focus(builder: Builder) -> None:
         and len(leaders.values) == 1
         and not any("criterion" in it.traits for it in scene.sentence.tokens)
     )
-    if is_pointed or is_deeper or is_of_them or is_asked:
+    if (
+        is_pointed
+        or is_deeper
+        or is_of_them
+        or is_asked
+        or (builder.plan.kind == "rows" and scene.has("who which when"))
+    ):
         plan = with_filters(unranked(builder.plan), [leaders], adding=False)
         is_one = len(leaders.values) == 1 or leaders.test == "between"
         builder.plan = (
@@ -272,6 +284,21 @@ def place_focus(builder: Builder) -> None:
         )
 
 
+def place_new_limit(builder: Builder) -> None:
+    """`make it 5`"""
+    if builder.continues and builder.plan.limit:
+        for number in builder.sentence.take("number", _is_a_count):
+            builder.set(limit=number.value)
+
+
+def _is_a_count(number: Token) -> bool:
+    return (
+        isinstance(number.value, int)
+        and number.value > 0
+        and not number.traits & {"money", "percent"}
+    )
+
+
 def place_ranking(builder: Builder) -> None:
     sentence, plan, subject = builder.sentence, builder.plan, builder.subject
     if subject and "tallied" in subject.traits:
@@ -279,12 +306,12 @@ def place_ranking(builder: Builder) -> None:
     sorts, tops = sentence.take("sort"), sentence.take("top")
     if not plan.sides and (subject or builder.says("which")):
         tops += sentence.take("more")
+    if not tops:
+        place_new_limit(builder)
     if not tops and not sorts and not (subject and builder.says("growth")):
         return
     ends = {_order(builder, top) for top in tops} or {_order(builder, None)}
-    numbers = sentence.take(
-        "number", lambda it: isinstance(it.value, int) and it.value > 0 and "money" not in it.traits
-    )
+    numbers = sentence.take("number", _is_a_count)
     if numbers[1:] or (numbers and len(ends) > 1):
         raise Unplaced("Ask for one end of the ranking at a time.", numbers[-1])
     is_sorting = (

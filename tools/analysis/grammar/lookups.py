@@ -2,6 +2,7 @@
 
 from tools.analysis.grammar.builder import Builder
 from tools.analysis.grammar.followups import regrouped, unranked
+from tools.analysis.grammar.grouping import place_new_limit
 from tools.analysis.grammar.quantities import date_column
 from tools.analysis.grammar.tokens import Unplaced
 from tools.analysis.plan import Group, Measure
@@ -31,6 +32,7 @@ def place_lookup(builder: Builder) -> bool:
         it.follows("show") for it in builder.tokens
     )
     if builder.continues and builder.plan.kind in ("rows", "values") and not builder.groups:
+        place_new_limit(builder)
         return True
     if (
         builder.continues
@@ -67,6 +69,21 @@ def place_lookup(builder: Builder) -> bool:
         _show_rows(builder, [label] if label else [])
         return True
     return False
+
+
+def resume_ranking(builder: Builder) -> None:
+    """Rows that were ranked by a column are still about that column."""
+    plan = builder.plan
+    if (
+        plan.kind == "rows"
+        and plan.order
+        and builder.scene.catalog.kind(plan.columns[0]) == "num"
+        and builder.scene.has(MEASURING + " group")
+    ):
+        name = plan.columns[0]
+        builder.set(
+            measures=[Measure(aggregate=builder.scene.catalog.usual_aggregate(name), column=name)]
+        )
 
 
 def _show_rows(builder: Builder, columns: list[str]) -> None:

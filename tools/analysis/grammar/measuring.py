@@ -7,8 +7,10 @@ from tools.analysis.grammar.tokens import Token, Unplaced
 from tools.analysis.grammar.words import word_set
 from tools.analysis.plan import Aggregate, Filter, Measure, Term, Threshold
 from tools.analysis.wording import in_sentence, measure_label
+from tools.tables.roles import MONEY_WORDS as AMOUNTS
 
 MAIN_MEASURES = ("revenue", "amount", "spend")
+MONEY_WORDS = AMOUNTS | word_set("bonus commission wage price")
 FLOWS = ("revenue", "profit", "cost", "quantity", "spend", "amount")
 BETTER_LOW = word_set(
     "cost expense time hour day minute min duration delay wait churn churned return returned error"
@@ -73,6 +75,9 @@ def _named(builder: Builder, floating: list[Aggregate]) -> list[Measure]:
     unused = [name for name in floating if name not in ("sum", "mean")]
     if unused and tokens and all(token.kind == "measure" for token in tokens):
         raise Unplaced(f"I cannot take the {unused[0]} of “{tokens[0].text}”.", tokens[0])
+    units = builder.scene.catalog.concept("quantity")
+    if units and [it.column for it in measures] == [units]:
+        builder.sentence.take("count")
     if measures:
         builder.sentence.take("much")
         for hint in builder.sentence.take("hint"):
@@ -80,7 +85,8 @@ def _named(builder: Builder, floating: list[Aggregate]) -> list[Measure]:
                 ("age",),
                 ("duration",),
             ]
-            if is_alone:
+            is_money = any(MONEY_WORDS.intersection(key(it.column or "")) for it in measures)
+            if is_alone or ("spend" in hint.value and builder.says("much") and not is_money):
                 raise Unplaced(f"I cannot place “{hint.text}”.", hint)
     return measures
 
@@ -112,6 +118,18 @@ def _implied(builder: Builder, floating: list[Aggregate], part: list[Filter]) ->
     """The measure that a verb, a superlative or a bare noun stands for."""
     scene, sentence = builder.scene, builder.sentence
     hints, counts = sentence.take("hint"), sentence.take("count")
+    before = builder.plan.measures
+    if (
+        counts
+        and before
+        and (
+            before[0].aggregate == "distinct"
+            or (before[0].column and before[0].column == scene.catalog.concept("quantity"))
+        )
+        and not before[0].over
+        and not before[0].where
+    ):
+        return before[:1]
     if counts:
         sells = any("quantity" in hint.value for hint in hints)
         units = scene.catalog.concept("quantity") if sells else None

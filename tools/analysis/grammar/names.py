@@ -36,6 +36,8 @@ def _forms(name: str) -> list[tuple[Words, float]]:
 @lru_cache(maxsize=1 << 17)
 def name_distance(said: Words, name: str, headless: bool) -> float | None:
     """0 for the name itself. With `headless`, "close" may stand for Close Price."""
+    if not said:
+        return None
     gaps = [
         gap + extra
         for form, extra in _forms(name)
@@ -45,8 +47,6 @@ def name_distance(said: Words, name: str, headless: bool) -> float | None:
 
 
 def _distance(said: Words, name: Words, headless: bool) -> float | None:
-    if not said:
-        return None
     if singular("".join(said)) == singular("".join(name)):
         return 0
     if len(said) == 2 and name == (said[0][0] + said[1],):

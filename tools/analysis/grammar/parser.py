@@ -1,5 +1,6 @@
 """From the words of a question to a plan over one table."""
 
+import re
 from collections.abc import Mapping
 from dataclasses import dataclass, replace
 from datetime import date
@@ -8,7 +9,7 @@ from tools.analysis.grammar import conditions, phrases, quantities
 from tools.analysis.grammar.builder import Builder
 from tools.analysis.grammar.catalog import Catalog
 from tools.analysis.grammar.dates import Calendar
-from tools.analysis.grammar.followups import continues, fresh_start, removed
+from tools.analysis.grammar.followups import continues, fresh_start, is_fragment, removed
 from tools.analysis.grammar.grouping import (
     find_groups,
     find_subject,
@@ -17,7 +18,7 @@ from tools.analysis.grammar.grouping import (
     place_ranking,
 )
 from tools.analysis.grammar.lexer import Lexer
-from tools.analysis.grammar.lookups import place_lookup, settle_ranking
+from tools.analysis.grammar.lookups import place_lookup, resume_ranking, settle_ranking
 from tools.analysis.grammar.measuring import place_measures
 from tools.analysis.grammar.names import Words, key
 from tools.analysis.grammar.operations import (
@@ -31,12 +32,14 @@ from tools.analysis.grammar.rules import Scene
 from tools.analysis.grammar.scoping import place_filters, place_periods, place_sides, take_part
 from tools.analysis.grammar.state import State
 from tools.analysis.grammar.tokens import Sentence, Token, Unplaced
-from tools.analysis.periods import QUIET_DAYS, DAY, filter_span, recorded
+from tools.analysis.periods import DAY, QUIET_DAYS, filter_span, recorded
 from tools.analysis.plan import Filter, Plan
 from tools.analysis.wording import capital, listed
 
 DEEPEST_DEFINITION = 4
-FRAMING = "end which what who when list ref again also only overall reset split entity"
+MOST_NAMED = 8
+PURPOSE = re.compile(r"\b(need (it|this|that|these)|it's|it is|this is) for (the|a|my|our) $", re.I)
+FRAMING = "end which what who when list ref again also only overall reset split entity open close"
 """These shape a question and need no place of their own in its plan."""
 
 
@@ -54,13 +57,15 @@ def parse(question: str, catalog: Catalog, state: State, today: date) -> Parse:
     calendar = calendar_of(catalog, state, today)
     tokens = lex(question, catalog, calendar, state.definitions)
     scene = Scene(Sentence(tokens), catalog, calendar, previous)
+    near = [token for token in tokens if "near" in token.traits or token.kind == "ambiguous"]
     for rules in (phrases.RULES, conditions.RULES):
         rules.apply(scene)
     _refuse_unknown(scene.sentence, question)
-    scene.guesses += _near_matches(scene.sentence.tokens)
     quantities.RULES.apply(scene)
 
     is_follow_up = continues(scene)
+    if previous is None and is_fragment(scene):
+        raise Unplaced("There is no earlier answer about this table to build on; ask in full.")
     start = previous if previous and is_follow_up else fresh_start(scene, state)
     builder = Builder(scene, state, start, is_follow_up, list(scene.sentence.tokens))
     if len(builder.tokens) == 1:
@@ -74,13 +79,14 @@ def parse(question: str, catalog: Catalog, state: State, today: date) -> Parse:
     pinned += [it.column for it in builder.filters if is_filter_alone and it.negate]
     pinned = [it.column for it in plan.filters if it.column in (*pinned, *state.pinned)]
     names_table = set(key(catalog.table.name)) <= set(key(question))
-    guesses = list(dict.fromkeys(scene.guesses))
+    guesses = list(dict.fromkeys([*_near_matches(near, plan), *scene.guesses]))
     return Parse(plan, list(dict.fromkeys(pinned)), guesses, is_follow_up, names_table)
 
 
 def _build(builder: Builder) -> None:
     scene, sentence = builder.scene, builder.sentence
     builder.plan = removed(scene, builder.plan)
+    resume_ranking(builder)
     if (
         builder.says("overall")
         and not builder.plan.groups
@@ -160,7 +166,7 @@ def lex(
         if depth > DEEPEST_DEFINITION:
             raise Unplaced(f"The definition of “{token.text}” goes round in a circle.", token)
         others = {name: it for name, it in definitions.items() if key(name) != key(token.text)}
-        meaning = token.value[0].removesuffix(" %")
+        meaning = token.value.removesuffix(" %")
         scene = Scene(
             Sentence(lex(meaning, catalog, calendar, others, depth + 1)), catalog, calendar
         )
@@ -189,9 +195,7 @@ def _named(part: Token, name: Token, scene: Scene) -> Token:
     )
     value = part.value
     if part.kind == "measure":
-        is_percent = name.value[0].endswith("%") or bool(
-            {"margin", "rate", "share"} & set(key(label))
-        )
+        is_percent = name.value.endswith("%") or bool({"margin", "rate", "share"} & set(key(label)))
         value = value.but(label=label, percent=value.percent or is_percent)
     for derived in scene.catalog.derived if part.kind == "num" else ():
         if derived.name == value and value not in scene.catalog.base.named_columns():
@@ -227,28 +231,27 @@ def _refuse_unknown(sentence: Sentence, question: str) -> None:
         if runs and not question[runs[-1].end : token.start].strip():
             token = runs.pop().joining(token)
         runs.append(token)
+    if runs and PURPOSE.search(question[: runs[-1].start]) and runs[-1].end >= len(question) - 1:
+        # "I need it for the board meeting."
+        sentence.take("unknown", lambda token: token.start >= runs[-1].start)
+        runs.pop()
     if runs:
         names = listed([f"“{token.text}”" for token in runs[:3]], "or")
         raise Unplaced(f"I cannot match {names} to a column, a value or an analysis.", runs[0])
 
 
-def _near_matches(tokens: list[Token]) -> list[str]:
+def _near_matches(tokens: list[Token], plan: Plan) -> list[str]:
+    used = plan.named_columns()
     found = []
     for token in tokens:
-        if (
-            "near" in token.traits
-            and token.kind in ("num", "cat", "date", "entity", "filter")
-            and token.value
-        ):
-            is_value = (
-                token.kind == "filter" and token.value.test == "is" and "flag" not in token.traits
-            )
-            meant = (
-                listed([str(it) for it in token.value.values[:5]], "or")
-                if is_value
-                else token.value.column
-                if token.kind == "filter"
-                else token.value
-            )
-            found.append(f"“{token.text}” is read as {meant}")
+        if token.kind == "value":
+            meant = [str(it) for name in used for it in token.value.get(name, ())]
+        else:
+            meant = [
+                name
+                for name in used
+                if name == token.value or (token.kind == "ambiguous" and name in token.value)
+            ]
+        if meant:
+            found.append(f"“{token.text}” is read as {listed(meant[:MOST_NAMED], 'or')}")
     return found

@@ -5,6 +5,7 @@ from dataclasses import replace
 from tools.analysis.grammar.names import key
 from tools.analysis.grammar.rules import Rewrite, Rules, Scene
 from tools.analysis.grammar.tokens import Token, Unplaced
+from tools.analysis.grammar.vocabulary import HINT_WORDS
 from tools.analysis.grammar.words import DURATIONS, singular
 from tools.analysis.periods import Span
 from tools.analysis.plan import Measure, Term
@@ -56,6 +57,32 @@ def pronoun_within_the_question(scene: Scene, word: Token) -> Rewrite:
     else:
         is_empty = is_inner and word.value != "them" and not word.follows("for", "in", "of")
     return [] if is_empty else None
+
+
+@on("new entity")
+def new_hires(scene: Scene, new: Token, noun: Token) -> Rewrite:
+    """A row is new in the period of its date."""
+    return noun if scene.has("period grain every") else None
+
+
+@on("num")
+def pay_as_a_verb(scene: Scene, word: Token) -> Rewrite:
+    others = [it for it in scene.sentence.find("num") if it.value != word.value]
+    is_verb = (
+        "verb" in word.traits
+        and word.follows("we", "you", "they", "i")
+        and not scene.has("share cmp vs more per")
+    )
+    return (
+        word.into("hint", HINT_WORDS[word.text.lower()])
+        if is_verb and others and word.text.lower() in HINT_WORDS
+        else None
+    )
+
+
+@on("per hint num")
+def per_dollar_spent(scene: Scene, per: Token, money: Token, column: Token) -> Rewrite:
+    return [per, column] if money.text.lower().startswith("dollar") else None
 
 
 @on("by|per|which num cat|entity")
@@ -228,6 +255,19 @@ def ratio_of(scene: Scene, word: Token, top: Token, bottom: Token) -> Rewrite:
 @on("num num ratio")
 def cost_to_revenue_ratio(scene: Scene, top: Token, bottom: Token, word: Token) -> Rewrite:
     return ratio(scene, top, bottom, word)
+
+
+@on("agg num share agg num")
+def total_as_a_share_of_a_total(scene: Scene, *tokens: Token) -> Rewrite:
+    total, top, word, other, bottom = tokens
+    return [top, word, bottom] if total.value == other.value == "sum" else None
+
+
+@on("num share agg num")
+def as_a_share_of_a_total(
+    scene: Scene, top: Token, word: Token, total: Token, bottom: Token
+) -> Rewrite:
+    return [top, word, bottom] if total.value == "sum" else None
 
 
 @on("num share num")

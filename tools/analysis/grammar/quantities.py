@@ -95,6 +95,16 @@ def return_rate(scene: Scene, subject: Token, rate: Token) -> Rewrite:
     )
 
 
+@on("ratio filter entity filter")
+@on("ratio filter filter")
+def ratio_of_two_parts(scene: Scene, word: Token, *parts: Token) -> Rewrite:
+    top, bottom = parts[0], parts[-1]
+    if not bottom.follows("to") or scene.has("num hint"):
+        return None
+    measure = Measure(where=[top.value], over=Term(where=[bottom.value]))
+    return word.into("measure", measure, *parts)
+
+
 @on("rate filter")
 def rate_of_returns(scene: Scene, rate: Token, subject: Token) -> Rewrite:
     return return_rate(scene, replace(subject, lead=()), replace(rate, lead=()))
@@ -253,6 +263,29 @@ def total_over_a_threshold(scene: Scene, aggregate: Token, kept: Token) -> Rewri
     return [aggregate.into("measure", measure, kept), kept.into("test", (test.test, test.values))]
 
 
+@on("agg cat")
+def mean_of_a_coded_column(scene: Scene, aggregate: Token, column: Token) -> Rewrite:
+    stored = scene.catalog.schema[column.value]
+    if aggregate.value == "sum" and "plural" in column.traits:
+        return how_many_different(scene, aggregate, column)
+    if stored.type != "number" or stored.role == "id" or aggregate.value == "sum":
+        return None
+    return [aggregate, column.into("num", column.value)]
+
+
+@on("agg entity")
+def total_orders(scene: Scene, aggregate: Token, noun: Token) -> Rewrite:
+    if aggregate.value == "sum":
+        return aggregate.into("measure", count_of(noun), noun, trait="count")
+    if "plural" in noun.traits:
+        return [aggregate, noun.into("measure", count_of(noun), trait="count")]
+    name = None if noun.lead or scene.has("num hint") else scene.meant(noun, ("revenue", "amount"))
+    if name is None:
+        return None
+    scene.guesses.append(f"“{noun.text}” is measured by {name}")
+    return [aggregate, noun.into("num", name)]
+
+
 @on("agg num|date")
 def aggregate_of(scene: Scene, aggregate: Token, column: Token) -> Rewrite:
     if column.kind == "date" and aggregate.value not in ("min", "max"):
@@ -273,26 +306,6 @@ def aggregate_of(scene: Scene, aggregate: Token, column: Token) -> Rewrite:
         for it in columns
         for name in aggregate.value.split(",")
     ]
-
-
-@on("agg cat")
-def mean_of_a_coded_column(scene: Scene, aggregate: Token, column: Token) -> Rewrite:
-    stored = scene.catalog.schema[column.value]
-    if aggregate.value == "sum" and "plural" in column.traits:
-        return how_many_different(scene, aggregate, column)
-    if stored.type != "number" or stored.role == "id" or aggregate.value == "sum":
-        return None
-    return aggregate_of(scene, aggregate, column.into("num", column.value))
-
-
-@on("agg entity")
-def total_orders(scene: Scene, aggregate: Token, noun: Token) -> Rewrite:
-    if aggregate.value == "sum":
-        return aggregate.into("measure", count_of(noun), noun, trait="count")
-    if "plural" in noun.traits:
-        return [aggregate, noun.into("measure", count_of(noun), trait="count")]
-    name = None if noun.lead or scene.has("num hint") else scene.meant(noun, ("revenue", "amount"))
-    return aggregate_of(scene, aggregate, noun.into("num", name, trait="near")) if name else None
 
 
 @on("weighted num")

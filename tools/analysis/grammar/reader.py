@@ -11,11 +11,13 @@ from pathlib import Path
 from tools.analysis.grammar import conditions, phrases
 from tools.analysis.grammar.catalog import Catalog
 from tools.analysis.grammar.definitions import take_definitions
+from tools.analysis.grammar.names import key
 from tools.analysis.grammar.parser import Parse, calendar_of, lex, parse
 from tools.analysis.grammar.removals import removals
 from tools.analysis.grammar.rules import Scene
 from tools.analysis.grammar.state import State
 from tools.analysis.grammar.tokens import Sentence, Token, Unplaced
+from tools.analysis.grammar.vocabulary import GLUE
 from tools.analysis.joins import lookups, pruned
 from tools.analysis.plan import Plan
 from tools.analysis.validation import checked
@@ -29,6 +31,10 @@ CHART_TITLE = re.compile(
     r"|rename (?:it|the chart)(?: to)?|titled|with the title) (?P<title>.+)",
     re.IGNORECASE,
 )
+
+
+class Unconfirmed(CitecrewError):
+    """The question can be answered, if it is asked once more."""
 
 
 @dataclass(frozen=True)
@@ -109,11 +115,21 @@ class Reader:
         if title:
             text = text[: title.start()].strip() or "that"
         found = self._best(text, state)
+        if found.continues and self._builds_on_a_decline(question):
+            raise Unconfirmed(
+                f"I did not answer “{state.declined}”, so this would change the answer before it."
+            )
         plan = found.plan
         if title:
             plan = plan.but(style=plan.style.but(title=title["title"].strip("\"'. ")))
         state = state.model_copy(update={"plan": plan, "pinned": found.pinned})
         return Reading(state, plan, found.guesses, noted)
+
+    def _builds_on_a_decline(self, question: str) -> bool:
+        """Another try at the same question is not built on it."""
+        said, declined = (set(key(text)) - GLUE for text in (question, self.state.declined))
+        is_another_try = len(said & declined) * 2 >= len(said) or question in self.state.offered
+        return bool(declined) and not is_another_try
 
     def _best(self, text: str, state: State) -> Parse:
         parses: list[Parse] = []

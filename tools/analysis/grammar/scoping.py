@@ -355,6 +355,11 @@ def _changes_the_question(builder: Builder, test: Filter) -> bool:
         return True
     if plan.sides and plan.sides[0].column == test.column and builder.operation != "compare":
         builder.set(kind="summary", sides=[])
+        if builder.says("also") and all(it.test == "is" and not it.negate for it in plan.sides):
+            both = test.but(values=[value for side in plan.sides for value in side.values])
+            builder.set(
+                filters=[*plan.filters, both], groups=[*plan.groups, Group(column=test.column)]
+            )
     if (
         plan.limit
         and not test.negate

@@ -13,5 +13,12 @@ class State(Record):
     """Columns whose filters were set on their own ("only Enterprise"), and so outlast a topic."""
     leaders: Filter | None = None
     """The groups that the last ranking picked: what "they" and "there" mean."""
+    declined: str = ""
+    """The last question, if it was not answered."""
+    offered: list[str] = Field(default_factory=list)
+    """The choices that were offered in its place."""
     definitions: dict[str, str] = Field(default_factory=dict)
     year_start: int = 1
+
+    def settled(self) -> "State":
+        return self.model_copy(update={"declined": "", "offered": []})

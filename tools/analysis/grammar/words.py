@@ -41,8 +41,9 @@ plan tier subscription
 status state
 priority severity urgency
 satisfaction csat happiness satisfied happy
-rating score rated
+rating score rated star
 resolution resolve
+resolved closed solved
 response reply respond
 delivery deliver shipping ship
 sick sickness absence absent

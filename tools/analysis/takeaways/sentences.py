@@ -4,13 +4,24 @@ from collections.abc import Sequence
 from dataclasses import dataclass
 
 from tools.analysis.compiler.script import BLANK, Script
+from tools.analysis.periods import MONTHS
 from tools.analysis.wording import capital, group_label, scope
 from tools.evidence import Cell, Citation, Claim, Computation
 from tools.figures import cell_text
 
 At = tuple[int, int]
 """The row and column of a cell."""
-Piece = str | At | Sequence["Piece"]
+
+
+@dataclass(frozen=True)
+class Named:
+    """A cell that reads better in other words: 2025-03 as March 2025."""
+
+    at: At
+    text: str
+
+
+Piece = str | At | Named | Sequence["Piece"]
 MOST_NAMED = 5
 
 
@@ -59,6 +70,9 @@ class Result:
                 or self.script.schema[group.column].role not in ("date", "text")
                 and self.script.schema[group.column].type == "number"
             )
+            if group.grain == "month" and value != "none":
+                parts.append(Named((row, column), f"{MONTHS[int(value[5:]) - 1]} {value[:4]}"))
+                continue
             week = "the week of " if group.grain == "week" else ""
             parts.append([f"{group_label(group)} = " if is_bare else week, (row, column)])
         return joined(parts, " / ", " / ")
@@ -69,6 +83,9 @@ class Result:
         def text(piece: Piece) -> str:
             if isinstance(piece, str):
                 return piece
+            if isinstance(piece, Named):
+                cells.append(piece.at)
+                return piece.text
             if isinstance(piece, tuple):
                 cells.append(piece)
                 return cell_text(self.computation, *piece)
