@@ -6,6 +6,7 @@ from typing import TYPE_CHECKING, Any
 if TYPE_CHECKING:
     from research.api import RunHandle, ask, resume, runs, start
     from research.checking import check, check_claim
+    from research.bundle.replay import replay
     from research.exports.formats import export
     from research.profiles import profile
     from research.report import Report
@@ -22,6 +23,7 @@ __all__ = [
     "check_claim",
     "export",
     "profile",
+    "replay",
     "resume",
     "runs",
     "start",
@@ -35,6 +37,7 @@ _HOMES = {
     "check_claim": "research.checking",
     "export": "research.exports.formats",
     "profile": "research.profiles",
+    "replay": "research.bundle.replay",
 }
 
 

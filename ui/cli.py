@@ -8,7 +8,18 @@ from importlib import import_module
 
 from tools.errors import CitecrewError
 
-COMMANDS = ("serve", "ask", "resume", "runs", "profile", "check", "doctor", "worker", "deploy")
+COMMANDS = (
+    "serve",
+    "ask",
+    "resume",
+    "runs",
+    "profile",
+    "check",
+    "replay",
+    "doctor",
+    "worker",
+    "deploy",
+)
 
 
 def build_parser() -> argparse.ArgumentParser:

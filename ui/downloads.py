@@ -1,12 +1,11 @@
 """The page's downloads. Gradio's own file routes know no owners, so they are not used."""
 
-import tempfile
-from pathlib import Path
+from urllib.parse import quote
 
 from fastapi import APIRouter, Request, Response
 from fastapi.responses import FileResponse
 
-import research
+from research.exports import formats
 from research.workspace import NotFound
 from tools.evidence import Computation
 from ui.identity import workspace_of
@@ -16,11 +15,13 @@ router = APIRouter(prefix="/download", include_in_schema=False)
 
 @router.get("/{run}/report.{ending}")
 def report(request: Request, run: str, ending: str) -> Response:
-    with tempfile.TemporaryDirectory() as folder:
-        path = Path(folder, f"report.{ending}")
-        research.export(workspace_of(request).wait(run), path)
-        headers = {"Content-Disposition": f'attachment; filename="{path.name}"'}
-        return Response(path.read_bytes(), media_type="application/octet-stream", headers=headers)
+    """`?chosen=RUN&chosen=RUN` saves those answers instead, and `?data=false` leaves data out."""
+    workspace, query = workspace_of(request), request.query_params
+    workspace.wait(run)
+    runs, with_data = query.getlist("chosen") or [run], query.get("data") != "false"
+    name, content = formats.download(workspace, runs, ending, data=with_data)
+    headers = {"Content-Disposition": f"attachment; filename*=utf-8''{quote(name)}"}
+    return Response(content, media_type="application/octet-stream", headers=headers)
 
 
 @router.get("/{run}/outputs/{file}")

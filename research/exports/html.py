@@ -1,12 +1,17 @@
 """A report as HTML. The page and the exported file show the same fragment."""
 
+import base64
+import hashlib
 import json
+from importlib.resources import files
 from urllib.parse import urlsplit
 
 import jinja2
 from markupsafe import Markup
 
 from research.exports import labels
+from research.exports.formats import FORMATS, formats_for
+from research.exports.material import Files, Material, title_of
 from research.report import EvidenceIndex, Report
 from tools.evidence import Citation
 from tools.figures import cell_text
@@ -36,6 +41,8 @@ def environment(*packages: str) -> jinja2.Environment:
     templates.filters |= {"json": json.dumps, "host": lambda url: urlsplit(url).hostname or ""}
     templates.globals |= {
         "words": labels,
+        "formats": FORMATS,
+        "formats_for": formats_for,
         "cell_text": cell_text,
         "pointer": _pointer,
         "most_rows": MOST_TABLE_ROWS,
@@ -50,3 +57,26 @@ def render_answer(report: Report) -> Markup:
     template = TEMPLATES.get_template("answer.html")
     index, names = EvidenceIndex(report), labels.labels_for(report)
     return Markup(template.render(report=report, index=index, labels=names))
+
+
+def html_files(material: Material, stem: str) -> Files:
+    """One file that needs no network, and whose policy lets it use none."""
+    static = files("research.exports") / "static"
+    scripts = [(static / "report.js").read_text(encoding="utf-8")]
+    if any(item.figure for item in material.computations):
+        plotly = files("plotly") / "package_data" / "plotly.min.js"
+        scripts.insert(0, plotly.read_text(encoding="utf-8"))
+    hashes = (base64.b64encode(hashlib.sha256(text.encode()).digest()).decode() for text in scripts)
+    page = TEMPLATES.get_template("document.html").render(
+        title=material.title,
+        answers=[
+            (title_of(report), render_answer(report.model_copy(update={"title": ""})))
+            for report in material.reports
+        ],
+        language=material.reports[0].language,
+        date=labels.date_line(material.reports),
+        style=Markup((static / "report.css").read_text(encoding="utf-8")),
+        scripts=[Markup(text) for text in scripts],
+        allowed=" ".join(f"'sha256-{value}'" for value in hashes),
+    )
+    return {f"{stem}.html": page.encode()}

@@ -1,7 +1,9 @@
 """The fixed words around an answer, and the lines that every rendering shares."""
 
 from collections import Counter
+from collections.abc import Sequence
 from dataclasses import dataclass
+from urllib.parse import quote
 
 from research.report import EvidenceIndex, Report
 from tools.evidence import Computation, Passage, Support
@@ -17,24 +19,25 @@ class Labels:
     commentary: str
     as_of: str
     page: str
+    contents: str
 
 
 LABELS = {
     "en": Labels(
         "Sources", "Read as", "Not answered", "Sources not used", "not found",
-        "Interpretation", "As of", "page",
+        "Interpretation", "As of", "page", "Contents",
     ),
     "de": Labels(
         "Quellen", "Verstanden als", "Nicht beantwortet", "Nicht verwendete Quellen",
-        "nicht gefunden", "Einordnung", "Stand", "Seite",
+        "nicht gefunden", "Einordnung", "Stand", "Seite", "Inhalt",
     ),
     "es": Labels(
         "Fuentes", "Entendido como", "Sin respuesta", "Fuentes no utilizadas", "no encontrado",
-        "Interpretación", "Consultado el", "página",
+        "Interpretación", "Consultado el", "página", "Índice",
     ),
     "fr": Labels(
         "Sources", "Compris comme", "Sans réponse", "Sources non utilisées", "introuvable",
-        "Interprétation", "Consulté le", "page",
+        "Interprétation", "Consulté le", "page", "Sommaire",
     ),
 }  # fmt: skip
 
@@ -84,6 +87,16 @@ def provenance_line(report: Report) -> str:
     if usage.cost is not None:
         parts.append(f"${usage.cost:.4f}")
     return " · ".join(parts)
+
+
+def date_line(reports: Sequence[Report]) -> str:
+    latest = max(report.created_at for report in reports)
+    return f"{latest.day} {latest:%B %Y}" if reports[0].language == "en" else f"{latest:%Y-%m-%d}"
+
+
+def address(passage: Passage) -> str:
+    """With nothing in it that could end a link."""
+    return quote(passage.url, safe=":/?#@!$&*+,;=%~")
 
 
 def passage_place(passage: Passage, labels: Labels) -> str:

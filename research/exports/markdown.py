@@ -17,12 +17,14 @@ from agents.draft import (
 )
 from research.exports.labels import (
     WARNINGS,
+    address,
     labels_for,
     passage_place,
     provenance_line,
     rows_line,
     totals_line,
 )
+from research.exports.material import Files, Material, charts_of, title_of
 from research.report import EvidenceIndex, Report
 from tools.evidence import Citation, Claim, Computation, Evidence
 from tools.figures import cell_text
@@ -45,9 +47,23 @@ def escape(text: str) -> str:
     return re.sub(r"^(\d+)([.)](?: |$))", r"\1\\\2", escaped)
 
 
+def markdown_files(material: Material, stem: str) -> Files:
+    charts = {chart.key: chart for report in material.reports for chart in charts_of(report)}
+    names = {key: f"{stem}-chart-{number}.png" for number, key in enumerate(charts, start=1)}
+    titled = (report.model_copy(update={"title": title_of(report)}) for report in material.reports)
+    text = "\n".join(render_markdown(report, names) for report in titled)
+    pictures = {names[key]: material.picture(chart).content for key, chart in charts.items()}
+    return {f"{stem}.md": text.encode(), **pictures}
+
+
 def render_markdown(report: Report, chart_files: Mapping[str, str] | None = None) -> str:
     """`chart_files` names an image for each chart, by the key of its computation."""
-    return "\n\n".join(filter(None, _Renderer(report, chart_files or {}).parts())) + "\n"
+    return _Renderer(report, chart_files or {}).text()
+
+
+def render_prose(report: Report) -> str:
+    """Without the title, results and code, for a notebook whose cells show those."""
+    return _Prose(report.model_copy(update={"title": ""}), {}).text()
 
 
 class _Renderer:
@@ -56,6 +72,9 @@ class _Renderer:
         self.chart_files = chart_files
         self.index = EvidenceIndex(report)
         self.labels = labels_for(report)
+
+    def text(self) -> str:
+        return "\n\n".join(filter(None, self.parts())) + "\n"
 
     def parts(self) -> Iterable[str]:
         report, labels = self.report, self.labels
@@ -140,8 +159,16 @@ class _Renderer:
             return f"{escape(item.title)}\n\n{_fenced(item.code, 'python')}"
         title = escape(item.title or item.url)
         if item.is_online:
-            title = f"[{title}]({quote(item.url, safe=':/?#@!$&*+,;=%~')})"
+            title = f"[{title}]({address(item)})"
         return ", ".join(filter(None, [title, passage_place(item, self.labels)]))
+
+
+class _Prose(_Renderer):
+    def result(self, key: str) -> str:
+        return ""
+
+    def source(self, item: Evidence) -> str:
+        return escape(item.title) if isinstance(item, Computation) else super().source(item)
 
 
 def _bullets(items: Iterable[str]) -> str:

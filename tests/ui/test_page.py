@@ -1,5 +1,7 @@
 """The page, in Chromium."""
 
+import zipfile
+
 from playwright.sync_api import expect
 
 from tests.support.loopback import Reply
@@ -31,9 +33,11 @@ def test_a_person_uploads_asks_sees_the_chart_and_saves_the_answer(app, visit, s
     assert "1,500" in page.locator("#evidence .marked").all_inner_texts()
     page.keyboard.press("Escape")
 
+    turn.get_by_text("Save", exact=True).click()
     with page.expect_download() as download:
         turn.get_by_text("Markdown").click()
-    assert "| North | 1,500 |" in download.value.path().read_text(encoding="utf-8")
+    with zipfile.ZipFile(download.value.path()) as saved:
+        assert b"| North | 1,500 |" in saved.read(saved.namelist()[0])
 
     turn = ask(page, "only Enterprise")
     expect(turn.locator("tbody tr").first).to_contain_text("1,200")

@@ -191,3 +191,10 @@ def resume(visit: Visit, fields: Fields) -> None:
 @action
 def branch(visit: Visit, fields: Fields) -> None:
     visit.workspace.branch(fields["run"], fields["step"])
+
+
+@action
+def edit_sentence(visit: Visit, fields: Fields) -> None:
+    from research import editing
+
+    editing.edit_sentence(visit.workspace, fields["run"], int(fields["place"]), fields["text"])

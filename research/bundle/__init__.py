@@ -1,0 +1,1 @@
+"""A zip of answers with their evidence, which another machine can check."""

@@ -1,0 +1,136 @@
+"""Runs a bundle's code again in the sandbox, and checks its files and its claims."""
+
+import tempfile
+from collections.abc import Iterator, Sequence
+from importlib.metadata import version
+from os import PathLike
+from pathlib import Path
+
+from research import services
+from research.bundle.checks import Check, claim_checks, compared, file_checks, result_fault
+from research.bundle.manifest import LIBRARIES, Manifest
+from research.bundle.reading import Bundle, read_bundle
+from research.exports.material import ancestors, results_of
+from research.settings import Settings, load_settings
+from tools.context import RunContext
+from tools.errors import CitecrewError
+from tools.evidence import Computation
+from tools.records import Record
+from tools.sandbox.conventions import TABLES_FOLDER
+from tools.sandbox.errors import CodeError
+from tools.sandbox.pool import Sandbox
+from tools.tables.table import Column, Table
+
+UNCONFINED = (
+    "This machine cannot confine code, and a bundle's code could reach your files; replay it on"
+    " Linux, or pass --trust if you trust its sender."
+)
+LEFT_OUT = "{} was left out of the bundle; give that file with --file"
+
+
+class Replay(Record):
+    checks: list[Check]
+    notes: list[str]
+
+    @property
+    def differences(self) -> list[Check]:
+        return [check for check in self.checks if check.outcome == "differs"]
+
+
+def replay(
+    path: str | PathLike[str], *, files: Sequence[str | PathLike[str]] = (), trust: bool = False
+) -> Replay:
+    """`files` stand in for data that was left out. `trust` runs code without kernel confinement."""
+    settings = load_settings()
+    with tempfile.TemporaryDirectory() as scratch:
+        folder = Path(scratch)
+        (folder / TABLES_FOLDER).mkdir()
+        bundle = read_bundle(Path(path), folder / TABLES_FOLDER)
+        notes = [note for file in files for note in _supply(Path(file), bundle, folder, settings)]
+        checks = list(file_checks(bundle))
+        for report in bundle.contents.answers:
+            checks += claim_checks(report, bundle.markdown)
+        sandbox = services.sandbox(settings)
+        try:
+            checks += _computation_checks(bundle, folder, sandbox, trust)
+        finally:
+            sandbox.release(folder)
+    if any(check.kind == "computation" and check.outcome == "differs" for check in checks):
+        notes += _library_changes(bundle.manifest)
+    return Replay(checks=checks, notes=notes)
+
+
+def _supply(file: Path, bundle: Bundle, folder: Path, settings: Settings) -> Iterator[str]:
+    """Read a table as an upload is read. One that has changed is used all the same, and named."""
+    from research.uploads import read_upload
+
+    tables = folder / TABLES_FOLDER
+    for table in read_upload(file, file.name, folder, [], settings.upload_bytes).tables:
+        names = [column.name for column in table.columns]
+        listed = bundle.manifest.tables
+        if table.sha256 in listed:
+            continue
+        alike = [sha256 for sha256, entry in listed.items() if entry.columns == names]
+        places = [p for sha256 in alike if not (p := tables / f"{sha256}.parquet").exists()]
+        if places:
+            table.path(tables).replace(places[0])
+            yield f"{file.name} is not byte for byte the table that the answers were made from."
+        else:
+            yield f"The table {table.name} of {file.name} is not one that the bundle lacks."
+
+
+def _computation_checks(
+    bundle: Bundle, folder: Path, sandbox: Sandbox, trust: bool
+) -> Iterator[Check]:
+    earlier = bundle.contents.earlier
+    # An answer's own copy of a result is checked even if an earlier one has the same key.
+    results = [item for report in bundle.contents.answers for item in results_of(report)]
+    for recorded in {item.model_dump_json(): item for item in (*earlier, *results)}.values():
+        lineage = ancestors(recorded, earlier)
+        inputs = {name: sha for step in (*lineage, recorded) for name, sha in step.inputs.items()}
+        tables = {name: _table(name, sha, bundle.manifest, folder) for name, sha in inputs.items()}
+        if lacking := [name for name, table in tables.items() if table is None]:
+            yield _without_data(recorded, lacking[0], inputs[lacking[0]], bundle.manifest)
+            continue
+        if sandbox.level != "kernel" and not trust:
+            raise CitecrewError(UNCONFINED)
+        try:
+            session = sandbox.session(folder, list(filter(None, tables.values())), lineage)
+            fresh = session.attempt(recorded.code, RunContext(), title=recorded.title, long=True)
+            fault = result_fault(recorded, fresh.computation)
+        except CodeError as error:
+            fault = f"it does not run: {str(error).rpartition(';')[0] or error}"
+        except (SyntaxError, ValueError):
+            fault = "the code that it builds on is not Python"
+        yield compared("computation", recorded.title, fault)
+
+
+def _table(variable: str, sha256: str, listing: Manifest, folder: Path) -> Table | None:
+    """From the manifest alone: a bundle's Parquet files are opened only inside the sandbox."""
+    if (entry := listing.tables.get(sha256)) is None:
+        return None
+    table = Table(
+        name=variable,
+        source=entry.source,
+        variable=variable,
+        sha256=sha256,
+        rows=entry.rows,
+        columns=[Column(name=name, type="text", role="text") for name in entry.columns],
+    )
+    return table if table.path(folder / TABLES_FOLDER).is_file() else None
+
+
+def _without_data(recorded: Computation, variable: str, sha256: str, listing: Manifest) -> Check:
+    if listing.with_data:
+        return compared("computation", recorded.title, f"its table {variable} is missing")
+    source = listing.tables[sha256].source if sha256 in listing.tables else variable
+    detail = LEFT_OUT.format(source)
+    return Check(kind="computation", subject=recorded.title, outcome="skipped", detail=detail)
+
+
+def _library_changes(listing: Manifest) -> list[str]:
+    return [
+        f"The bundle was made with {name} {listing.libraries[name]}; this is {version(name)}."
+        for name in LIBRARIES
+        if listing.libraries.get(name, version(name)) != version(name)
+    ]

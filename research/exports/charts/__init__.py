@@ -1,0 +1,1 @@
+"""Plotly figures drawn as pictures, with no browser."""

@@ -1,0 +1,191 @@
+"""Answers laid out for paper. The PDF and the Word document both show these pieces."""
+
+from collections.abc import Iterator, Sequence
+from dataclasses import dataclass, replace
+from urllib.parse import urlsplit
+
+from agents import draft
+from research.exports import labels
+from research.exports.grids import grids
+from research.exports.material import Material, results_of, title_of
+from research.exports.pieces import Card, Cards, Code, Head, Line, Piece, Span, Text
+from research.report import EvidenceIndex, Report, citations_in
+from tools.evidence import Citation, Claim, Computation, Passage
+from tools.figures import cell_text
+
+MOST_TABLE_ROWS = 200
+MOST_CONTENTS = 26
+HEADINGS_FOR_CONTENTS, HEADINGS_FOR_A_COVER = 2, 4
+LONGEST_QUOTE, LONGEST_TITLE = 400, 160
+CARDS_IN_A_ROW = 4
+APPENDIX = "Appendix: the code behind the figures"
+
+
+@dataclass(frozen=True)
+class Outline:
+    title: str
+    subtitle: str
+    language: str
+    contents_title: str
+    contents: list[Head]
+    """Empty for a short document."""
+    has_cover: bool
+    """Whether the title and the contents take a page of their own."""
+    pieces: list[Piece]
+
+
+def outline_of(material: Material) -> Outline:
+    reports = material.reports
+    answers = [_Answer(material, report, f"a{n}") for n, report in enumerate(reports, start=1)]
+    pieces = [piece for answer in answers for piece in answer.pieces()]
+    if code := [piece for answer in answers for piece in answer.code()]:
+        pieces += [Head(APPENDIX, 1, "appendix"), *code]
+    heads = [piece for piece in pieces if isinstance(piece, Head)]
+    depth = 2 if len(reports) == 1 and len(heads) <= MOST_CONTENTS else 1
+    own = sum(block.kind == "heading" for block in reports[0].blocks)
+    sections = len(reports) if len(reports) > 1 else own
+    files = dict.fromkeys(
+        material.data[sha256].source
+        for item in material.everything
+        for sha256 in item.inputs.values()
+        if sha256 in material.data
+    )
+    return Outline(
+        title=_shortened(material.title, LONGEST_TITLE),
+        subtitle=" · ".join([labels.date_line(reports), *list(files)[:3]]),
+        language=reports[0].language,
+        contents_title=labels.labels_for(reports[0]).contents,
+        contents=[h for h in heads if h.level <= depth and sections >= HEADINGS_FOR_CONTENTS],
+        has_cover=sections >= HEADINGS_FOR_A_COVER,
+        pieces=pieces,
+    )
+
+
+class _Answer:
+    def __init__(self, material: Material, report: Report, name: str) -> None:
+        self.material, self.report, self.name = material, report, name
+        self.index, self.labels = EvidenceIndex(report), labels.labels_for(report)
+        self.depth = int(len(material.reports) > 1)
+        """One of several answers stands under a heading of its own."""
+
+    def pieces(self) -> Iterator[Piece]:
+        report, words, title = self.report, self.labels, title_of(self.report)
+        if self.depth:
+            yield Head(_shortened(title, LONGEST_TITLE), 1, self.name)
+        if len(title) > LONGEST_TITLE:
+            yield Text([Span(title)], "caption")
+        if report.reading:
+            yield Text([Span(f"{words.read_as}: {report.reading}")], "caption")
+        if report.message:
+            yield Text([Span(report.message)], "notice")
+        for place, block in enumerate(report.blocks):
+            yield from self.block(block, f"{self.name}h{place}")
+        if report.unanswered:
+            parts = " · ".join(report.unanswered)
+            yield Text([Span(f"{words.unanswered}: ", bold=True), Span(parts)], "notice")
+        yield from (Text([Span(notice)], "notice") for notice in report.notices)
+        yield from self.sources()
+        footer = filter(None, [labels.totals_line(report), labels.provenance_line(report)])
+        yield Text([Span(" · ".join(footer))], "caption")
+
+    def block(self, block: draft.Block, anchor: str) -> Iterator[Piece]:
+        match block:
+            case draft.Heading():
+                yield Head(block.text, block.level + self.depth, anchor)
+            case draft.Paragraph():
+                yield Text([s for claim in block.claims for s in (*self.claim(claim), Span(" "))])
+            case draft.Bullets():
+                yield from (Text(self.claim(claim), "bullet") for claim in block.claims)
+            case draft.Comparison():
+                yield from self.comparison(block)
+            case draft.Kpis():
+                cards = [Card(c.label, c.value, self.marks([c.citation])) for c in block.cards]
+                yield from _in_rows(cards)
+            case draft.Commentary():
+                lead = Span(f"{self.labels.commentary}: ", bold=True)
+                yield Text([lead, Span(block.text)], "commentary")
+            case draft.ResultTable() if result := self.index.computation(block.evidence):
+                yield from self.table(result)
+            case draft.Chart() if (
+                result := self.index.computation(block.evidence)
+            ) and result.figure:
+                yield self.material.picture(result)
+
+    def claim(self, claim: Claim) -> Line:
+        line = [Span(claim.text), *self.marks(claim.citations)]
+        if claim.support in labels.WARNINGS:
+            line.append(Span(f" ({labels.WARNINGS[claim.support]})", tone="alert"))
+        return line
+
+    def marks(self, citations: list[Citation]) -> Line:
+        numbers = self.index.numbers(citations)
+        return [Span(f"[{n}]", link=f"#{self.name}s{n}", raised=True) for n in numbers]
+
+    def comparison(self, block: draft.Comparison) -> Iterator[Piece]:
+        missing = [Span(self.labels.not_found, tone="faint")]
+        rows = [
+            [[Span(row.label, bold=True)], *(self.claim(c) if c else missing for c in row.cells)]
+            for row in block.rows
+        ]
+        header = ["", *block.columns]
+        rows = [(row + [missing] * len(header))[: len(header)] for row in rows]
+        yield from grids(header, rows, [False] * len(header))
+
+    def table(self, result: Computation) -> Iterator[Piece]:
+        shown, columns = min(len(result.rows), MOST_TABLE_ROWS), range(len(result.columns))
+        rows = [
+            [[Span(_shortened(cell_text(result, row, c), LONGEST_QUOTE))] for c in columns]
+            for row in range(shown)
+        ]
+        numeric = [any(type(row[c]) in (int, float) for row in result.rows) for c in columns]
+        yield from grids(result.columns, rows, numeric)
+        caption = f"{result.title.rstrip('.')}. {labels.rows_line(result, shown)}".strip()
+        yield Text([Span(caption), *self.marks([Citation(evidence=result.key)])], "caption")
+
+    def sources(self) -> Iterator[Piece]:
+        if self.index.cited:
+            yield Head(self.labels.sources, 1 + self.depth, f"{self.name}s")
+        citations = [citation for block in self.report.blocks for citation in citations_in(block)]
+        for number, item in enumerate(self.index.cited, start=1):
+            anchor = f"{self.name}s{number}"
+            yield Text(
+                [Span(f"[{number}] ", bold=True), *self.source(item, anchor)], "source", anchor
+            )
+            for quote in dict.fromkeys(c.quote for c in citations if c.evidence == item.key):
+                if quote:
+                    yield Text([Span(f"“{_shortened(quote, LONGEST_QUOTE)}”")], "quote")
+        if self.report.skipped:
+            skipped = "; ".join(
+                f"{s.title or s.url}: {s.reason.rstrip('.')}" for s in self.report.skipped
+            )
+            yield Text([Span(f"{self.labels.not_used}: ", bold=True), Span(skipped)], "caption")
+
+    def source(self, item: Passage | Computation, anchor: str) -> Line:
+        if isinstance(item, Computation):
+            origin = Span(f" · {self.material.source_line(item)} · ", tone="faint")
+            return [Span(item.title), origin, Span("code", link=f"#{anchor}c")]
+        title = Span(item.title or item.url)
+        facts = [urlsplit(item.url).hostname, labels.passage_place(item, self.labels)]
+        return [
+            replace(title, link=labels.address(item)) if item.is_online else title,
+            *(Span(f" · {fact}", tone="faint") for fact in facts if fact),
+        ]
+
+    def code(self) -> Iterator[Piece]:
+        if self.depth and results_of(self.report):
+            yield Head(_shortened(title_of(self.report), LONGEST_TITLE), 3, f"{self.name}c")
+        for result in results_of(self.report):
+            number = self.index.number(result.key)
+            yield Code(f"[{number}] {result.title}", result.code.strip(), f"{self.name}s{number}c")
+
+
+def _in_rows(cards: Sequence[Card]) -> Iterator[Cards]:
+    """Five cards go three and two, not four and one."""
+    rows = -(-len(cards) // CARDS_IN_A_ROW)
+    for row in range(rows):
+        across = -(-len(cards) // rows)
+        yield Cards(cards[row * across : (row + 1) * across])
+
+
+def _shortened(text: str, longest: int) -> str:
+    return text if len(text) <= longest else text[: longest - 1] + "…"
