@@ -9,6 +9,7 @@ import subprocess
 import sys
 import tempfile
 from pathlib import Path
+from typing import NamedTuple
 
 import duckdb
 
@@ -29,10 +30,11 @@ FRAME = """
 import resource, sys, tempfile, time
 from pathlib import Path
 {imports}
-path, start = Path(sys.argv[1]), time.perf_counter()
+path, start, busy = Path(sys.argv[1]), time.perf_counter(), time.process_time()
 {work}
 peak = resource.getrusage(resource.RUSAGE_SELF).ru_maxrss
-print(time.perf_counter() - start, peak * (1 if sys.platform == "darwin" else 1024))
+peak *= 1 if sys.platform == "darwin" else 1024
+print(time.perf_counter() - start, time.process_time() - busy, peak / 1e9)
 """
 CITECREW = FRAME.format(
     imports="import pandas; from tools.tables.read import read_tables",
@@ -50,15 +52,22 @@ YDATA = FRAME.format(
 
 def sales_file(folder: str, rows: int) -> Path:
     path = Path(folder) / f"sales_{rows}.csv"
-    duckdb.sql(ROWS.format(rows=rows)).write_csv(str(path))
+    duckdb.execute(f"COPY ({ROWS.format(rows=rows)}) TO ? (FORMAT csv)", [str(path)])
     return path
 
 
-def measure(python: str, program: str, path: Path) -> tuple[float, float]:
-    """Seconds, and peak memory in GB."""
+class Cost(NamedTuple):
+    seconds: float
+    processor_seconds: float
+    gigabytes: float
+
+    def __str__(self) -> str:
+        return "{:.2f} s ({:.2f} s of processor time), peak {:.2f} GB".format(*self)
+
+
+def measure(python: str, program: str, path: Path) -> Cost:
     done = subprocess.run([python, "-c", program, path], capture_output=True, text=True, check=True)
-    seconds, peak = map(float, done.stdout.split()[-2:])
-    return seconds, peak / 1e9
+    return Cost(*map(float, done.stdout.split()[-3:]))
 
 
 def main() -> None:
@@ -75,18 +84,16 @@ def main() -> None:
         path = sales_file(folder, 1_000_000)
         # Taken in turns, so that a busy moment falls on all alike.
         rounds = [
-            {name: measure(*program, path)[0] for name, program in programs.items()}
+            {name: measure(*program, path) for name, program in programs.items()}
             for _ in range(arguments.repeats)
         ]
-        times = {name: statistics.median(each[name] for each in rounds) for name in programs}
-        ours = times["citecrew"]
-        for name, seconds in times.items():
-            print(
-                f"1M rows, {name}: {seconds:.2f} s (citecrew takes {ours / seconds:.2f} times this)"
-            )
+        costs = {name: statistics.median_low(each[name] for each in rounds) for name in programs}
+        ours = costs["citecrew"].seconds
+        for name, cost in costs.items():
+            print(f"1M rows, {name}: {cost}; citecrew takes {ours / cost.seconds:.2f} times this")
         if arguments.ten_million:
-            seconds, peak = measure(sys.executable, CITECREW, sales_file(folder, 10_000_000))
-            print(f"10M rows: {seconds:.1f} s, {seconds / ours:.1f} times 1M, peak {peak:.2f} GB")
+            cost = measure(sys.executable, CITECREW, sales_file(folder, 10_000_000))
+            print(f"10M rows, citecrew: {cost}; {cost.seconds / ours:.1f} times 1M")
 
 
 if __name__ == "__main__":

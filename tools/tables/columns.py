@@ -7,7 +7,7 @@ from dataclasses import replace
 import pyarrow as pa
 import pyarrow.compute as pc
 
-from tools.tables.dates import DateReading, choose_counted_date, choose_date, clashing_orders
+from tools.tables.dates import DateReading, choose_date, clashing_orders
 from tools.tables.labels import BooleanReading, TextReading, are_truths, respellings
 from tools.tables.names import words
 from tools.tables.notes import counted, listed, quote
@@ -15,6 +15,7 @@ from tools.tables.numbers import NumberReading, choose_number
 from tools.tables.options import ColumnOptions
 from tools.tables.reading import Habits, Reading, is_gap
 from tools.tables.roles import AMOUNT_WORDS, PRICE_WORDS, names_an_id
+from tools.tables.serials import choose_counted_date
 
 DATE_WORDS = {"date", "datetime", "timestamp", "datum", "fecha", "dob", "epoch"}
 SAMPLE_VALUES = 300
@@ -79,7 +80,7 @@ class ColumnReader:
         """Whether the pass that just ended calls for another reading."""
         before = self.reading
         if isinstance(before, TextReading):
-            if not before.verbatim:
+            if not (before.verbatim or (last_chance and before.respellings)):
                 self.reading = replace(before, respellings=respellings(self._labels or Counter()))
         elif misfits := self._misfits():
             self._evidence |= dict.fromkeys(misfits)

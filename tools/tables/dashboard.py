@@ -3,6 +3,7 @@
 import math
 from pathlib import Path
 
+from tools.evidence import CellFormat
 from tools.figures import format_cell
 from tools.records import Record
 from tools.tables.charts import Figure, distribution, leading, trend
@@ -48,7 +49,8 @@ def dashboard(table: Table, folder: Path) -> Dashboard:
         charts += [leading(connection, lead, group) for group in groups[: 2 if found else 4]]
         if groups and rates and rates[0] != lead:
             charts.append(leading(connection, rates[0], groups[0]))
-    spreads = (distribution(each.column, table.rows) for each in found if each.column)
+    varied = sorted((each.column for each in found if each.column), key=lambda c: c.distinct < 12)
+    spreads = (distribution(column, table.rows) for column in varied)
     charts += [chart for chart in spreads if chart][:2]
     cards += _context_cards(table, when)
     return Dashboard(cards=cards[:MOST_CARDS], charts=[chart for chart in charts if chart])
@@ -87,6 +89,12 @@ def _context_cards(table: Table, when: Column | None) -> list[Card]:
         first, last = (str(end)[:10].removesuffix(".0") for end in (when.minimum, when.maximum))
         method = f"Earliest and latest {quote(when.name)}"
         cards.append(Card(label="Period", value=f"{first} to {last}", method=method))
+    flags = [column for column in table.columns if _is_flag(column)]
+    for column in flags[:1]:
+        share = sum(count for value, count in column.top if value) / (table.rows - column.missing)
+        method = f"Share of the filled rows in which {quote(column.name)} is true or 1"
+        value = format_cell(share, CellFormat(percent=True))
+        cards.append(Card(label=titled("Share", column.name), value=value, method=method))
     for column in table.columns:
         if column.role == "id" and 1 < column.distinct < table.rows - column.missing:
             label, method = (
@@ -95,6 +103,11 @@ def _context_cards(table: Table, when: Column | None) -> list[Card]:
             )
             cards.append(Card(label=label, value=f"{column.distinct:,}", method=method))
     return cards
+
+
+def _is_flag(column: Column) -> bool:
+    values = {value for value, _ in column.top}
+    return column.role == "category" and values == {0, 1}
 
 
 def _time_column(table: Table) -> Column | None:

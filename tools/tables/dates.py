@@ -12,7 +12,7 @@ import pyarrow.compute as pc
 
 from tools.tables.names import words
 from tools.tables.options import DateOrder
-from tools.tables.reading import Habits, Reading, each_distinct, only
+from tools.tables.reading import Habits, Reading, each_distinct
 from tools.tables.table import ColumnType
 
 _MONTH_NAMES = (
@@ -83,11 +83,16 @@ def _numeric_day(first: str, separator: str, second: str, third: str) -> Day | N
     # Unpadded, 1.2.10 is a version and 10-2-11 a team's record.
     if short and separator != "/" and len(first + second) < 4:
         return None
-    meanings = {"dmy": (third, second, first), "mdy": (third, first, second)}
+    meanings: dict[DateOrder, tuple[str, str, str]] = {
+        "dmy": (third, second, first),
+        "mdy": (third, first, second),
+    }
     if short:
         meanings["ymd"] = (first, second, third)
     dates = {
-        order: day for order in ORDERS if order in meanings and (day := _date(*meanings[order]))
+        order: day
+        for order in ORDERS
+        if order in meanings and (day := valid_date(*meanings[order]))
     }
     return Day("numeric short" if short else "numeric", dates) if dates else None
 
@@ -110,12 +115,12 @@ def _named_day(text: str) -> Day | None:
 
 
 def _fixed_day(form: str, year: str, month: str, day: str) -> Day | None:
-    found = _date(year, month, day)
+    found = valid_date(year, month, day)
     form += " short" if len(year) == 2 else ""
     return Day(form, dict.fromkeys(ORDERS, found)) if found else None
 
 
-def _date(year: str, month: str, day: str) -> date | None:
+def valid_date(year: str, month: str, day: str) -> date | None:
     if len(year) not in (2, 4) or len(day) > 2:
         return None
     century = 0 if len(year) == 4 else 2000 if int(year) <= LAST_SHORT_YEAR else 1900
@@ -256,52 +261,3 @@ def _likely_order(days: dict[str, Day], habits: Habits) -> DateOrder:
     # American spreadsheets write 4/2/2025 and 3 PM; most others pad, or use dots.
     is_american = any(re.search(r"^\d/|/\d/|[AP]M$", text) for text in days)
     return "mdy" if is_american and habits.decimal == "." else "dmy"
-
-
-class Count(NamedTuple):
-    """A way to write a date as one number, and the range in which it is believable."""
-
-    name: str
-    low: float
-    high: float
-    step: int
-    zero: int = 0
-
-
-COUNTS = (
-    Count("spreadsheet day numbers", 20_000, 60_000, DAY, zero=25_569),
-    Count("year, month and day run together", 19_000_101, 21_001_231, 0),
-    Count("seconds since 1970, in UTC", 6e8, 4e9, SECOND),
-    Count("milliseconds since 1970, in UTC", 6e11, 4e12, 1000),
-)
-
-
-@dataclass(frozen=True)
-class CountedDateReading(Reading):
-    type: ClassVar[ColumnType] = "date"
-    count: Count
-
-    def convert(self, cells: pa.Array) -> pa.Array:
-        digits = only(cells, pc.match_substring_regex(cells, r"^\d{5,13}(\.\d+)?$"))
-        sizes = digits.cast(pa.float64())
-        inside = pc.and_(pc.greater_equal(sizes, self.count.low), pc.less(sizes, self.count.high))
-        if not self.count.step:
-            return each_distinct(only(digits, inside), _run_together, pa.date32()).cast(TIMESTAMP)
-        steps = pc.subtract(pc.if_else(inside, sizes, None), self.count.zero)
-        rounded = pc.round(pc.multiply(steps, self.count.step / 1000)).cast(pa.int64())
-        return pc.multiply(rounded, 1000).cast(TIMESTAMP)
-
-    def notes(self) -> list[str]:
-        return [f"The numbers were read as dates ({self.count.name})."]
-
-
-def _run_together(text: str) -> date | None:
-    return _date(text[:4], text[4:6], text[6:8])
-
-
-def choose_counted_date(texts: Collection[str]) -> CountedDateReading | None:
-    sizes = [float(text) for text in texts if re.fullmatch(r"[0-9]+(\.[0-9]+)?", text)]
-    for count in COUNTS:
-        if sizes and count.low <= min(sizes) and max(sizes) < count.high:
-            return CountedDateReading(count)
-    return None

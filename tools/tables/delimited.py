@@ -22,11 +22,11 @@ from tools.tables.reading import Habits
 
 HEAD_BYTES = 1 << 20
 """Read row by row, to find the table. The rest of a larger file is read in chunks."""
-CHUNK_BYTES = 8 << 20
+CHUNK_BYTES = 4 << 20
 SAMPLE_BYTES = 1 << 16
 LONGEST_LINE = 16 << 20
-LEAST_CONFIDENCE = 0.06
 SEPARATORS = [",", ";", "\t", "|"]
+_ONE_AMOUNT = re.compile(r"-?\d{1,3}(\.?\d{3})*(,\d+)?")
 
 csv.field_size_limit(max(csv.field_size_limit(), LONGEST_LINE))
 
@@ -45,7 +45,8 @@ def as_utf8(path: Path, scratch: Path, source: str) -> tuple[Path, list[str]]:
     if not guess["encoding"]:
         raise CitecrewError(f"{source} holds binary data, not a table: export it as CSV or xlsx.")
     # A lone £ or é fits many code pages; Excel's western one is by far the likeliest.
-    encoding = guess["encoding"] if guess["confidence"] >= LEAST_CONFIDENCE else "Windows-1252"
+    is_thin = guess["confidence"] < 0.1 and sum(byte > 127 for byte in set(telling)) < 4
+    encoding = "Windows-1252" if is_thin else guess["encoding"]
     copy, damaged = scratch / "utf8", 0
     with (
         path.open(encoding=encoding, errors="replace") as text,
@@ -195,6 +196,9 @@ class Parser:
 def _parser(head: str, separator: str | None) -> Parser:
     lines = [line[:2000] for line in head[:SAMPLE_BYTES].splitlines()[:80] if line.strip()]
     sample = "\n".join(lines)
+    is_list = "," in sample and not set(lines[0]).intersection(SEPARATORS)
+    if is_list and all(map(_ONE_AMOUNT.fullmatch, lines[1:])):
+        separator = separator or ";"  # A single column with decimal commas.
     candidates = [separator] if separator else [mark for mark in SEPARATORS if mark in sample]
     dialect = clevercsv.Detector().detect(sample, delimiters=candidates) if candidates else None
     separator = separator or (dialect and dialect.delimiter) or next(iter(candidates), ",")

@@ -15,7 +15,7 @@ from tools.tables.options import ReadOptions
 ROWS_EXAMINED = 120
 MOST_BREAKS = 500
 """With more empty rows than this, they are spacing and do not divide tables."""
-RULE = re.compile(r"[-=_*─ ]{3,}")
+RULE = re.compile(r"[-=_*─:+ ]{3,}")
 
 
 def find_blocks(grid: Grid, options: Mapping[str, ReadOptions], taken: set[str]) -> list[Block]:

@@ -139,6 +139,8 @@ class NumberReading(Reading):
         )
 
     def convert(self, cells: pa.Array) -> pa.Array:
+        if not self.units and (plain := self._convert_plain(cells)) is not None:
+            return plain
         values, simple = self._convert_simple(cells)
         if simple.false_count:
             rest = each_distinct(only(cells, pc.invert(simple)), self.parse, pa.float64())
@@ -174,6 +176,22 @@ class NumberReading(Reading):
         if self.units or form != Form(form.marks, form.separators):
             return False
         return not form.separators or (self.proven and form.separators == self.decimal)
+
+    def _convert_plain(self, cells: pa.Array) -> pa.Array | None:
+        """Arrow's own conversion, for a batch in which every cell is a bare number."""
+        if self.whole:
+            lengths = pc.binary_length(cells)
+            is_padded = pc.and_(pc.starts_with(cells, "0"), pc.greater(lengths, 1))
+            is_code = is_padded.true_count or (pc.max(lengths).as_py() or 0) > LONGEST_INTEGER
+            is_plain = not is_code and not pc.ascii_is_decimal(cells).false_count
+            return cells.cast(pa.int64()) if is_plain else None
+        if self.decimal != "." or not self.proven:
+            return None
+        try:
+            values = cells.cast(pa.float64())
+        except pa.ArrowInvalid:
+            return None
+        return None if pc.is_finite(values).false_count else values
 
     def _convert_simple(self, cells: pa.Array) -> tuple[pa.Array, pa.Array]:
         """The commonest forms, converted without Python. Gives what `parse` would give."""

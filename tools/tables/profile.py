@@ -1,7 +1,6 @@
 """What is in a stored table. Every figure comes from all of its rows."""
 
 import math
-from collections.abc import Mapping
 from concurrent.futures import ThreadPoolExecutor
 from datetime import datetime, time
 from pathlib import Path
@@ -73,7 +72,8 @@ def _label_facts(connection: Connection, table: Table) -> dict[str, dict[str, An
                 cells = f"0 c, {chosen[0]} v"
             # Ties are broken by value, so that the same file always gives the same profile.
             found = connection.execute(
-                f"""SELECT c, count(*), sum(n), min(v), max(v), arg_min((v, n), (-n, v), {TOP_VALUES})
+                f"""SELECT c, count(*), sum(n), min(v), max(v),
+                       arg_min((v, n), (-n, v), {TOP_VALUES})
                 FROM (SELECT c, v, count(*) n FROM (SELECT {cells} FROM data)
                       WHERE v IS NOT NULL GROUP BY c, v) GROUP BY c"""
             ).fetchall()
@@ -188,7 +188,7 @@ def _duplicates(connection: Connection, columns: list[Column]) -> int:
     return int(rows.sum() - kinds.fetchall()[0][0])
 
 
-def _quality(columns: list[Column], rows: int, duplicates: int) -> Mapping[str, Any]:
+def _quality(columns: list[Column], rows: int, duplicates: int) -> dict[str, Any]:
     if not rows:
         return {}
     gaps = sum(column.missing for column in columns)

@@ -12,8 +12,8 @@ from tools.tables.names import unused, words
 from tools.tables.notes import listed, quote
 from tools.tables.options import ReadOptions
 from tools.tables.sql import connect, quoted
-from tools.tables.store import keep_file
 from tools.tables.table import Column, Table
+from tools.tables.writer import keep_file
 
 MOST_LONG_ROWS = 5_000_000
 
@@ -61,7 +61,7 @@ def _stack(group: list[Block], name: str) -> Block:
 
 def by_month(table: Table, folder: Path, scratch: Path) -> Table | None:
     """A long copy of a table that has months across its columns, so that they can be charted."""
-    months = {c.name: month for c in table.columns if (month := _month(c.name))}
+    months = {c.name: period for c in table.columns if (period := _month(c.name))}
     amounts = [c for c in table.columns if c.name in months and c.missing < table.rows]
     if len(amounts) < 3 or any(column.type != "number" for column in amounts):
         return None

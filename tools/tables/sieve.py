@@ -13,7 +13,7 @@ from tools.tables.grid import Block, Columns, Row
 from tools.tables.headers import Body, filled, kind
 from tools.tables.layout import RULE
 from tools.tables.notes import SHOWN, Examples, counted, quote_row
-from tools.tables.totals import LABEL, Candidate, Totals
+from tools.tables.totals import LABEL, Candidate, Hindsight, Totals
 
 Mask = NDArray[np.bool_]
 TAIL_ROWS = 60
@@ -48,12 +48,13 @@ class Batch:
 class Sieve:
     """One pass over a table's rows, batch by batch."""
 
-    def __init__(self, block: Block, types: list[str], leading: frozenset[int] | None) -> None:
-        """`leading` is None when the person wants totals kept."""
+    def __init__(self, block: Block, types: list[str], known: Hindsight | None) -> None:
+        """`known` is None when the person wants totals kept."""
         self._block = block
         self._types = types
         self._numbers = [position for position, name in enumerate(types) if name == "number"]
-        self.totals = None if leading is None else Totals(len(self._numbers), leading)
+        self._totals = Totals(len(self._numbers), known.leading) if known else None
+        self._outlined: set[int] = set()
         self._empty = 0
         self._headers, self._remarks, self._wide = Examples(), Examples(), Examples()
         self._kept = 0
@@ -61,7 +62,7 @@ class Sieve:
     def keep(self, batch: Batch, values: Columns, labelled: Mask) -> Mask:
         """`labelled` marks the rows in which some cell reads like the label of a total."""
         present = [mask(column.is_valid()) for column in batch.cells]
-        widths = np.sum(present, axis=0, dtype=np.int16)
+        widths = np.asarray(np.sum(present, axis=0, dtype=np.int16))
         keep: Mask = widths > 0
         self._drop_rules_and_comments(batch, keep, widths)
         self._drop_repeated_headers(batch, keep)
@@ -70,8 +71,8 @@ class Sieve:
         used = np.flatnonzero(widths)
         end = (used[-1] if len(used) else 0) if batch.is_last else len(batch)
         self._empty += int((widths[:end] == 0).sum())
-        if self.totals:
-            self._drop_totals(self.totals, batch, values, keep, labelled, present)
+        if self._totals:
+            self._drop_totals(self._totals, batch, values, keep, labelled, present)
         if (named := len(self._block.names)) and len(present) > named:
             wide = np.flatnonzero(np.any(present[named:], axis=0) & keep)
             self._wide.add(wide[:SHOWN] + batch.first_row, len(wide))
@@ -79,9 +80,11 @@ class Sieve:
         return keep
 
     def _drop_rules_and_comments(self, batch: Batch, keep: Mask, widths: NDArray[np.int16]) -> None:
-        starts = [mask(pc.starts_with(batch.cells[0], mark)) for mark in ("---", "===", "___", "#")]
+        # A Markdown table's first column is empty.
+        first = pc.coalesce(*batch.cells[:2])
+        starts = [mask(pc.starts_with(first, mark)) for mark in ("---", "===", ":--", "#")]
         suspects = np.flatnonzero(np.any(starts[:3], axis=0) | (starts[3] & (widths == 1)))
-        for index, row in zip(suspects, batch.rows(suspects), strict=True):
+        for index, row in zip(suspects.tolist(), batch.rows(suspects), strict=True):
             if RULE.fullmatch("".join(row)):
                 keep[index] = False
                 self._empty += 1
@@ -149,7 +152,7 @@ class Sieve:
         done = 0
         for place, row in zip(np.flatnonzero(suspects), batch.rows(kept[suspects]), strict=True):
             totals.add(numbers[done:place])
-            done = place + 1
+            done = int(place) + 1
             at = next((i for i, cell in enumerate(row) if re.search(LABEL, cell)), None)
             blanks = sum(not row[position] for position in usual)
             is_odd = at is None or self._types[at] != "text" or blanks >= max(1, len(usual) - 1)
@@ -162,7 +165,14 @@ class Sieve:
                 at_end=batch.is_last and place > last_ordinary,
             )
             keep[kept[place]] = not totals.is_total(candidate)
+            if at is not None and not keep[kept[place]] and _ends_outline(batch, at, kept[place]):
+                self._outlined.add(at)
         totals.add(numbers[done:])
+
+    def hindsight(self) -> Hindsight | None:
+        if not self._totals:
+            return None
+        return Hindsight(self._totals.found_leading(), frozenset(self._outlined))
 
     def notes(self) -> list[str]:
         notes = [f"Skipped {counted(self._empty, 'empty row')}."] if self._empty else []
@@ -173,12 +183,19 @@ class Sieve:
                 "Some rows have more cells than there are names, so check them for a stray"
                 " separator: {}."
             )
-        return notes + (self.totals.notes() if self.totals else [])
+        return notes + (self._totals.notes() if self._totals else [])
 
 
 def mask(flags: pa.Array) -> Mask:
     found: Mask = (flags.fill_null(False) if flags.null_count else flags).to_numpy(False)
     return found
+
+
+def _ends_outline(batch: Batch, position: int, index: int) -> bool:
+    """Whether this is “North Total” under “North” and some blanks."""
+    *above, label = batch.cells[position][max(0, index - 500) : index + 1].to_pylist()
+    group = next((cell for cell in reversed(above) if cell), None)
+    return bool(group and not above[-1] and label.startswith(f"{group} "))
 
 
 def _may_be_footnote(row: Row, width: int) -> bool:

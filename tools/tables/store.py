@@ -4,12 +4,10 @@ Types are chosen from the first rows and then held against every row. If a later
 another reading, the pass is made again, so that size never changes how a file is read.
 """
 
-import hashlib
-import json
 import os
 from collections import defaultdict
 from collections.abc import Iterator
-from concurrent.futures import Future, ThreadPoolExecutor
+from concurrent.futures import ThreadPoolExecutor
 from dataclasses import replace
 from itertools import chain, count, islice, pairwise
 from pathlib import Path
@@ -17,7 +15,6 @@ from pathlib import Path
 import numpy as np
 import pyarrow as pa
 import pyarrow.compute as pc
-import pyarrow.parquet as pq
 
 from tools.errors import CitecrewError
 from tools.tables.columns import ColumnReader
@@ -30,7 +27,8 @@ from tools.tables.options import ColumnOptions, ReadOptions
 from tools.tables.reading import Reading, only
 from tools.tables.sieve import TAIL_ROWS, Batch, Mask, Sieve, mask
 from tools.tables.table import Column, Table
-from tools.tables.totals import LABEL
+from tools.tables.totals import LABEL, Hindsight
+from tools.tables.writer import Writer, keep_file
 
 THREADS = min(4, os.cpu_count() or 1)
 PATIENT_PASSES = 5
@@ -64,62 +62,10 @@ def store(block: Block, options: ReadOptions, folder: Path, scratch: Path) -> Ta
     )
 
 
-def keep_file(draft: Path, folder: Path) -> str:
-    """Move a finished Parquet file to its place, and give its hash."""
-    with draft.open("rb") as file:
-        sha256 = hashlib.file_digest(file, "sha256").hexdigest()
-    draft.replace(folder / f"{sha256}.parquet")
-    return sha256
-
-
-class Writer:
-    """Writes one batch in the background while the next is read."""
-
-    def __init__(self, path: Path) -> None:
-        self.rows = 0
-        self._path = path
-        self._file: pq.ParquetWriter | None = None
-        self._thread = ThreadPoolExecutor(1)
-        self._pending: Future[None] | None = None
-        self._gappy_flags: set[str] = set()
-
-    def __enter__(self) -> "Writer":
-        return self
-
-    def write(self, table: pa.Table) -> None:
-        if self._file is None:
-            labels = [field.name for field in table.schema if field.type == pa.string()]
-            self._file = pq.ParquetWriter(
-                self._path, table.schema, use_dictionary=labels, store_schema=False
-            )
-        if self._pending:
-            self._pending.result()
-        self._pending = self._thread.submit(self._file.write_table, table)
-        self.rows += len(table)
-        for field, column in zip(table.schema, table.columns, strict=True):
-            if field.type == pa.bool_() and column.null_count:
-                self._gappy_flags.add(field.name)
-
-    def __exit__(self, *_: object) -> None:
-        self._thread.shutdown()
-        if self._file and self._pending:
-            with self._file:
-                self._pending.result()
-                # Without this, pandas loads true, false and gaps as a column of objects.
-                hints = [
-                    {"name": name, "field_name": name, "pandas_type": "bool"}
-                    | {"numpy_type": "boolean", "metadata": None}
-                    for name in sorted(self._gappy_flags)
-                ]
-                if hints:
-                    about = {"index_columns": [], "columns": hints}
-                    self._file.add_key_value_metadata({"pandas": json.dumps(about)})
-
-
 class _Typist:
     def __init__(self, block: Block, options: ReadOptions, pool: ThreadPoolExecutor) -> None:
         self._block, self._options, self._pool = block, options, pool
-        self._leading: frozenset[int] | None = None if options.keep_totals else frozenset()
+        self._known = None if options.keep_totals else Hindsight()
         self._trimmed: set[int] = set()
         self.readers: list[ColumnReader] = []
         self.columns: list[Column] = []
@@ -134,7 +80,8 @@ class _Typist:
             reader.restart()
         self._width = len(self.readers)
         types: list[str] = [reader.reading.type for reader in self.readers]
-        self._sieve = Sieve(self._block, types, self._leading)
+        self._sieve = Sieve(self._block, types, self._known)
+        groups = {position: pa.nulls(1, pa.string()) for position in self._outlined}
         for batch in self._batches():
             self._widen(len(batch.cells))
             values, labelled = zip(
@@ -149,20 +96,27 @@ class _Typist:
             keep = self._sieve.keep(batch, list(values), np.any(labelled, axis=0))
             cells, typed = _kept(batch.cells, keep), _kept(list(values), keep)
             list(self._pool.map(ColumnReader.tally, self.readers, cells, typed))
+            for position, last in groups.items():
+                labels = pc.fill_null_forward(pa.concat_arrays([last, typed[position]]))
+                typed[position], groups[position] = labels[1:], labels[-1:]
             writer.write(self._assemble(cells, typed, batch.label))
+
+    @property
+    def _outlined(self) -> list[int]:
+        found = self._known.outlined if self._known else ()
+        return [position for position in found if self.readers[position].reading.type == "text"]
 
     def learn(self, last_chance: bool) -> bool:
         """Whether the table must be read again."""
         if len(self.readers) > self._width:
             return True
-        before = [reader.reading for reader in self.readers], self._leading
+        before = [reader.reading for reader in self.readers], self._known
         for reader in self.readers:
             reader.learn(last_chance)
         if not last_chance:
             self._share_habits()
-        if self._sieve.totals:
-            self._leading = self._sieve.totals.found_leading()
-        return before != ([reader.reading for reader in self.readers], self._leading)
+            self._known = self._sieve.hindsight()
+        return before != ([reader.reading for reader in self.readers], self._known)
 
     def _batches(self) -> Iterator[Batch]:
         for part in self._block.parts:
@@ -180,10 +134,12 @@ class _Typist:
         return cells + [pa.nulls(len(cells[0]), pa.string())] * (width - len(cells))
 
     def _tidy(self, position: int, raw: pa.Array) -> pa.Array:
-        cells = pc.utf8_trim_whitespace(raw)
-        if cells != raw:
+        letters = np.frombuffer(raw.buffers()[2] or b"", np.int8)
+        has_spaces = letters.min(initial=127) <= ord(" ")  # Or anything beyond ASCII.
+        cells = pc.utf8_trim_whitespace(raw) if has_spaces else raw
+        if has_spaces and cells != raw:
             self._trimmed.add(position)
-        return only(cells, pc.not_equal(cells, ""))
+        return only(cells, pc.binary_length(cells).cast(pa.bool_()))
 
     def _widen(self, width: int) -> None:
         if width > len(self.readers):
@@ -247,6 +203,8 @@ class _Typist:
                 notes.append("Named by position, because the header gives no name.")
             if position in self._trimmed and reader.reading.type == "text":
                 notes.append("Spaces around the values were removed.")
+            if position in self._outlined:
+                notes.append("Each group's label was repeated in the blank cells below it.")
             for note in notes:
                 about[note].append(quote(reader.name))
         return self._sieve.notes() + [f"{listed(names)}: {note}" for note, names in about.items()]
@@ -255,9 +213,11 @@ class _Typist:
 def _convert(reader: ColumnReader, cells: pa.Array) -> tuple[pa.Array, Mask]:
     """The values, and which cells read like the label of a total."""
     values = reader.convert(cells)
-    if reader.reading.type != "text" and values.null_count == cells.null_count:
-        return values, np.zeros(len(cells), bool)
-    return values, mask(pc.match_substring_regex(cells, LABEL))
+    if reader.reading.type == "text" or values.null_count > cells.null_count:
+        distinct = cells.unique()
+        if labels := distinct.filter(pc.match_substring_regex(distinct, LABEL)):
+            return values, mask(pc.is_in(cells, labels))
+    return values, np.zeros(len(cells), bool)
 
 
 def _kept(columns: Columns, keep: Mask) -> Columns:

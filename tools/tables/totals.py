@@ -35,6 +35,16 @@ class Candidate:
     at_end: bool
 
 
+@dataclass(frozen=True)
+class Hindsight:
+    """What only a whole pass over the table can show."""
+
+    leading: frozenset[int] = frozenset()
+    """Rows of totals that stand above the rows they add up."""
+    outlined: frozenset[int] = frozenset()
+    """Columns that name a group only in its first row, as a pivot table does."""
+
+
 class Totals:
     """Judges each candidate against the running sums of the rows above it."""
 
@@ -42,10 +52,10 @@ class Totals:
         self.sums: Numbers = np.zeros(width)
         self.rows = 0
         self.leading = leading
-        """Totals that stand above their rows, which only an earlier pass could know."""
         self._marks = deque([(0, self.sums)], maxlen=40)
         self._start = self._marks[0]
-        self._first: Candidate | None = None
+        self._above: tuple[Candidate, int, Numbers] | None = None
+        self._found_above: set[int] = set()
         self._matched, self._unmatched, self._kept = Examples(), Examples(), Examples()
 
     def add(self, values: Numbers) -> None:
@@ -64,7 +74,8 @@ class Totals:
             found = self._unmatched
         elif bare and not np.isnan(row.values).all():
             found = self._kept
-            self._first = self._first if self.rows else row
+            self._close_group()
+            self._above = (row, self.rows, self.sums)
         else:
             self.add(row.values[np.newaxis])
             return False
@@ -73,10 +84,16 @@ class Totals:
         return found is not self._kept
 
     def found_leading(self) -> frozenset[int]:
-        first = self._first
-        if first and self._kept.count == 1 and _agree(first.values, self.sums, loosely=True):
-            return self.leading | {first.number}
-        return self.leading
+        """Trusted only if most rows so labelled add up the rows below them."""
+        self._close_group()
+        is_pattern = len(self._found_above) > 0.75 * self._kept.count
+        return self.leading | self._found_above if is_pattern else self.leading
+
+    def _close_group(self) -> None:
+        if self._above:
+            row, rows, sums = self._above
+            if self.rows - rows > 1 and _agree(row.values, self.sums - sums, row.lacks_labels):
+                self._found_above.add(row.number)
 
     def _adds_up(self, row: Candidate, bare: bool) -> bool:
         is_clear = bool(row.label) and (row.lacks_labels or (bare and row.at_end))
@@ -105,7 +122,7 @@ class Totals:
             return True
         sums = np.abs(self.sums - self._start[1])
         is_large = (np.abs(row.values) >= 0.8 * sums) & (sums > 0)
-        return (
+        return bool(
             row.at_end and not self._kept.count and (is_large.any() or np.isnan(row.values).all())
         )
 

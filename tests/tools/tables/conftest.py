@@ -38,7 +38,7 @@ class Seen:
 
 @pytest.fixture
 def folder(tmp_path):
-    return tmp_path / "tables"
+    return tmp_path / "it's [my] tables"
 
 
 @pytest.fixture

@@ -32,6 +32,10 @@ def test_a_rate_with_nothing_to_weight_it_is_labelled_unweighted(board):
     assert cards(board("team,rate\na,10%\nb,30%\n"))["Average rate (unweighted)"] == "20%"
 
 
+def test_a_flag_is_shown_as_a_share(board):
+    assert cards(board("id,paid\na,true\nb,false\nc,false\nd,false\n"))["Share paid"] == "25%"
+
+
 def test_each_currency_has_its_own_total(board):
     found = cards(board("item,cost\na,$1\nb,€5\nc,$2\n"))
     assert found == {"Rows": "3", "Total cost in $": "3", "Total cost in €": "5"}

@@ -79,6 +79,17 @@ def test_column_names_are_found_or_made(read, text, names):
     assert read(text).names == names
 
 
+def test_totals_above_their_groups_are_set_aside(read):
+    text = "land,sex,n\nPeru,Total,22\nPeru,M,10\nPeru,F,12\nChad,Total,7\nChad,M,3\nChad,F,4\n"
+    assert read(text)["n"] == [10, 12, 3, 4]
+
+
+def test_a_pivot_tables_labels_are_repeated_down_their_groups(read):
+    seen = read("area,city,n\nNorth,Leeds,1\n,York,2\nNorth Total,,3\nSouth,Bath,5\n,Hove,7\n")
+    assert seen["area"] == ["North", "North", "South", "South"]
+    assert "label was repeated" in seen.notes
+
+
 def test_ragged_rows_lose_no_cell(read):
     seen = read("a,b\n1,2\n3\n4,5,6\n7,8\n")
     assert seen.table.head == [[1, 2, None], [3, None, None], [4, 5, 6], [7, 8, None]]

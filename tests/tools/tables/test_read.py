@@ -28,6 +28,7 @@ RECORDS = [{"city": city, "sales": sales} for city, sales in ROWS]
         *(("a.csv", TEXT.replace("\n", end)) for end in ("\r", "\r\n", "\r\r\n")),
         ("a.csv", "sep=;\n" + TEXT.replace(",", ";")),
         ("a.csv", TEXT.replace("é", "e\u0301")),
+        ("a.txt", "| city | sales |\n|:---|---|\n| Orléans | 1.5 |\n| Besançon | 2 |\n"),
         ("a.xls", TEXT.replace(",", "\t")),
         ("a.CSV.gz", gzip.compress(TEXT.encode(), mtime=0)),
         ("a.json", json.dumps(RECORDS, indent=1)),
@@ -48,6 +49,7 @@ def test_every_way_of_saving_gives_the_same_table(read, name, content):
     ("encoding", "cities"),
     [
         ("cp1251", ["Москва", "Новосибирск", "Казань"]),
+        ("cp1250", ["Łódź", "Kraków", "Gdańsk"]),
         ("cp932", ["東京都", "さいたま市", "大阪府"]),
         ("cp1252", ["Köln", "Leeds", "York"]),
         ("cp1252", ["£ zone", "Leeds", "York"]),
@@ -63,6 +65,10 @@ def test_quotes_hold_separators_and_a_stray_one_swallows_nothing(read):
     seen = read('item,n\n"a, ""b""\nc",1\n"5 inch,2\nnail,3\n"screw",4\n')
     assert seen["item"] == ['a, "b"\nc', '"5 inch', "nail", "screw"]
     assert "never closed" in seen.notes
+
+
+def test_one_column_of_decimal_commas_is_not_split(read):
+    assert read("amount\n1,5\n1.200,25\n3\n")["amount"] == [1.5, 1200.25, 3]
 
 
 def test_nested_json_is_flattened_and_long_ids_stay_whole(read):

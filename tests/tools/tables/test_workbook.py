@@ -29,7 +29,7 @@ def test_every_sheet_is_a_table_and_cells_keep_their_types(read_all, workbook):
     orders = [
         ["day", "size", "paid"],
         [date(2024, 1, 2), 1.234, True],
-        [datetime(2024, 1, 3, 9), 2, False],
+        [datetime.fromisoformat("2024-01-03T09"), 2, False],
     ]
     path = workbook(About=[["Read me"], ["Some words"]], Empty=[], Orders=orders)
     first, last = read_all(path)
