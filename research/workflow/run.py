@@ -60,6 +60,8 @@ class Run:
     uploads: list[Upload] = field(default_factory=list)
     model: "Model | None" = None
     may_search: bool = True
+    approved: list[str] = field(default_factory=list)
+    """Searches that the person has seen and approved, whose words may therefore be sent."""
     _pauses: Counter[str] = field(default_factory=Counter)
 
     @property
