@@ -17,6 +17,8 @@ Kind = Literal["gap", "number", "date", "truth", "text"]
 ROWS_COMPARED = 40
 LONGEST_PREAMBLE = 40
 DEEPEST_HEADER = 4
+DASHES = ("-", "–", "—")
+"""In a row of units, these stand for no unit."""
 _UNIT = re.compile(rf"[(\[].*[)\]]|(in )?({CURRENCY}|{UNITS}|s|no\.|count)\W*(000s?|k|m|bn)?")
 
 
@@ -201,6 +203,8 @@ def _continues(rows: Sequence[Row], top: int, position: int) -> bool:
     if values or row == upper:
         return False
     is_unit = {i: bool(_UNIT.fullmatch(row[i])) for i in places if kind(row[i]) != "gap"}
+    if not row[0] and all(row[i] in DASHES for i in places):
+        return True
     if names and all(unit for i, unit in is_unit.items() if i in body.typed):
         return all(is_unit.values()) or body.is_named_by(row)
     if len(is_unit) == len(places) and names > 1 and names == len(body.typed) and not row[0]:
@@ -239,7 +243,7 @@ def joined_names(header: Sequence[Row]) -> list[str]:
         for position in range(width):
             cell = cell_at(row, position)
             below = [cell_at(lower, position) for lower in header[depth + 1 :]]
-            if depth and cell in ("-", "–", "—"):
+            if depth and cell in DASHES:
                 cell = ""
             if cell or begins_group[position] or not any(below):
                 running = cell
