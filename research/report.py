@@ -19,7 +19,9 @@ JSON_FIELDS = {
         "kind", "url", "title", "text", "page", "published", "retrieved_at",
         "relevance", "quality", "reasons",
     },
-    "computation": {"kind", "title", "code", "columns", "rows", "row_count", "rows_used", "figure", "downloads"},
+    "computation": {
+        "kind", "title", "code", "columns", "rows", "row_count", "rows_used", "figure", "downloads",
+    },
 }  # fmt: skip
 
 

@@ -25,7 +25,8 @@ def launch(monkeypatch):
     yield start
     for process in started:
         process.kill()
-    assert [line for p in started for line in p.errors if "Traceback" in line] == []
+    errors = "".join(line for process in started for line in process.errors)
+    assert "Traceback" not in errors, errors
 
 
 @pytest.fixture
