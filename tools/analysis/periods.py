@@ -105,6 +105,9 @@ def filter_span(test: Filter) -> Span | None:
 
 def recorded(column: Column) -> Span:
     """The days that the column stands for: monthly figures cover their whole months."""
+    if column.type != "date":
+        first, last = (int(str(year)[:4]) for year in (column.minimum, column.maximum))
+        return Span(date(first, 1, 1), date(last, 12, 31))
     span = Span(day_of(column.minimum), day_of(column.maximum))
     step = (span.days - 1) / max(column.distinct - 1, 1)
     month_end = calendar.monthrange(span.last.year, span.last.month)[1]

@@ -125,7 +125,8 @@ def title(plan: Plan, schema: Schema) -> str:
     subject = {
         "share": f"share of {measures}",
         "growth": f"change in {measures}",
-        "rows": f"rows of {schema.table.name}",
+        "rows": f"rows of {schema.table.name}"
+        + (f" by {plan.columns[0]}" if plan.order and plan.columns else ""),
         "values": columns,
         "columns": f"gaps in {columns or schema.table.name}",
         "correlation": f"correlation {'with' if len(plan.columns) == 1 else 'of'} {columns}",
@@ -166,8 +167,7 @@ def reading(plan: Plan, schema: Schema) -> str:
             f"{'counting' if plan.tally else 'keeping'} those whose {label} {TESTS[limit.test]} {value}"
         )
     if plan.order:
-        by = f" by {plan.columns[0]}" if plan.kind == "rows" and plan.columns else ""
-        by = " by change" if plan.kind in ("compare", "growth") else by
+        by = " by change" if plan.kind in ("compare", "growth") else ""
         each = f" in each {group_label(plan.groups[0])}" if plan.within else ""
         parts.append(ranking_label(plan) + by + (" in percent" if plan.relative else "") + each)
     if plan.yearly:

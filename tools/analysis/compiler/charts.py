@@ -105,6 +105,17 @@ def two_sides(script: Script, columns: list[str]) -> None:
     layout(script, *(axes[::-1] if is_flat else axes))
 
 
+def ranked_rows(script: Script, name: str, size: str) -> None:
+    style = script.plan.style
+    if style.chart == "none":
+        return
+    is_flat = style.horizontal is not False
+    trace = _trace(script, "bar", "result", name, size, repr(_text(size)), is_flat, single=True)
+    script.add("", f"figure = go.Figure({trace})")
+    names, sizes = axis(name, category=True), axis(size, script.formats[size], log=style.log)
+    layout(script, *((sizes, names | {"autorange": "reversed"}) if is_flat else (names, sizes)))
+
+
 def axis(
     name: str, style: CellFormat | None = None, category: bool = False, log: bool | None = None
 ) -> dict[str, object]:
@@ -211,7 +222,7 @@ def _trace(
     data = f"y={names}, x={sizes}, orientation='h'" if is_flat else f"x={names}, y={sizes}"
     shared = f"name={name}, {data}" + (colour(script) if single else "")
     if style.labels:
-        is_percent = script.formats.get(size, script.formats[script.labels[0]]).percent
+        is_percent = (script.formats.get(size) or script.formats[script.labels[0]]).percent
         template = f"%{{{'x' if is_flat else 'y'}:{'.1%' if is_percent else ',.2~f'}}}"
         shared += f", texttemplate={template!r}"
     if chart in ("bar", "heatmap"):

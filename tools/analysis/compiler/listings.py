@@ -17,6 +17,9 @@ def rows(script: Script) -> None:
         keep_first(script, plan.columns[0])
     elif plan.limit:
         script.add(f"result = result.head({plan.limit})")
+    is_ranking = plan.order and plan.limit and 1 < plan.limit <= charts.MOST_BARS
+    if is_ranking and plan.columns[1:] and script.schema[names[0]].type == "number":
+        charts.ranked_rows(script, plan.columns[-1], names[0])
 
 
 def values(script: Script) -> None:

@@ -72,7 +72,12 @@ class Catalog:
 
     def _names_rows(self, column: Column) -> bool:
         is_label = column.type == "text" or column.role == "id"
-        return is_label and column.distinct == self.table.rows > 1
+        # Two hotels may share a name, if each has an id of its own.
+        name, is_unique = key(column.name), column.distinct == self.table.rows > 1
+        if name[1:] == ("name",):
+            ids = [it for it in self.table.columns if key(it.name) == (name[0], "id")]
+            is_unique = is_unique or any(it.distinct == self.table.rows for it in ids)
+        return is_label and is_unique
 
     def _row_nouns(self) -> set[str]:
         names = [key(name) for name in self.labels]
@@ -181,7 +186,11 @@ class Catalog:
             for name in index.by_stem.get(roots[0], ()):
                 stems = tuple(map(stem, name))
                 parts = (name[at : at + len(said)] for at in range(len(name)))
-                if (stems in (roots, doers)) if whole else (said in parts):
+                if (
+                    (stems in (roots, doers))
+                    if whole
+                    else (said in parts and len(name) <= len(said) + 2)
+                ):
                     names.append(name)
             if names:
                 found[column] = [

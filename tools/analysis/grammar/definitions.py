@@ -21,7 +21,7 @@ MEANINGS = [
     for pattern in (
         rf"(?:by|when (?:i|we) say) {NAME},? (?:i|we) mean (?P<meaning>.+)",
         rf"(?:we )?define {NAME} as (?P<meaning>.+)",
-        rf"(?!what|which|how|where)(?:an? |our |the )?{NAME} (?:means?|(?:is|are) defined as) (?P<meaning>.+)",
+        rf"(?:an? |our |the )?{NAME} (?:means|(?<=s )mean|(?:is|are) defined as) (?P<meaning>.+)",
         rf"(?:our )?{NAME} (?:=|is|equals) (?P<meaning>[^?]*(?: [-+*/] |minus|divided by| times )[^?]*)",
     )
 ]
@@ -29,7 +29,9 @@ FORGETTING = re.compile(
     r"(?:forget|remove) (?:the |our |my )?(?:definition of (?P<name>.+)|(?:fiscal|financial) year)",
     re.IGNORECASE,
 )
-QUESTION_WORDS = re.compile(r"(what|which|how|who|show|where)\b", re.IGNORECASE)
+QUESTION_WORDS = re.compile(
+    r"(what|which|how|who|show|where|calculate|compute|compare|find)\b", re.IGNORECASE
+)
 
 
 def take_definitions(text: str, state: State) -> tuple[str, State, list[str]]:

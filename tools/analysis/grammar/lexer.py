@@ -109,7 +109,9 @@ class Lexer:
             yield Candidate(Rank.KEYWORD, "number", NUMBER_WORDS[word])
         elif word == "-" and self._is_minus(stretch):
             yield Candidate(Rank.KEYWORD, "operator", "-")
-        elif word in GLUE:
+        elif word == "where" and stretch.at == 0:
+            yield Candidate(Rank.KEYWORD, "where")
+        elif word in GLUE and (stretch.word(-1), word) != ("the", "us"):
             yield Candidate(Rank.GLUE, "glue")
 
     def _is_minus(self, dash: Stretch) -> bool:

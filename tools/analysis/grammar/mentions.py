@@ -91,6 +91,7 @@ def _column(stretch: Stretch, catalog: Catalog) -> Iterator[Candidate]:
         return
     name, kinds = names[0], {catalog.kind(it) for it in names}
     rank = Rank.COLUMN if gap <= PLAIN else Rank.NEAR_COLUMN if gap < NEAR else Rank.FAR_COLUMN
+    rank = min(rank, Rank.NEAR_COLUMN) if stretch.word(-1) in ASKING and gap < 2 else rank
     traits = ["near"] * (gap > PLAIN) + ["verb"] * (stretch.words[-1] in HINT_WORDS)
     if (
         kinds == {"cat"}
@@ -122,6 +123,8 @@ def _may_be_near(stretch: Stretch, gap: float, name: str, catalog: Catalog) -> b
         return False
     kind, word = catalog.kind(name), " ".join(stretch.words)
     is_asked = stretch.word(-1) in ASKING
+    if word in ("first", "last", "next", "previous"):
+        return False
     if kind == "cat" and not is_asked and (word in LIGHT or word in HINT_WORDS):
         return False
     return (
@@ -178,7 +181,7 @@ def _value(stretch: Stretch, catalog: Catalog) -> Iterator[Candidate]:
 def _rank_of_value(stretch: Stretch, options: Options, catalog: Catalog) -> Rank | None:
     written = stretch.written
     if stretch.is_quoted:
-        return Rank.PERIOD
+        return None if stretch.word(2) == "column" else Rank.PERIOD
     if _is_beside_its_column(stretch, options, catalog):
         return Rank.NAMED_VALUE
     is_capital = not written.islower() and (stretch.at > 0 or written.isupper()) and written != "I"

@@ -5,42 +5,36 @@ from collections.abc import Mapping
 from dataclasses import dataclass, replace
 from datetime import date
 
-from tools.analysis.grammar import conditions, phrases, quantities
-from tools.analysis.grammar.builder import Builder
 from tools.analysis.grammar.catalog import Catalog
 from tools.analysis.grammar.dates import Calendar
-from tools.analysis.grammar.followups import continues, fresh_start, is_fragment, removed
-from tools.analysis.grammar.grouping import (
-    find_groups,
-    find_subject,
-    place_focus,
-    place_groups,
-    place_ranking,
-)
 from tools.analysis.grammar.lexer import Lexer
-from tools.analysis.grammar.lookups import place_lookup, resume_ranking, settle_ranking
-from tools.analysis.grammar.measuring import place_measures
 from tools.analysis.grammar.names import Words, key
-from tools.analysis.grammar.operations import (
-    OF_COLUMNS,
-    find_operation,
-    place_columns,
-    place_kind,
-    place_style,
+from tools.analysis.grammar.placing.builder import Builder
+from tools.analysis.grammar.placing.followups import continues, fresh_start, is_fragment
+from tools.analysis.grammar.placing.steps import place_all
+from tools.analysis.grammar.rules import (
+    absences,
+    amounts,
+    arithmetic,
+    groups,
+    measures,
+    nouns,
+    periods,
+    values,
 )
-from tools.analysis.grammar.rules import Scene
-from tools.analysis.grammar.scoping import place_filters, place_periods, place_sides, take_part
+from tools.analysis.grammar.rules.engine import Scene
 from tools.analysis.grammar.state import State
 from tools.analysis.grammar.tokens import Sentence, Token, Unplaced
 from tools.analysis.periods import DAY, QUIET_DAYS, filter_span, recorded
-from tools.analysis.plan import Filter, Plan
+from tools.analysis.plan import Plan
 from tools.analysis.wording import capital, listed
 
+PHRASES = (nouns.RULES, arithmetic.RULES, periods.RULES)
+CONDITIONS = (values.RULES, amounts.RULES, absences.RULES)
+QUANTITIES = (measures.RULES, groups.RULES)
 DEEPEST_DEFINITION = 4
 MOST_NAMED = 8
 PURPOSE = re.compile(r"\b(need (it|this|that|these)|it's|it is|this is) for (the|a|my|our) $", re.I)
-FRAMING = "end which what who when list ref again also only overall reset split entity open close"
-"""These shape a question and need no place of their own in its plan."""
 
 
 @dataclass(frozen=True)
@@ -58,10 +52,9 @@ def parse(question: str, catalog: Catalog, state: State, today: date) -> Parse:
     tokens = lex(question, catalog, calendar, state.definitions)
     scene = Scene(Sentence(tokens), catalog, calendar, previous)
     near = [token for token in tokens if "near" in token.traits or token.kind == "ambiguous"]
-    for rules in (phrases.RULES, conditions.RULES):
-        rules.apply(scene)
+    scene.rewrite(*PHRASES, *CONDITIONS)
     _refuse_unknown(scene.sentence, question)
-    quantities.RULES.apply(scene)
+    scene.rewrite(*QUANTITIES)
 
     is_follow_up = continues(scene)
     if previous is None and is_fragment(scene):
@@ -70,7 +63,7 @@ def parse(question: str, catalog: Catalog, state: State, today: date) -> Parse:
     builder = Builder(scene, state, start, is_follow_up, list(scene.sentence.tokens))
     if len(builder.tokens) == 1:
         raise Unplaced("Say what to work out.")
-    _build(builder)
+    place_all(builder)
     plan = builder.plan.but(
         joins=catalog.base.joins, derived=catalog.derived, year_start=state.year_start
     )
@@ -81,72 +74,6 @@ def parse(question: str, catalog: Catalog, state: State, today: date) -> Parse:
     names_table = set(key(catalog.table.name)) <= set(key(question))
     guesses = list(dict.fromkeys([*_near_matches(near, plan), *scene.guesses]))
     return Parse(plan, list(dict.fromkeys(pinned)), guesses, is_follow_up, names_table)
-
-
-def _build(builder: Builder) -> None:
-    scene, sentence = builder.scene, builder.sentence
-    builder.plan = removed(scene, builder.plan)
-    resume_ranking(builder)
-    if (
-        builder.says("overall")
-        and not builder.plan.groups
-        or builder.says("overall")
-        and not builder.continues
-    ):
-        builder.set(filters=[])
-    place_focus(builder)
-    find_operation(builder)
-    place_periods(builder)
-    place_sides(builder)
-    part = take_part(builder) or _part_in_scope(builder)
-    if builder.operation in OF_COLUMNS:
-        place_filters(builder)
-        place_columns(builder)
-    else:
-        find_subject(builder)
-        place_filters(builder)
-        find_groups(builder)
-        if not place_lookup(builder):
-            place_measures(builder, part)
-            place_groups(builder)
-            place_ranking(builder)
-            place_kind(builder)
-            settle_ranking(builder)
-    place_style(builder)
-    _place_dates(builder)
-    sentence.take(FRAMING)
-    if sentence.tokens:
-        left = sentence.tokens[0]
-        raise Unplaced(f"I cannot place “{left.text}” in this question.", left)
-
-
-def _part_in_scope(builder: Builder) -> list[Filter]:
-    """In "what share of the total is that", the part is the filter last set."""
-    plan, scene = builder.plan, builder.scene
-    is_grouped = scene.has("group cat grain") or plan.groups or plan.sides
-    if not scene.has("share") or is_grouped or builder.operation or builder.says("growth step"):
-        return []
-    if builder.filters:
-        return [builder.filters.pop()]
-    values = [it for it in plan.filters if not it.label] or plan.filters
-    if not (builder.continues and values) or any(it.percent for it in plan.measures):
-        return []
-    builder.set(filters=[it for it in plan.filters if it is not values[-1]])
-    return values[-1:]
-
-
-def _place_dates(builder: Builder) -> None:
-    """A date column says which dates are meant. With no period, "shipped" means it has one."""
-    dates = builder.sentence.take("date")
-    for token in dates:
-        if token.value != dates[0].value:
-            raise Unplaced(
-                f"I can use one date column at a time, and “{token.text}” is another.", token
-            )
-        is_used = token.value in builder.plan.named_columns()
-        if not is_used and builder.scene.catalog.schema[token.value].missing:
-            known = Filter(column=token.value, test="missing", negate=True)
-            builder.set(filters=[*builder.plan.filters, known])
 
 
 def lex(
@@ -170,7 +97,7 @@ def lex(
         scene = Scene(
             Sentence(lex(meaning, catalog, calendar, others, depth + 1)), catalog, calendar
         )
-        phrases.RULES.apply(scene)
+        scene.rewrite(*PHRASES)
         parts = [_named(it, token, scene) for it in scene.sentence.tokens[:-1]]
         tokens += [
             replace(it, start=token.start, end=token.end, lead=it.lead if at else token.lead)
@@ -207,21 +134,12 @@ def _named(part: Token, name: Token, scene: Scene) -> Token:
 def calendar_of(catalog: Catalog, state: State, today: date) -> Calendar | None:
     if not (dates := catalog.dates()):
         return None
-    column = catalog.schema[dates[0]]
-    last = (
-        recorded(column).last
-        if column.type == "date"
-        else date(int(str(column.maximum)[:4]), 12, 31)
-    )
-    calendar = Calendar(
-        min(today, last), min(today - DAY, last + QUIET_DAYS * DAY), state.year_start
-    )
-    active = [
-        it
-        for it in (state.plan.conditions if state.plan else [])
-        if it.label and it.test == "between"
-    ]
-    span = filter_span(active[-1]) if active else None
+    last = recorded(catalog.schema[dates[0]]).last
+    over = min(today - DAY, min(last, today) + QUIET_DAYS * DAY)
+    calendar = Calendar(min(today, last), over, state.year_start)
+    tests = state.plan.conditions if state.plan else []
+    active = [filter_span(test) for test in tests if test.label and test.test == "between"]
+    span = active[-1] if active else None
     return replace(calendar, year=calendar.year_of(span.last)) if span else calendar
 
 

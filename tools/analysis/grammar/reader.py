@@ -8,13 +8,12 @@ from datetime import date, datetime
 from functools import cached_property
 from pathlib import Path
 
-from tools.analysis.grammar import conditions, phrases
 from tools.analysis.grammar.catalog import Catalog
 from tools.analysis.grammar.definitions import take_definitions
 from tools.analysis.grammar.names import key
-from tools.analysis.grammar.parser import Parse, calendar_of, lex, parse
+from tools.analysis.grammar.parser import CONDITIONS, PHRASES, Parse, calendar_of, lex, parse
 from tools.analysis.grammar.removals import removals
-from tools.analysis.grammar.rules import Scene
+from tools.analysis.grammar.rules.engine import Scene
 from tools.analysis.grammar.state import State
 from tools.analysis.grammar.tokens import Sentence, Token, Unplaced
 from tools.analysis.grammar.vocabulary import GLUE
@@ -165,8 +164,7 @@ class Reader:
             scene = Scene(
                 Sentence(lex(name, catalog, calendar, state.definitions)), catalog, calendar
             )
-            phrases.RULES.apply(scene)
-            conditions.RULES.apply(scene)
+            scene.rewrite(*PHRASES, *CONDITIONS)
             if scene.has("measure num filter cat period stretch") and not scene.has(
                 "unknown operator test open"
             ):

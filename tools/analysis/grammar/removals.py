@@ -3,7 +3,7 @@
 from collections.abc import Sequence
 from dataclasses import dataclass
 
-from tools.analysis.grammar.followups import regrouped, unranked
+from tools.analysis.grammar.placing.followups import regrouped, unranked
 from tools.analysis.grammar.state import State
 from tools.analysis.plan import Measure, Plan
 from tools.analysis.schema import Schema

@@ -64,6 +64,9 @@ class Sentence:
     def drop(self, *tokens: Token) -> None:
         self.tokens = [token for token in self.tokens if token not in tokens]
 
+    def swap(self, old: Token, new: Token) -> None:
+        self.tokens[self.tokens.index(old)] = new
+
     def beside(self, token: Token, step: int) -> Token:
         place = self.tokens.index(token) + step
         return self.tokens[place] if 0 <= place < len(self.tokens) else Token("", None, 0, 0, "")

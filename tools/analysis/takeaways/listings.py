@@ -8,6 +8,8 @@ MOST_VALUES = 12
 
 def rows(result: Result) -> list[Claim]:
     plan, schema = result.script.plan, result.script.schema
+    if not plan.order and plan.columns:
+        return values(result)
     if not plan.order:
         return [result.say(f"The table lists the rows{result.scope}")]
     names = result.computation.columns

@@ -67,8 +67,10 @@ class Result:
             value = str(self.value((row, column))).lower()
             is_bare = not group.grain and (
                 value in ("yes", "no", "y", "n", "true", "false", BLANK)
-                or self.script.schema[group.column].role not in ("date", "text")
-                and self.script.schema[group.column].type == "number"
+                or (
+                    self.script.schema[group.column].role not in ("date", "text")
+                    and self.script.schema[group.column].type == "number"
+                )
             )
             if group.grain == "month" and value != "none":
                 parts.append(Named((row, column), f"{MONTHS[int(value[5:]) - 1]} {value[:4]}"))

@@ -1,9 +1,13 @@
 """Decides what a question measures."""
 
-from tools.analysis.grammar.builder import Builder
+from itertools import pairwise
+
 from tools.analysis.grammar.names import key
-from tools.analysis.grammar.quantities import count_of, measure_of, time_group
+from tools.analysis.grammar.placing.builder import Builder
+from tools.analysis.grammar.rules.groups import time_group
+from tools.analysis.grammar.rules.measures import count_of, measure_of
 from tools.analysis.grammar.tokens import Token, Unplaced
+from tools.analysis.grammar.vocabulary import ROW_NOUNS
 from tools.analysis.grammar.words import word_set
 from tools.analysis.plan import Aggregate, Filter, Measure, Term, Threshold
 from tools.analysis.wording import in_sentence, measure_label
@@ -12,11 +16,6 @@ from tools.tables.roles import MONEY_WORDS as AMOUNTS
 MAIN_MEASURES = ("revenue", "amount", "spend")
 MONEY_WORDS = AMOUNTS | word_set("bonus commission wage price")
 FLOWS = ("revenue", "profit", "cost", "quantity", "spend", "amount")
-BETTER_LOW = word_set(
-    "cost expense time hour day minute min duration delay wait churn churned return returned error"
-    " defect complaint escalated escalation late cancelled cancellation refund refunded attrition"
-    " sick absence rejected rejection cpc cpa rank position"
-)
 
 
 def place_measures(builder: Builder, part: list[Filter]) -> None:
@@ -64,7 +63,7 @@ def _named(builder: Builder, floating: list[Aggregate]) -> list[Measure]:
         else:
             asked = [*floating] or [_unspoken_aggregate(builder, token)]
             measures += [measure_of(builder.scene, token, name) for name in asked]
-    for first, second in zip(tokens, tokens[1:], strict=False):
+    for first, second in pairwise(tokens):
         is_listed = (
             second.follows("and", ",", "with", "&", "to", "or")
             or builder.says("vs compare also")
@@ -205,22 +204,21 @@ def _main(builder: Builder, floating: list[Aggregate]) -> list[Measure]:
 
 
 def _fallback(builder: Builder, floating: list[Aggregate]) -> list[Measure]:
-    degrees = [it.value.partition(" ")[2] for it in builder.sentence.find("top more")]
-    has_main = builder.scene.catalog.concept(*MAIN_MEASURES)
-    if not (
-        builder.groups
-        or builder.filters
-        or builder.says("share top trend growth compare vs")
-        or builder.operation
-    ):
+    """With nothing named, performance is in the main amount, and size is a number of rows."""
+    catalog = builder.scene.catalog
+    degrees = {it.value.partition(" ")[2] for it in builder.sentence.find("top more")}
+    is_yes_or_no = builder.tokens[0].lead[:1] in [("is",), ("are",), ("was",), ("were",), ("did",)]
+    is_scoped = builder.groups or (builder.filters and not is_yes_or_no)
+    if not (is_scoped or builder.operation or builder.says("share top trend growth compare vs")):
         raise Unplaced("Say what to measure.")
     is_performance = (
-        degrees
-        or floating
-        or builder.says("growth trend compare vs period")
-        or builder.operation == "forecast"
+        builder.says("growth trend compare vs period") or builder.operation == "forecast"
     )
-    if is_performance and (has_main or floating or not set(degrees) <= {"size", "many", ""}):
+    has_kind_of_row = any(catalog.nouns & alike for alike in ROW_NOUNS)
+    is_countable = degrees <= ({"size", "many", ""} if has_kind_of_row else {"many"})
+    is_countable = is_countable or (degrees == {""} and builder.says("more"))
+    has_main = catalog.concept(*MAIN_MEASURES) is not None
+    if floating or not is_countable or (has_main and (degrees or is_performance)):
         return _main(builder, floating)
     return [Measure()]
 
@@ -292,10 +290,3 @@ def _place_thresholds(builder: Builder) -> None:
             having=[*builder.plan.having, limit],
         )
         builder.is_measured = True
-
-
-def is_better_low(measure: Measure) -> bool:
-    names = [measure.column or "", measure.label, *(it.column for it in measure.where)]
-    names += [str(value) for it in measure.where for value in it.values]
-    said = {word for name in names for word in key(name.partition(" per ")[0])}
-    return bool(said & BETTER_LOW) and not said & {"revenue", "profit", "roas", "roi", "training"}

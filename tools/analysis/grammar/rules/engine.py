@@ -34,6 +34,10 @@ class Scene:
     def has(self, kinds: str) -> bool:
         return bool(self.sentence.find(kinds))
 
+    def rewrite(self, *sets: "Rules") -> None:
+        for rules in sets:
+            rules.apply(self)
+
     def meant(self, token: Token, concepts: Sequence[str]) -> str | None:
         """The number column that a word like "sold" or "longest" stands for."""
         for concept in concepts:

@@ -2,7 +2,7 @@
 
 from dataclasses import dataclass, field
 
-from tools.analysis.grammar.rules import Scene
+from tools.analysis.grammar.rules.engine import Scene
 from tools.analysis.grammar.state import State
 from tools.analysis.grammar.tokens import Sentence, Token
 from tools.analysis.plan import Filter, Group, Plan
@@ -30,8 +30,11 @@ class Builder:
     def sentence(self) -> Sentence:
         return self.scene.sentence
 
+    def find(self, kinds: str) -> list[Token]:
+        return Sentence(self.tokens).find(kinds)
+
     def says(self, kinds: str) -> bool:
-        return any(token.kind in kinds.split() for token in self.tokens)
+        return bool(self.find(kinds))
 
     def imply(self, kind: str) -> None:
         self.tokens.append(Token(kind, "", 0, 0, ""))
@@ -42,3 +45,8 @@ class Builder:
 
     def set(self, **changes: object) -> None:
         self.plan = self.plan.but(**changes)
+
+    def compare(self, sides: list[Filter]) -> None:
+        filters = [it for it in self.plan.filters if it.column != sides[0].column or it.part]
+        self.set(kind="compare", sides=sides, filters=filters)
+        self.operation = self.operation or "compare"

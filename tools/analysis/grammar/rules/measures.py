@@ -1,23 +1,16 @@
-"""Rules that turn columns and aggregates into measures, and nouns into groups."""
+"""Rules that turn columns and aggregates into measures."""
 
 from dataclasses import replace
 
 from tools.analysis.grammar.names import key
-from tools.analysis.grammar.phrases import total_of
-from tools.analysis.grammar.rules import Rewrite, Rules, Scene
+from tools.analysis.grammar.rules.engine import Rewrite, Rules, Scene
 from tools.analysis.grammar.tokens import Token, Unplaced
-from tools.analysis.grammar.words import word_set
-from tools.analysis.plan import Aggregate, Filter, Group, Measure, Term
+from tools.analysis.plan import Aggregate, Filter, Measure, Term
 from tools.analysis.wording import capital
-from tools.errors import CitecrewError
 
 RULES = Rules()
 on = RULES.on
-PARTIES = word_set(
-    "customer client buyer account order invoice transaction employee person user visit head"
-    " purchase ticket guest patient student"
-)
-"""Things that an average is taken over, where a region or a product is something to group by."""
+NEARLY_ALL = 0.8
 
 
 def measure_of(scene: Scene, column: Token, aggregate: Aggregate | None) -> Measure:
@@ -56,28 +49,6 @@ def count_of(noun: Token, where: list[Filter] | None = None) -> Measure:
     said = noun.text.lower().split()[-1]
     label = f"Number of {said}" if "plural" in noun.traits and not where else ""
     return Measure(where=where or [], label=label)
-
-
-def time_group(scene: Scene, word: Token) -> Group:
-    """By the date column that the question names, the one last used, or the main one."""
-    dates = scene.catalog.dates()
-    if not dates:
-        raise Unplaced(f"“{word.text}” needs dates, and {scene.catalog.table.name} has none.", word)
-    name = date_column(scene)
-    if scene.catalog.schema[name].type == "date":
-        return Group(column=name, grain=word.value)
-    if word.value != "year":
-        raise Unplaced(f"{name} holds only years, so “{word.text}” has no place.", word, ["year"])
-    return Group(column=name)
-
-
-def date_column(scene: Scene) -> str:
-    dates = scene.catalog.dates()
-    named = [token.value for token in scene.sentence.find("date")]
-    recent = [
-        it for it in (scene.previous.named_columns() if scene.previous else []) if it in dates
-    ]
-    return str([*named, *recent, *dates][0])
 
 
 @on("num|filter rate|share")
@@ -133,7 +104,9 @@ def how_many_urgent_tickets(scene: Scene, count: Token, adjective: Token, noun: 
         return None
     if adjective.kind == "distinct" and noun.kind == "num":
         return [count, noun.into("cat", noun.value)]
-    return [count, noun] if adjective.kind in ("distinct", "agg") else [adjective, count, noun]
+    if adjective.kind == "distinct":
+        return [count, noun.into(noun.kind, noun.value, trait="different")]
+    return [count, noun] if adjective.kind == "agg" else [adjective, count, noun]
 
 
 @on("count|agg ref entity|cat")
@@ -183,17 +156,24 @@ def how_many_rows(scene: Scene, count: Token, noun: Token) -> Rewrite:
 
 @on("count cat")
 def how_many_different(scene: Scene, count: Token, noun: Token) -> Rewrite:
-    if "loose" in noun.traits or (noun.lead and not noun.follows("of")):
+    catalog, name = scene.catalog, key(noun.value)
+    is_fixed = any(it.value.column == noun.value for it in scene.sentence.find("filter"))
+    if is_fixed or "loose" in noun.traits or (noun.lead and not noun.follows("of")):
         return None
-    stored = scene.catalog.stored
+    column = catalog.schema[noun.value]
+    has_ids = any(it.role == "id" for it in catalog.table.columns)
+    if (
+        column.distinct > NEARLY_ALL * catalog.table.rows
+        and not has_ids
+        and "different" not in noun.traits
+    ):
+        scene.guesses.append(f"Each row counts as one of the {noun.text}, even if it repeats")
+        return count.into("measure", Measure(column=noun.value), noun, trait="count")
     ids = [
-        it
-        for it in stored
-        if key(it) == (*key(noun.value)[:1], "id") and key(noun.value)[1:] in [(), ("name",)]
+        it for it in catalog.stored if name[1:] in [(), ("name",)] and key(it) == (*name[:1], "id")
     ]
-    return count.into(
-        "measure", Measure(aggregate="distinct", column=[*ids, noun.value][0]), noun, trait="count"
-    )
+    counted = Measure(aggregate="distinct", column=[*ids, noun.value][0])
+    return count.into("measure", counted, noun, trait="count")
 
 
 @on("count num")
@@ -316,111 +296,3 @@ def weighted_by(scene: Scene, word: Token, column: Token) -> Rewrite:
 @on("num weighted")
 def revenue_weighted(scene: Scene, column: Token, word: Token) -> Rewrite:
     return None if word.lead not in [(), ("-",)] else column.into("weight", column.value, word)
-
-
-@on("per|by grain|cat|entity")
-def per_customer(scene: Scene, per: Token, noun: Token) -> Rewrite:
-    """An average per month or per customer is one number. Per region, it is one for each."""
-    measures = [it.value for it in scene.sentence.find("measure")]
-    is_averaged = any(it.value == "mean" for it in scene.sentence.find("agg"))
-    totals = [it.column for it in measures if it.aggregate == "mean" and it.column]
-    is_averaged |= any(scene.catalog.usual_aggregate(name) == "sum" for name in totals)
-    if per.kind == "by" and not (per.text.lower() == "each" and is_averaged and noun.kind != "cat"):
-        return None
-    if noun.kind == "entity":
-        return per.into("each", Term(), noun)
-    if noun.kind == "grain":
-        is_span = noun.value in ("day", "week", "month", "quarter", "year")
-        return per.into("each", noun.value, noun) if is_averaged and is_span else None
-    is_party = key(noun.text)[-1] in PARTIES and scene.catalog.schema[noun.value].distinct > 12
-    is_counted = is_averaged and any(it.aggregate in ("count", "distinct") for it in measures)
-    if is_counted or (is_party and (is_averaged or scene.has("by which"))):
-        return per.into("each", total_of(scene, noun), noun)
-    return None
-
-
-@on("grain")
-def orders_a_day(scene: Scene, grain: Token) -> Rewrite:
-    if grain.lead[-1:] not in [("a",), ("an",)]:
-        return None
-    return grain.into("each", grain.value)
-
-
-def group_of(scene: Scene, noun: Token) -> Group:
-    if noun.kind == "grain":
-        return time_group(scene, noun)
-    if noun.value is None:
-        raise CitecrewError(f"No column tells one of the “{noun.text}” from another.")
-    return Group(column=noun.value, grain="day" if noun.kind == "date" else None)
-
-
-@on("by|per date grain")
-def by_hire_year(scene: Scene, by: Token, date: Token, grain: Token) -> Rewrite:
-    return [date, by, grain]
-
-
-@on("by|per|which|what entity grain")
-def by_order_month(scene: Scene, by: Token, noun: Token, grain: Token) -> Rewrite:
-    return None if grain.lead else [by, grain]
-
-
-@on("by|per cat|grain|date|entity|num")
-def by_something(scene: Scene, by: Token, noun: Token) -> Rewrite:
-    if noun.kind == "num":
-        is_scale = scene.catalog.schema[noun.value].distinct <= 100
-        is_key = is_scale and not scene.has("top sort") and scene.has("measure count entity split")
-        is_key = is_key or (
-            is_scale and not scene.has("top sort") and len(scene.sentence.find("num")) > 1
-        )
-        is_coded = (
-            is_scale
-            and not scene.catalog.schema[noun.value].additive
-            and not scene.has("top sort")
-            and not (scene.previous and scene.previous.order)
-        )
-        if not (is_key or is_coded):
-            return noun.into("num", noun.value, by, trait="criterion")
-    is_agent = by.text.lower() == "by" and (noun.follows("the", "our") or "plural" in noun.traits)
-    if noun.kind == "entity" and (is_agent or noun.value is None or by.text.lower() == "across"):
-        return noun
-    if noun.kind == "cat" and by.text.lower() == "across" and noun.follows("all"):
-        return by.into("overall", "", noun)
-    trait = "each" if "each" in by.text.lower() or by.kind == "per" else ""
-    return by.into("group", group_of(scene, noun), noun, trait=trait)
-
-
-@on("by measure")
-def by_a_measure(scene: Scene, by: Token, measure: Token) -> Rewrite:
-    return measure.into("measure", measure.value, by, trait="criterion")
-
-
-@on("group cat|grain")
-def by_region_and_product(scene: Scene, group: Token, noun: Token) -> Rewrite:
-    if not noun.follows("and", ",", "&", "then") or noun.follows("which", "what"):
-        return None
-    return [group, noun.into("group", group_of(scene, noun))]
-
-
-@on("every")
-def monthly(scene: Scene, every: Token) -> Rewrite:
-    following = scene.after(every)
-    is_pay = following.kind in ("num", "measure") and "salary" in following.text.lower()
-    if is_pay:
-        return [] if every.value == "year" else None
-    return every.into("group", time_group(scene, every), trait="adjective")
-
-
-@on("measure test")
-def measure_passes(scene: Scene, measure: Token, test: Token) -> Rewrite:
-    kind, values = test.value
-    if kind == "between" or len(values) != 1 or isinstance(values[0], str):
-        return None
-    is_percent = measure.value.percent and ("percent" in test.traits or values[0] > 1)
-    is_percent = is_percent or (
-        "percent" in test.traits
-        and measure.value.column
-        and (scene.catalog.schema[measure.value.column].maximum or 2) <= 1
-    )
-    return measure.into(
-        "having", (measure.value, kind, values[0] / (100 if is_percent else 1)), test
-    )

@@ -1,15 +1,13 @@
-"""Rules that tidy noun phrases, and that do arithmetic on columns and periods."""
+"""Rules that tidy noun phrases."""
 
 from dataclasses import replace
 
 from tools.analysis.grammar.names import key
-from tools.analysis.grammar.rules import Rewrite, Rules, Scene
+from tools.analysis.grammar.rules.engine import Rewrite, Rules, Scene
 from tools.analysis.grammar.tokens import Token, Unplaced
 from tools.analysis.grammar.vocabulary import HINT_WORDS
 from tools.analysis.grammar.words import DURATIONS, singular
-from tools.analysis.periods import Span
-from tools.analysis.plan import Measure, Term
-from tools.analysis.wording import capital, listed
+from tools.analysis.wording import listed
 
 RULES = Rules()
 on = RULES.on
@@ -55,8 +53,19 @@ def pronoun_within_the_question(scene: Scene, word: Token) -> Rewrite:
     ):
         is_empty = True
     else:
-        is_empty = is_inner and word.value != "them" and not word.follows("for", "in", "of")
+        is_empty = (
+            is_inner
+            and scene.after(word).kind != "end"
+            and word.value != "them"
+            and not word.follows("for", "in", "of")
+        )
     return [] if is_empty else None
+
+
+@on("num num|entity|ambiguous|unknown")
+def per_million_people(scene: Scene, column: Token, noun: Token) -> Rewrite:
+    is_base = key(noun.text) in [("person",), ("resident",), ("inhabitant",)] and not noun.lead
+    return column if is_base and "per" in key(column.value) else None
 
 
 @on("new entity")
@@ -168,151 +177,3 @@ def hours_as_a_column(scene: Scene, before: Token, unit: Token) -> Rewrite:
 def years_old(scene: Scene, number: Token, unit: Token, old: Token) -> Rewrite:
     name = scene.meant(old, old.value) if old.value == ("age",) and unit.value == "year" else None
     return [number, unit.into("num", name, old)] if name else None
-
-
-@on("compare between num|date num|date")
-def difference_of_columns(
-    scene: Scene, gap: Token, between: Token, left: Token, right: Token
-) -> Rewrite:
-    if gap.value != "gap" or left.kind != right.kind:
-        return None
-    sides = (right.value, left.value) if left.kind == "date" else (left.value, right.value)
-    return gap.into("num", scene.catalog.derive(sides[0], "-", sides[1]), between, left, right)
-
-
-@on("grain|hint between date date")
-def days_between(scene: Scene, unit: Token, between: Token, first: Token, last: Token) -> Rewrite:
-    if unit.value not in ("day", ("duration",)):
-        return None
-    name = scene.catalog.derive(
-        last.value, "-", first.value, f"Days from {first.value} to {last.value}"
-    )
-    return unit.into("num", name, between, first, last)
-
-
-def _arithmetic(scene: Scene, left: Token, operator: Token, right: Token) -> Token:
-    return left.into(
-        "num", scene.catalog.derive(left.value, operator.value, right.value), operator, right
-    )
-
-
-@on("open num|number operator num|number close")
-def brackets(
-    scene: Scene, opening: Token, left: Token, operator: Token, right: Token, closing: Token
-) -> Rewrite:
-    if operator.value == "/" or left.kind == right.kind == "number":
-        return None
-    return _arithmetic(scene, left, operator, right).joining(opening, closing)
-
-
-@on("num operator num|number")
-def product(scene: Scene, left: Token, operator: Token, right: Token) -> Rewrite:
-    is_scaling = operator.value == "/" and right.kind == "number" and right.value
-    return (
-        _arithmetic(scene, left, operator, right) if operator.value == "*" or is_scaling else None
-    )
-
-
-@on("num|date operator num|number|date")
-def sum_or_difference(scene: Scene, left: Token, operator: Token, right: Token) -> Rewrite:
-    is_divided = scene.after(right).kind == "operator" and scene.after(right).value == "/"
-    if operator.value not in "+-" or (is_divided and scene.after(right).text == "/"):
-        return None
-    return _arithmetic(scene, left, operator, right)
-
-
-def total_of(scene: Scene, token: Token) -> Term:
-    if token.kind == "num":
-        return Term(aggregate="sum", column=token.value)
-    return Term(aggregate="distinct", column=token.value) if token.kind == "cat" else Term()
-
-
-def ratio(scene: Scene, top: Token, bottom: Token, *others: Token, percent: bool = False) -> Token:
-    measure = Measure(**dict(total_of(scene, top)), over=total_of(scene, bottom), percent=percent)
-    if all(token.kind == "num" for token in (top, bottom)):
-        measure = measure.but(
-            label=capital(f"{top.value} {'as a share of' if percent else 'per'} {bottom.value}")
-        )
-    return top.into("measure", measure, bottom, *others)
-
-
-@on("num operator|per num|entity|cat")
-def quotient(scene: Scene, top: Token, operator: Token, bottom: Token) -> Rewrite:
-    if operator.kind == "per":
-        is_unit_price = scene.catalog.usual_aggregate(top.value) == "mean"
-        if bottom.kind != "num" or not scene.catalog.schema[bottom.value].additive:
-            return None
-        if is_unit_price:
-            return top.joining(operator, bottom) if "unit" in key(bottom.text) else None
-    return ratio(scene, top, bottom, operator) if operator.value in ("/", "") else None
-
-
-@on("ratio num num")
-def ratio_of(scene: Scene, word: Token, top: Token, bottom: Token) -> Rewrite:
-    return ratio(scene, top, bottom, word)
-
-
-@on("num num ratio")
-def cost_to_revenue_ratio(scene: Scene, top: Token, bottom: Token, word: Token) -> Rewrite:
-    return ratio(scene, top, bottom, word)
-
-
-@on("agg num share agg num")
-def total_as_a_share_of_a_total(scene: Scene, *tokens: Token) -> Rewrite:
-    total, top, word, other, bottom = tokens
-    return [top, word, bottom] if total.value == other.value == "sum" else None
-
-
-@on("num share agg num")
-def as_a_share_of_a_total(
-    scene: Scene, top: Token, word: Token, total: Token, bottom: Token
-) -> Rewrite:
-    return [top, word, bottom] if total.value == "sum" else None
-
-
-@on("num share num")
-def cost_as_a_share_of_revenue(scene: Scene, top: Token, word: Token, bottom: Token) -> Rewrite:
-    return ratio(scene, top, bottom, word, percent=True) if word.follows("as") else None
-
-
-@on("share num num")
-def share_of_budget_spent(scene: Scene, word: Token, bottom: Token, top: Token) -> Rewrite:
-    is_whole = bottom.follows("of") and not top.follows("and", ",")
-    return ratio(scene, top, bottom, word, percent=True) if is_whole else None
-
-
-@on("cmp|by period")
-def over_a_period(scene: Scene, word: Token, period: Token) -> Rewrite:
-    return period if word.text.lower() in ("over", "within", "across") else None
-
-
-@on("between period period")
-def between_periods(scene: Scene, between: Token, first: Token, last: Token) -> Rewrite:
-    return between.into("stretch", (first.value, last.value), first, last)
-
-
-@on("period period")
-def from_one_period_to_another(scene: Scene, first: Token, last: Token) -> Rewrite:
-    is_range = last.follows("to", "through", "-", "–")
-    return first.into("stretch", (first.value, last.value), last) if is_range else None
-
-
-@on("period edge|operator period")
-def from_one_period_until_another(scene: Scene, first: Token, word: Token, last: Token) -> Rewrite:
-    is_range = word.value in ("<=", "-")
-    return first.into("stretch", (first.value, last.value), word, last) if is_range else None
-
-
-@on("edge|cmp period")
-def since_a_period(scene: Scene, edge: Token, period: Token) -> Rewrite:
-    if edge.kind == "cmp" and edge.text.lower() != "up to":
-        return None
-    span: Span = period.value.span
-    return edge.into(
-        "bound", (edge.value, span.first if edge.value in (">=", "<") else span.last), period
-    )
-
-
-@on("period onward")
-def from_a_period_onward(scene: Scene, period: Token, onward: Token) -> Rewrite:
-    return period.into("bound", (">=", period.value.span.first), onward)

@@ -1,6 +1,6 @@
 """What a question keeps of the analysis before it."""
 
-from tools.analysis.grammar.rules import Scene
+from tools.analysis.grammar.rules.engine import Scene
 from tools.analysis.grammar.state import State
 from tools.analysis.grammar.tokens import Unplaced
 from tools.analysis.plan import Filter, Group, Measure, Plan

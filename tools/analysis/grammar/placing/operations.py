@@ -1,12 +1,12 @@
 """Decides what kind of analysis a question asks for, and places what is particular to it."""
 
-from tools.analysis.grammar.builder import Builder
-from tools.analysis.grammar.followups import regrouped, unranked
-from tools.analysis.grammar.grouping import natural_grain, recurring
-from tools.analysis.grammar.quantities import date_column, time_group
+from tools.analysis.grammar.placing.builder import Builder
+from tools.analysis.grammar.placing.followups import regrouped, unranked
+from tools.analysis.grammar.placing.subjects import natural_grain
+from tools.analysis.grammar.rules.groups import date_column, time_group
 from tools.analysis.grammar.tokens import Token, Unplaced
 from tools.analysis.periods import period_of
-from tools.analysis.plan import Filter, Grain, Group, Measure, Style
+from tools.analysis.plan import TIMELINE, Filter, Grain, Group, Measure, Style
 
 OF_COLUMNS = ("correlation", "distribution", "outliers", "columns")
 STATISTICS = ("mean", "median", "std", "skew", "min", "max", "range")
@@ -153,8 +153,9 @@ def place_kind(builder: Builder) -> None:
 
 def _place_inliers(builder: Builder) -> None:
     for word in builder.sentence.take("inliers"):
-        if (name := builder.plan.measures[0].column) is None:
-            raise Unplaced("Say which column's outliers to leave out.", word)
+        is_said = builder.continues or builder.says("measure")
+        if (name := builder.plan.measures[0].column) is None or not is_said:
+            raise Unplaced("Say what to work out without outliers, such as an average.", word)
         builder.set(
             filters=[*builder.plan.filters, Filter(column=name, test="outlier", negate=True)]
         )
@@ -186,6 +187,14 @@ def _compare(builder: Builder) -> None:
         groups,
     )
     builder.sentence.take("growth step more")
+
+
+def recurring(group: Group) -> Group:
+    """Months of two years can be set side by side only as January, February and so on."""
+    names: dict[Grain | None, Grain] = {"month": "month of year", "quarter": "quarter of year"}
+    if group.grain in TIMELINE and group.grain not in names:
+        raise Unplaced(f"Two periods can be compared by month or by quarter, not by {group.grain}.")
+    return group.but(grain=names.get(group.grain, group.grain))
 
 
 def _growth(builder: Builder) -> None:

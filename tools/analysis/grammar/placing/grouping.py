@@ -1,0 +1,129 @@
+"""Decides what a question groups by."""
+
+from tools.analysis.grammar.names import key
+from tools.analysis.grammar.placing.builder import Builder
+from tools.analysis.grammar.placing.followups import regrouped, unranked, with_filters
+from tools.analysis.grammar.placing.subjects import natural_grain
+from tools.analysis.grammar.rules.groups import PARTIES, group_of, time_group
+from tools.analysis.grammar.tokens import Token, Unplaced
+from tools.analysis.plan import Group, Measure
+
+
+def find_groups(builder: Builder) -> None:
+    scene, sentence, subject = builder.scene, builder.sentence, builder.subject
+    groups = [token.value for token in sentence.take("group")]
+    for noun in sentence.find("cat grain"):
+        if noun is subject:
+            continue
+        if _is_counted(builder, noun, bool(groups)):
+            counted = Measure(aggregate="distinct", column=noun.value)
+            sentence.swap(noun, noun.into("measure", counted))
+        elif _is_descriptive(builder, noun):
+            sentence.drop(noun)
+        elif _is_group(builder, noun):
+            sentence.drop(noun)
+            groups.append(group_of(scene, noun))
+    if subject:
+        sentence.drop(subject)
+        groups += [] if subject.kind == "entity" else [group_of(scene, subject)]
+        _refuse_to_echo(builder, subject, groups[-1].column if groups else subject.value)
+    builder.groups = list(dict.fromkeys(groups))
+
+
+def _is_party(noun: Token) -> bool:
+    return noun.kind == "cat" and key(noun.text)[-1] in PARTIES
+
+
+def _is_counted(builder: Builder, noun: Token, has_groups: bool) -> bool:
+    """`customers by region`"""
+    is_free = not builder.scene.has("num measure hint much list what who")
+    return (
+        _is_party(noun)
+        and "plural" in noun.traits
+        and is_free
+        and (has_groups or not builder.continues)
+    )
+
+
+def _is_descriptive(builder: Builder, noun: Token) -> bool:
+    """`revenue from Enterprise customers`, `in that region`"""
+    if builder.scene.before(noun).kind == "ref" and not noun.lead:
+        return True
+    is_generic = "plural" in noun.traits and bool(noun.lead) and not builder.says("again list what")
+    is_qualified = builder.filters or builder.plan.sides or builder.subject or builder.says("agg")
+    return _is_party(noun) and bool(is_generic or is_qualified)
+
+
+def _is_group(builder: Builder, noun: Token) -> bool:
+    if noun.kind == "cat":
+        return builder.subject is None or noun.follows("and", ",")
+    return "plural" in noun.traits or not noun.follows("in", "of", "on")
+
+
+def _refuse_to_echo(builder: Builder, subject: Token, column: str | None) -> None:
+    """A question that fixes what it asks for wants something else: `who does Ann work for`."""
+    for test in builder.filters:
+        is_fixed = test.test == "is" and len(test.values) == 1 and not (test.negate or test.part)
+        if is_fixed and test.column == column:
+            raise Unplaced(f"I cannot tell what “{subject.text}” asks for.", subject)
+
+
+def place_groups(builder: Builder) -> None:
+    plan, groups = builder.plan, builder.groups
+    has_time = any(it.grain for it in groups) or (builder.continues and plan.timeline)
+    for word in builder.sentence.take("trend")[: not has_time]:
+        groups.insert(0, time_group(builder.scene, word.into("grain", natural_grain(builder))))
+    if not builder.continues:
+        builder.set(groups=groups)
+    elif groups:
+        groups = list(dict.fromkeys([*_kept_groups(builder), *groups]))
+        is_swap = builder.says("again") or not builder.says("group")
+        keeps_ranking = (
+            plan.limit and len(groups) == 1 and is_swap and not builder.says("split trend")
+        )
+        builder.plan = regrouped(plan if keeps_ranking else unranked(plan), groups)
+    elif _asks_for_the_whole(builder):
+        builder.plan = regrouped(plan, [])
+
+
+def _asks_for_the_whole(builder: Builder) -> bool:
+    """`and overall?`, `what is the total?`"""
+    previous = builder.scene.previous
+    is_unchanged = previous is not None and builder.plan.measures == previous.measures
+    is_total = builder.says("agg") and is_unchanged and not builder.is_measured
+    return builder.says("overall") or (is_total and not builder.says("each share"))
+
+
+def _kept_groups(builder: Builder) -> list[Group]:
+    plan, new = builder.plan, builder.groups
+    if builder.subject:
+        return []
+    if plan.timeline and all(it.grain for it in new):
+        return [it for it in plan.groups if not it.grain]
+    if builder.is_replacing or not builder.says("split also pivot"):
+        return []
+    fixed = [it.column for it in plan.filters if len(it.values) == 1 and not it.negate]
+    is_timed = any(it.grain for it in new)
+    return [it for it in plan.groups if it.column not in fixed and not (is_timed and it.grain)]
+
+
+def place_focus(builder: Builder) -> None:
+    """After a ranking, "they", "there" and "break that down" are about those who led it."""
+    leaders, scene, refs = builder.state.leaders, builder.scene, builder.sentence.find("ref")
+    if not (builder.continues and leaders and refs):
+        return
+    is_one = len(leaders.values) == 1 or leaders.test == "between"
+    is_same = builder.is_replacing or any(it.text.lower() == "same" for it in refs)
+    is_criterion = any("criterion" in it.traits for it in builder.tokens)
+    reasons = [
+        any(it.value != "thing" for it in refs) and not scene.has("style sort"),
+        any(scene.after(it).kind in ("cat", "grain") and not scene.after(it).lead for it in refs),
+        scene.has("group trend split") and not is_same,
+        scene.has("share filter") and not builder.says("only again not") and not is_same,
+        scene.has("measure num hint count") and is_one and not (is_same or is_criterion),
+        scene.has("who which when") and builder.plan.kind == "rows",
+    ]
+    if any(reasons):
+        plan = with_filters(unranked(builder.plan), [leaders], adding=False)
+        others = [it for it in plan.groups if it.column != leaders.column]
+        builder.plan = regrouped(plan, others) if is_one else plan

@@ -1,0 +1,142 @@
+"""Places a question's periods: as its scope, or as the two sides of a comparison."""
+
+from itertools import pairwise
+
+from tools.analysis.grammar.dates import Calendar, When
+from tools.analysis.grammar.placing.builder import Builder
+from tools.analysis.grammar.rules.engine import Scene
+from tools.analysis.grammar.rules.groups import date_column
+from tools.analysis.grammar.tokens import Token, Unplaced
+from tools.analysis.periods import DAY, QUIET_DAYS, Span, filter_span, recorded
+from tools.analysis.plan import Filter
+
+COMPARING = "compare vs more"
+
+
+def place_periods(builder: Builder) -> None:
+    scene, calendar = builder.scene, builder.scene.calendar
+    for token in builder.sentence.take("bound"):
+        test, day = token.value
+        name = date_column(scene)
+        value = day.isoformat() if scene.catalog.schema[name].type == "date" else day.year
+        builder.filters.append(Filter(column=name, test=test, values=[value]))
+    if builder.operation == "forecast" or calendar is None:
+        return
+    for token in builder.sentence.take("period", lambda it: "negated" in it.traits):
+        builder.filters.append(_filter(scene, token.value, token).but(negate=True))
+    is_growth = builder.says("growth step") and not _has_grain(scene)
+    is_comparison = is_growth or (builder.says(COMPARING) and _compares_periods(scene))
+    periods = _take_periods(builder, calendar, is_comparison)
+    if len(periods) > 2:
+        _run_of_periods(builder, periods)
+    elif len(periods) == 2 or (periods and is_comparison):
+        _two_periods(builder, calendar, periods)
+    elif periods:
+        _one_period(builder, calendar, periods[0])
+    elif is_growth and builder.plan.kind != "compare" and not builder.says("bound"):
+        _latest_growth(builder, calendar)
+
+
+def _filter(scene: Scene, when: When, token: Token) -> Filter:
+    name, span = date_column(scene), when.span
+    column = scene.catalog.schema[name]
+    data = recorded(column)
+    if (span & data).days <= 0:
+        message = f"{name} runs from {data}, so there is nothing for {when.label}."
+        raise Unplaced(message, token, [str(data.last.year)])
+    if column.type == "date":
+        return span.as_filter(name, when.label)
+    if span.days < 365:
+        raise Unplaced(f"{name} holds only years, so “{token.text}” has no place.", token)
+    years = range(span.last.year - round(span.days / 365) + 1, span.last.year + 1)
+    return Filter(column=name, values=[*years], label=when.label if len(years) == 1 else "")
+
+
+def _active_period(builder: Builder) -> Span | None:
+    dates = builder.scene.catalog.dates()
+    tests = [it for it in builder.plan.filters if it.test == "between" and it.column in dates]
+    return filter_span(tests[0]) if tests else None
+
+
+def _has_grain(scene: Scene) -> bool:
+    find = scene.sentence.find
+    is_by_time = any(it.value.grain for it in find("group")) and not scene.has("vs")
+    return is_by_time or scene.has("grain when") or any(it.value != "year" for it in find("step"))
+
+
+def _compares_periods(scene: Scene) -> bool:
+    """And not values, as "North vs South in 2025" does."""
+    periods, filters = scene.sentence.find("period"), scene.sentence.find("filter")
+    if any(scene.before(it).kind == "vs" or it.follows("with", "to") for it in periods):
+        return True
+    has_two_values = len({it.value.column for it in filters}) < len(filters)
+    has_two_values = has_two_values or any("several" in it.traits for it in filters)
+    return (len(periods) > 1 or scene.has("stretch")) and not has_two_values
+
+
+def _take_periods(builder: Builder, calendar: Calendar, is_comparison: bool) -> list[Token]:
+    periods = builder.sentence.take("period")
+    for token in builder.sentence.take("stretch"):
+        first, last = token.value
+        whole = calendar.named(Span(first.span.first, last.span.last))
+        is_pair = is_comparison and not periods and len(builder.find("stretch")) == 1
+        periods += [token.into("period", it) for it in ((first, last) if is_pair else (whole,))]
+
+    def holds(outer: When, inner: When) -> bool:
+        return outer.span != inner.span == outer.span & inner.span and not outer.back
+
+    # In "Q1 vs Q2 in 2025", the year only says which quarters.
+    return [it for it in periods if not any(holds(it.value, other.value) for other in periods)]
+
+
+def _one_period(builder: Builder, calendar: Calendar, token: Token) -> None:
+    scene, when, active = builder.scene, token.value, _active_period(builder)
+    if when.back and active and (when.is_relative or active == when.span):
+        when = calendar.earlier(active, when.back)
+    grains = [it.value.grain for it in builder.find("group")]
+    if when.month and "year" in grains + [it.value for it in builder.find("grain")]:
+        every_year = Filter(column=date_column(scene), part="month of year", values=[when.month])
+        builder.filters.append(every_year)
+    else:
+        builder.filters.append(_filter(scene, when, token))
+
+
+def _two_periods(builder: Builder, calendar: Calendar, periods: list[Token]) -> None:
+    token, when, active = periods[-1], periods[-1].value, _active_period(builder)
+    if len(periods) == 2:
+        other, when = sorted([periods[0].value, when], key=lambda it: bool(it.back))
+    elif active and builder.says(COMPARING) and (when.back or active != when.span):
+        other = calendar.named(active)
+    elif when.back and (token.follows("to", "with", "from", "on") or builder.says("vs")):
+        other = calendar.named(calendar.current(when.back))
+    elif builder.says("growth step"):
+        other, when = when, calendar.earlier(when.span, "year" if builder.says("step") else None)
+    else:
+        swaps = [f"{when.label} vs {calendar.earlier(when.span).label}"]
+        raise Unplaced(f"Say what to compare {when.label} with.", token, swaps)
+    when = calendar.earlier(other.span, when.back) if when.back else when
+    pair = sorted([other, when], key=lambda it: it.span.first)
+    builder.compare([_filter(builder.scene, it, token) for it in pair])
+
+
+def _run_of_periods(builder: Builder, periods: list[Token]) -> None:
+    spans = sorted((token.value.span for token in periods), key=lambda span: span.first)
+    grain = {1: "month", 3: "quarter", 12: "year"}.get(round(spans[0].days / 30.4))
+    if not grain or any(
+        one.last + DAY != other.first or abs(one.days - other.days) > QUIET_DAYS
+        for one, other in pairwise(spans)
+    ):
+        raise Unplaced("Name one period, two to compare, or a run of them.", periods[-1])
+    whole = Span(spans[0].first, spans[-1].last)
+    builder.filters.append(_filter(builder.scene, When(whole, str(whole)), periods[0]))
+    builder.sentence.tokens.append(periods[0].into("grain", grain, trait="plural"))
+
+
+def _latest_growth(builder: Builder, calendar: Calendar) -> None:
+    """With no period named, growth is that of the one in hand, or else of the latest year."""
+    scene, plan, active = builder.scene, builder.plan, _active_period(builder)
+    if scene.has("cat group who") or ((active or plan.groups) and not plan.timeline):
+        latest = calendar.named(active or calendar.current("year"))
+        earlier = calendar.earlier(latest.span, "year" if builder.says("step") else None)
+        word = builder.find("growth step")[0]
+        builder.compare([_filter(scene, when, word) for when in (earlier, latest)])

@@ -1,0 +1,103 @@
+"""Rules for what is missing, present or negated."""
+
+from tools.analysis.grammar.rules.engine import Rewrite, Rules, Scene
+from tools.analysis.grammar.tokens import Token, Unplaced
+from tools.analysis.plan import Filter
+
+RULES = Rules()
+on = RULES.on
+
+
+@on("cmp filter")
+def under_a_category(scene: Scene, word: Token, kept: Token) -> Rewrite:
+    return kept if word.text.lower() in ("under", "within") and kept.value.test == "is" else None
+
+
+@on("missing|not num|cat|date|entity")
+def with_no_value(scene: Scene, word: Token, column: Token) -> Rewrite:
+    """ "No discount" is a discount of 0 or none at all; "missing" is only the second."""
+    is_survey = word.kind == "missing" and (word.text.lower().endswith("s") or column.follows("in"))
+    if (
+        column.value is None
+        or is_survey
+        or (
+            word.kind == "not"
+            and word.value != "none"
+            and not column.follows("have", "get", "has", "a")
+        )
+    ):
+        return None
+    stored = scene.catalog.schema[column.value]
+    if word.kind == "not" and stored.minimum == 0 and not stored.missing:
+        return word.into("filter", Filter(column=column.value, values=[0]), column)
+    if word.kind == "not" and stored.minimum == 0:
+        swaps = [f"{column.value} = 0", f"missing {column.value}"]
+        raise Unplaced(f"{column.value} can be 0 or blank.", word.joining(column), swaps)
+    return word.into("filter", Filter(column=column.value, test="missing"), column)
+
+
+@on("num|cat|date missing")
+def column_is_missing(scene: Scene, column: Token, word: Token) -> Rewrite:
+    is_said = word.follows("is", "are", "was", "were") and not word.text.lower().endswith("s")
+    return (
+        column.into("filter", Filter(column=column.value, test="missing"), word)
+        if is_said
+        else None
+    )
+
+
+@on("num")
+def with_a_discount(scene: Scene, column: Token) -> Rewrite:
+    after, stored = scene.after(column), scene.catalog.schema[column.value]
+    is_participle = column.text.lower().endswith("ed") and "near" in column.traits
+    is_adjective = is_participle and (
+        (after.kind == "entity" and not after.lead) or column.follows("were", "are", "was")
+    )
+    is_had = column.follows("a", "an", "any") and column.follows(
+        "with", "had", "have", "has", "got", "get"
+    )
+    if not (is_adjective or is_had) or not (stored.minimum == 0 or stored.missing):
+        return None
+    if stored.minimum == 0:
+        return column.into("filter", Filter(column=column.value, test=">", values=[0]))
+    return column.into("filter", Filter(column=column.value, test="missing", negate=True))
+
+
+@on("filter vs not|rest")
+def smokers_against_not(scene: Scene, kept: Token, versus: Token, word: Token) -> Rewrite:
+    if word.kind == "not" and scene.after(word).kind == "filter":
+        return None
+    return [kept, versus, word.into("filter", kept.value.but(negate=not kept.value.negate))]
+
+
+@on("not entity|hint|agg filter")
+def not_of_a_later_filter(scene: Scene, word: Token, between: Token, kept: Token) -> Rewrite:
+    return [between, word, kept]
+
+
+@on("not|remove filter")
+def negation(scene: Scene, word: Token, kept: Token) -> Rewrite:
+    """ "Remove North" takes away the filter on North if there is one, and North if there is not."""
+    active = scene.previous.filters if scene.previous else []
+    if word.kind == "remove" and (
+        scene.has("part")
+        or any(
+            it.column == kept.value.column
+            and not it.negate
+            and set(it.values) == set(kept.value.values)
+            for it in active
+        )
+        or scene.after(kept).text.lower() == "filter"
+    ):
+        return None
+    return kept.into("filter", kept.value.but(negate=not kept.value.negate), word)
+
+
+@on("not period")
+def outside_a_period(scene: Scene, word: Token, period: Token) -> Rewrite:
+    return period.into("period", period.value, word, trait="negated")
+
+
+@on("not|remove op")
+def without_outliers(scene: Scene, word: Token, outliers: Token) -> Rewrite:
+    return word.into("inliers", None, outliers) if outliers.value == "outliers" else None
