@@ -75,6 +75,12 @@ class Asker:
         )
 
 
+def local_settings(home: Path, search_url: str) -> Settings:
+    return Settings(
+        home=home, sources=("searxng",), allow_hosts=("127.0.0.0/8",), SEARXNG_URL=search_url
+    )
+
+
 @contextmanager
 def practice_web(options: argparse.Namespace, pages: Sequence[dict[str, Any]]) -> Iterator[Asker]:
     server = options.server or options.data.resolve().parent / "lab" / "practice_web.py"
@@ -87,13 +93,7 @@ def practice_web(options: argparse.Namespace, pages: Sequence[dict[str, Any]]) -
                 assert process.stdout
                 if not (address := process.stdout.readline().strip()):
                     sys.exit(f"{server} did not start; give its path with --server.")
-                settings = Settings(
-                    home=Path(folder),
-                    sources=("searxng",),
-                    allow_hosts=("127.0.0.0/8",),
-                    SEARXNG_URL=address,
-                )
-                yield Asker(settings)
+                yield Asker(local_settings(Path(folder), address))
             finally:
                 process.terminate()
 

@@ -13,7 +13,7 @@ from tools.context import RunContext
 from tools.documents.document import Document
 from tools.evidence import Passage, SkippedSource
 from tools.text.centrality import spread
-from tools.text.language import terms
+from tools.text.language import keywords, terms
 from tools.text.passages import split_passages, word_count
 from tools.text.phrases import cue, say
 from tools.text.quality import host_of, publisher, rate
@@ -100,7 +100,11 @@ def _whole(plan: Plan, documents: Sequence[Document], words: int) -> list[Passag
     """Passages from the start to the end of each document."""
     chosen: list[Passage] = []
     for document in documents:
-        passages = [p for p in split_passages(document) if not _gives_orders(p, plan)]
+        passages = [
+            p
+            for p in split_passages(document)
+            if keywords(p.text, plan.language) and not _gives_orders(p, plan)
+        ]
         length = sum(word_count(passage.text) for passage in passages)
         count = max(3, len(passages) * words // len(documents) // (length or 1))
         rows = spread([passage.text for passage in passages], count, plan.language)

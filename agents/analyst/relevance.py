@@ -15,6 +15,8 @@ from tools.text.ranking import Matches, Ranker, Scores
 ANCHORS = 3
 SUBQUERY_SHORTLIST = 6
 NAMES_IN_A_LEAD = 6
+OPENING = 1500
+"""Characters over which a passage's advantage for coming early in its page fades."""
 SETTLED = 0.9
 """The coverage at which one passage is taken to hold the whole of a question."""
 
@@ -27,20 +29,23 @@ class Relevance:
     ) -> None:
         self._plan, self._passages = plan, passages
         index = ranker.index([f"{p.title}. {p.text}" for p in passages], plan.language, context)
-        self.main = index.match(plan.question, shortlist=24 if plan.shape == "factual" else 48)
-        self._by_query = {plan.question: self.main}
+        self.main = index.match(plan.gist, shortlist=24 if plan.shape == "factual" else 48)
+        self._by_query = {plan.gist: self.main}
         for text in dict.fromkeys([*plan.needs, *(query.text for query in plan.queries)]):
             context.raise_if_stopped()
             if set(terms(text, plan.language)) != set(self.main.weights):
                 self._by_query[text] = index.match(text, SUBQUERY_SHORTLIST)
         self._subjects = [subject_of(passage.title) for passage in passages]
         self._on_topic = np.array([self._on_its_pages_topic(row) for row in range(len(passages))])
+        # A page begins with what is most general, which is what a broad question wants.
+        starts = np.array([passage.start for passage in passages])
+        self._early = (plan.shape != "factual") * 0.25 * np.exp(-starts / OPENING)
         own = self._own_scores()
         self._best = int(np.argmax(own))
         bridging = self._bridging(own)
         self._score = own + bridging
         self._score[self._best] = self._score.max() + 0.1
-        fit = np.max([self._matches(need).fit for need in [plan.question, *plan.needs]], axis=0)
+        fit = np.max([self._matches(need).fit for need in [plan.gist, *plan.needs]], axis=0)
         # A search's own words count for less: they may have come from a false lead.
         fit = np.maximum(fit, 0.6 * np.max([m.fit for m in self._by_query.values()], axis=0))
         self.fit: Scores = np.maximum(fit, np.minimum(fit + bridging, fit[self._best]))
@@ -54,27 +59,29 @@ class Relevance:
         """Best first, after the best for each need. `standing` rates each address, from 0 to 10."""
         trust = 0.02 * np.array([standing[passage.url] for passage in self._passages])
         needs = self._plan.needs if len(self._plan.needs) > 1 else []
-        first = [int(np.argmax(self._matches(n).score + 0.15 * self._on_topic)) for n in needs]
+        lift = 0.15 * self._on_topic + self._early
+        first = [int(np.argmax(m.score + m.coverage * lift)) for m in map(self._matches, needs)]
         rest = np.argsort(-(self._score + trust), kind="stable").tolist()
         return list(dict.fromkeys(first + rest))
 
     def leads(self) -> list[str]:
         """What to search for next. Nothing from an upload goes into a search."""
         plan = self._plan
-        if len(plan.needs) > 1 or self.main.coverage[self._best] >= SETTLED:
+        rows = np.argsort(-self._score, kind="stable")[:ANCHORS]
+        if len(plan.needs) > 1 or self.main.coverage[rows].max() >= SETTLED:
             return []
         unread = [
             name
-            for name in proper_names(plan.question, plan.language)
+            for name in proper_names(plan.gist, plan.language)
             if not any(mentions(subject, name) for subject in set(self._subjects))
         ]
-        rows = np.argsort(-self._score, kind="stable")[:2]
-        onward = [self._onward_from(row) for row in rows if not is_upload(self._passages[row])]
+        public = [row for row in rows[:2] if not is_upload(self._passages[row])]
+        onward = [self._onward_from(row) for row in public] if plan.shape == "factual" else []
         return [lead for lead in dict.fromkeys(unread[:1] + onward + unread[1:]) if lead]
 
     def _onward_from(self, row: int) -> str:
         """The new names in a passage, with the words of the question that it leaves open."""
-        question, language = self._plan.question, self._plan.language
+        question, language = self._plan.gist, self._plan.language
         held = dict(zip(self.main.weights, self.main.held[row], strict=True))
         still_open = [w for w in keywords(question, language) if not held[stem(w, language)]]
         new = [
@@ -82,7 +89,7 @@ class Relevance:
             for name in names(self._passages[row].text, language)
             if not set(terms(name, language)) <= set(held)
         ]
-        return " ".join([*new[:NAMES_IN_A_LEAD], *still_open])
+        return " ".join([*new[:NAMES_IN_A_LEAD], *still_open]) if new else ""
 
     def _matches(self, text: str) -> Matches:
         return self._by_query.get(text, self.main)
@@ -100,8 +107,9 @@ class Relevance:
 
     def _own_scores(self) -> Scores:
         any_query = np.max([matches.score for matches in self._by_query.values()], axis=0)
-        about = self._on_topic + self._named_in(self._plan.question)
+        about = self._on_topic + self._named_in(self._plan.gist)
         scores: Scores = self.main.score + 0.1 * any_query + 0.15 * about
+        scores += self.main.coverage * self._early
         return scores
 
     def _bridging(self, own: Scores) -> Scores:

@@ -45,7 +45,7 @@ class BuiltInResearcher:
         plan = Plan(question=asked, language=language, follows_up=wants_more or asked != question)
         if not uploads and not awaits_reply(history) and _lacks_subject(asked, language):
             clarification = Clarification(message=say(language, "who_is_meant"))
-            return plan.model_copy(update={"clarification": clarification})
+            plan = plan.model_copy(update={"clarification": clarification})
         plan = _shaped(plan, wants_more)
         return plan.model_copy(update={"queries": _queries(plan)[:searches]})
 

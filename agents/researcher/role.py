@@ -8,6 +8,7 @@ from pydantic import Field
 from agents.draft import Draft
 from tools.documents.document import Document
 from tools.records import Record
+from tools.text.phrases import cue
 from tools.web.records import Query
 
 Shape = Literal["factual", "overview", "comparison", "summary"]
@@ -39,12 +40,20 @@ class Plan(Record):
     clarification: Clarification | None = None
 
     @property
+    def gist(self) -> str:
+        """The question as passages are matched to it: "tides", for "Explain how tides work"."""
+        if self.shape != "overview":
+            return self.question
+        bare = cue(self.language, "request").sub("", self.question.strip("¿¡?!. ")).strip()
+        return cue(self.language, "framing").sub("", bare).strip() or self.question
+
+    @property
     def needs(self) -> list[str]:
         """Each thing for which evidence is wanted."""
         if self.shape == "comparison":
             aspects = self.aspects or [""]
             return [f"{name} {aspect}".strip() for aspect in aspects for name in self.subjects]
-        return self.parts or [self.question]
+        return self.parts or [self.gist]
 
 
 class Researcher(Protocol):

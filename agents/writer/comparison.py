@@ -36,11 +36,15 @@ def _cell(plan: Plan, subject: str, aspect: str, ranking: SentenceRanking) -> Cl
 
 
 def _is_about(candidate: Candidate, subject: str, plan: Plan) -> bool:
-    """It names the subject, or stands on the subject's own page and names no rival."""
+    """It names the subject before any rival, or names none and is on the subject's own page."""
 
-    def named_in(text: str) -> set[str]:
-        found = set(terms(text, plan.language))
-        return {name for name in plan.subjects if set(terms(name, plan.language)) <= found}
+    def named_in(text: str) -> list[str]:
+        found = terms(text, plan.language)
+        wanted = {name: terms(name, plan.language) for name in plan.subjects}
+        named = [name for name, needed in wanted.items() if needed and set(needed) <= set(found)]
+        return sorted(named, key=lambda name: max(map(found.index, wanted[name])))
 
-    named = named_in(candidate.sentence.text)
-    return subject in named if named else named_in(candidate.sentence.passage.title) == {subject}
+    in_text, in_title = map(named_in, (candidate.sentence.text, candidate.sentence.passage.title))
+    if not plan.aspects and in_title and subject not in in_title:
+        return False  # a rival's page mentions it only in passing
+    return in_text[0] == subject if in_text else in_title == [subject]

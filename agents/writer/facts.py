@@ -54,7 +54,7 @@ def is_sure(chosen: list[Candidate]) -> bool:
 
 
 def is_on_point(candidate: Candidate) -> bool:
-    return candidate.coverage > 0.7 or candidate.similarity >= SAME_MEANING
+    return candidate.similarity >= (RELATED if candidate.coverage > 0.7 else SAME_MEANING)
 
 
 def quoted(sentences: Sequence[Sentence], after: Sequence[Sentence] = ()) -> list[Claim]:

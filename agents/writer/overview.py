@@ -4,13 +4,13 @@ from collections.abc import Sequence
 
 from agents.draft import Block, Bullets, Heading, Paragraph
 from agents.researcher.role import Plan
-from agents.writer.facts import LEAST_CONFIDENCE, quoted
+from agents.writer.facts import LEAST_CONFIDENCE, is_on_point, quoted
 from agents.writer.role import Answer
-from agents.writer.sentences import Sentence, SentenceRanking, sentences_of
+from agents.writer.sentences import Candidate, Sentence, SentenceRanking, sentences_of, stands_alone
 from tools.evidence import Passage
 from tools.text.centrality import centrality, spread
 from tools.text.names import subject_of
-from tools.text.passages import heading_of, is_prose
+from tools.text.passages import heading_of
 from tools.text.rewrites import repeats
 
 MOST_SECTIONS = 6
@@ -22,17 +22,10 @@ SUMMARY_SENTENCES = (5, 15)
 
 def overview(plan: Plan, ranking: SentenceRanking) -> Answer:
     """A lead, then the best sentences under the headings that their sources gave them."""
-    candidates = ranking.best(plan.question)
-    if candidates[0].confidence < LEAST_CONFIDENCE:
-        return Answer(unanswered=[plan.question])
-    close = [c for c in candidates if c.score >= candidates[0].score - MOST_BEHIND]
-    close = [c for c in close if is_prose(c.sentence.text)] or close
-    weights = centrality([candidate.sentence.text for candidate in close], plan.language)
-    worth = {
-        id(c): c.score + 0.3 * weight / (max(weights) or 1)
-        for c, weight in zip(close, weights, strict=True)
-    }
-    lead, *rest = [c.sentence for c in sorted(close, key=lambda c: -worth[id(c)])]
+    candidates = ranking.best(plan.gist)
+    if max(candidate.confidence for candidate in candidates) < LEAST_CONFIDENCE:
+        return Answer(unanswered=plan.needs)
+    lead, *rest = _for_overview(candidates, plan)
     taken = [lead]
     sections: dict[str, list[Sentence]] = {}
     for sentence in rest:
@@ -52,11 +45,33 @@ def overview(plan: Plan, ranking: SentenceRanking) -> Answer:
     return Answer(blocks=blocks)
 
 
+def _for_overview(candidates: list[Candidate], plan: Plan) -> list[Sentence]:
+    """Sentences on the whole topic that stand alone, with the general before the particular."""
+    enough = 0.7 * max(sum(candidate.nearby.values()) for candidate in candidates)
+    close = [c for c in candidates if sum(c.nearby.values()) >= enough or is_on_point(c)]
+    close = [c for c in close if stands_alone(c.sentence, plan.language)] or close
+    weights = centrality([candidate.sentence.text for candidate in close], plan.language)
+    worth = [
+        candidate.score
+        + 0.3 * weight / (max(weights) or 1)
+        + 0.3 * _opens_paragraph(candidate.sentence)
+        + 0.5 * (candidate.sentence.passage.start == 0)
+        for candidate, weight in zip(close, weights, strict=True)
+    ]
+    ranked = sorted(zip(worth, close, strict=True), key=lambda pair: -pair[0])
+    least = ranked[:3][-1][0] - MOST_BEHIND  # not from the first: a definition is far ahead
+    return [candidate.sentence for value, candidate in ranked if value >= least]
+
+
+def _opens_paragraph(sentence: Sentence) -> bool:
+    return sentence.start == 0 or sentence.passage.text[sentence.start - 1] == "\n"
+
+
 def summary(passages: Sequence[Passage], language: str) -> Answer:
     """The most central sentence of each stretch of one document, in its order."""
     sentences = sentences_of(passages, language)
-    prose = [sentence for sentence in sentences if is_prose(sentence.text)]
-    sentences = prose if len(prose) > len(sentences) / 2 else sentences
+    prose = [sentence for sentence in sentences if stands_alone(sentence, language)]
+    sentences = prose if len(prose) > len(sentences) / 4 else sentences
     fewest, most = SUMMARY_SENTENCES
     count = min(most, max(fewest, len(passages), len(sentences) // 6))
     rows = spread([sentence.text for sentence in sentences], count, language)

@@ -62,16 +62,31 @@ def sentences_of(passages: Sequence[Passage], language: str) -> list[Sentence]:
 
 
 def _states(text: str, language: str) -> bool:
-    if text.endswith("?") or len(terms(text, language)) < 2:
+    if text.rstrip('"”’»').endswith("?") or len(terms(text, language)) < 2:
         return False
     return is_prose(text) or word_count(text) > 12 or ": " in text or any(map(str.isdigit, text))
 
 
-def _standing(sentence: Sentence, defines: bool) -> float:
-    """Brevity and a better source break ties. A page opens by saying what its subject is."""
+def stands_alone(sentence: Sentence, language: str) -> bool:
+    """Whether it makes sense away from its page: no "see above", no fragment of a list."""
+    text = sentence.text
+    leans = sentence.context_start == sentence.start and cue(language, "leans_back").search(text)
+    whole = is_prose(text) and word_count(text) >= 5
+    return whole and not leans and not cue(language, "aside").search(sentence.claim().text)
+
+
+def definition(sentence: Sentence, subject: str, language: str) -> float:
+    """From 0 to 1, how like a statement of what the subject is: "X is a ...", or a page's start."""
+    opening = cue(language, "defines").search(sentence.text)
+    wanted = set(terms(subject, language))
+    named = set(terms(opening[0], language)) if opening else set()
     opens_page = sentence.passage.start == sentence.start == 0
-    length = min(word_count(sentence.text), 100)
-    return 0.02 * sentence.passage.quality - 0.003 * length + 0.3 * (defines and opens_page)
+    return 0.7 * len(wanted & named) / (len(wanted | named) or 1) + 0.3 * opens_page
+
+
+def _standing(sentence: Sentence) -> float:
+    """Brevity and a better source break ties."""
+    return 0.02 * sentence.passage.quality - 0.003 * min(word_count(sentence.text), 100)
 
 
 class SentenceRanking:
@@ -104,8 +119,10 @@ class SentenceRanking:
             (1.1 * meaning + 0.5 * by_words if english else 0.5 * meaning + by_words)
             + 0.35 * self._shared_fragments(point or question)
             + 0.25 * (near + kind)
-            + np.array([_standing(sentence, defines=not point) for sentence in self._sentences])
+            + np.array([_standing(sentence) for sentence in self._sentences])
         )
+        if not point:
+            score += np.array([definition(s, question, self._language) for s in self._sentences])
         confidence = (2 * around.fit[rows] + near + own.similarity) / 4
         point_coverage = self._passages.match(point or question, shortlist=0).coverage[rows]
         return [

@@ -1,6 +1,6 @@
 """From a plan to scored passages: search, read, rank, and search again from what was read."""
 
-from collections.abc import Sequence
+from collections.abc import Iterator, Sequence
 from concurrent.futures import ThreadPoolExecutor
 from dataclasses import dataclass
 from itertools import chain, zip_longest
@@ -183,12 +183,7 @@ class Gathering:
 
     def findings(self, plan: Plan) -> Findings:
         language, passages = plan.language, self.passages
-        used = {passage.url for passage in passages}
-        notices = [
-            say(language, "scanned", title=d.title, pages=", ".join(map(str, d.unread_pages)))
-            for d in self.documents
-            if d.unread_pages and (is_upload(d) or d.url in used)
-        ]
+        notices = [note for d in self.documents for note in _not_covered(d, passages, plan)]
         troubled = [r for r in self._results if r.outcome in ("throttled", "failed")]
         if troubled and passages:
             notices.append(say(language, "some_searches_failed"))
@@ -255,6 +250,15 @@ class Gathering:
         self._tried.update(hit.url for hit in hits)
         reading = run.step("read", Reading, lambda: run.web.read(hits, run.context, seconds))
         return self._add(reading, searched)
+
+
+def _not_covered(document: Document, passages: list[Passage], plan: Plan) -> Iterator[str]:
+    used = sum(len(passage.text) for passage in passages if passage.url == document.url)
+    if document.unread_pages and (used or is_upload(document)):
+        pages = ", ".join(map(str, document.unread_pages))
+        yield say(plan.language, "scanned", title=document.title, pages=pages)
+    if plan.shape == "summary" and 0 < used < 0.8 * len(document.text):
+        yield say(plan.language, "sampled", title=document.title)
 
 
 def _identity(query: Query) -> tuple[str, tuple[str, ...]]:

@@ -8,7 +8,7 @@ CAPITALISED = r"(?:(?:[A-Z]\.)+|[A-ZÀ-ÖØ-ÞĀ-ŽА-Я][\w-]*(?:['’](?!s\b)\
 JOINER = r"(?:of|the|de|la|del|von|van|du|da|&)"
 NAME = re.compile(rf"(?<![\w-]){CAPITALISED}(?: (?:{JOINER} ){{0,2}}{CAPITALISED}| \d{{1,2}}\b)*")
 QUOTED = re.compile(r'["“„«]\s?([^"“”„«»\n]{2,60}?)[,.]?\s?["”“»]')
-TITLE_TAIL = re.compile(r"\s+[(|]\s*.*$|\s+[-–—]\s+.*$")
+TITLE_TRIM = re.compile(r"^(\d+\.)+\s+|\s+[(|]\s*.*$|\s+[-–—]\s+.*$")
 RARE = 0.7
 
 
@@ -38,8 +38,8 @@ def proper_names(text: str, language: str) -> list[str]:
 
 
 def subject_of(title: str) -> str:
-    """What a page is about: its title without the site's name or a note in brackets."""
-    return TITLE_TAIL.sub("", title)
+    """What a page is about: its title without section number, site name or bracketed note."""
+    return TITLE_TRIM.sub("", title)
 
 
 def mentions(text: str, name: str) -> bool:

@@ -17,6 +17,7 @@ JOINED = 90
 """Words up to which headings, list items and table rows are joined to what follows."""
 LONGEST_SENTENCE = 80
 BREAK = re.compile(r"(?<=[a-z)]{2}[.!?])\s+(?=[A-Z])")
+HEADING = re.compile(r"(?:[\d.]+\s+)?((?:[\w'’&,-]+ ){0,7}[\w'’-]+\??)")
 SENTENCE_END = re.compile(r"""[.!?。！？][\s"'”“’»)\]]*(\[\w{1,3}\])*$""")
 # German writes ordinals with a full stop: "im 19. Jahrhundert", "Ludwig XIV. von Frankreich".
 ORDINAL_END = re.compile(r"\s(\d{1,3}|[IVX]+)\.$")
@@ -58,8 +59,8 @@ def is_prose(text: str) -> bool:
 def heading_of(passage: Passage) -> str:
     """The heading that it begins with, other than the document's title."""
     *above, _ = passage.text.split("\n", 2)
-    short = [line for line in above if word_count(line) <= 8 and ":" not in line]
-    return next((line for line in short if line not in passage.title and not is_prose(line)), "")
+    found = (match[1] for line in above if (match := HEADING.fullmatch(line)))
+    return next((text for text in found if text[0].isupper() and text not in passage.title), "")
 
 
 def is_upload(source: Passage | Document) -> bool:
@@ -117,13 +118,16 @@ def _sentences(line: str, language: str) -> tuple[Span, ...]:
     for segment in filter(None, segments):
         start = line.index(segment, position)
         position = start + len(segment)
-        if spans and _broken_off(line[spans[-1][0] : spans[-1][1]], segment, language):
+        if spans and _broken_off(line[spans[-1][0] : start], segment, language):
             start = spans.pop()[0]
         spans.append((start, position))
     return tuple(spans)
 
 
 def _broken_off(first: str, second: str, language: str) -> bool:
+    if first.endswith("."):  # with no space after it, as in "threading.Thread"
+        return True
+    first = first.rstrip()
     if language == "de" and ORDINAL_END.search(first):
         return True
     return second[0].islower() or bool(INITIAL_END.search(first))
