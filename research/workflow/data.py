@@ -1,7 +1,5 @@
 """From a question about the tables to a draft, by whichever form of the data coder may run."""
 
-from collections.abc import Callable
-
 from agents.coder import builtin
 from agents.coder.crew import CrewCoder, Solution
 from agents.coder.crew_memory import Memory, computations_in
@@ -10,6 +8,8 @@ from agents.coder.own_code import run_own_code
 from agents.coder.role import DataQuestion
 from agents.crew import UnusableReply
 from agents.draft import Draft
+from research.workflow.code_review import ReviewedSession
+from research.workflow.reviewing import pauses_at
 from research.workflow.run import Run
 from tools.errors import CitecrewError
 from tools.sandbox.conventions import TABLES_FOLDER
@@ -20,17 +20,21 @@ TYPED_ONLY = (
 )
 
 
-def answer_from_data(run: Run, question: str, review: Callable[[str], str] | None = None) -> Draft:
-    """`review` sees each piece of a model's code before it runs, and returns the code to run."""
+def data_question(run: Run, question: str) -> DataQuestion:
     run.sandbox.warm_up()
-    asked = DataQuestion(
+    session = run.sandbox.session(run.folder, run.tables, computations_in(run.history))
+    return DataQuestion(
         question=question,
         tables=run.tables,
         folder=run.folder / TABLES_FOLDER,
-        session=run.sandbox.session(run.folder, run.tables, computations_in(run.history)),
+        session=ReviewedSession(session, run, question) if pauses_at(run, "error") else session,
         history=run.history,
         context=run.context,
     )
+
+
+def answer_from_data(run: Run, question: str) -> Draft:
+    asked = data_question(run, question)
     code, analysis, model = run.request.code, run.request.analysis, run.model
     if code is not None:
         if not may_run_code(run):
@@ -41,6 +45,7 @@ def answer_from_data(run: Run, question: str, review: Callable[[str], str] | Non
     if model is None:
         return run.step("analyse the data", Draft, lambda: _built_in(asked))
 
+    review = asked.session.review if isinstance(asked.session, ReviewedSession) else None
     coder = CrewCoder(model, run.settings.share_values, review)
     if not may_run_code(run):
         return run.step("plan and run the analysis", Draft, lambda: _typed(asked, coder))

@@ -3,6 +3,7 @@
 from dataclasses import replace
 
 from agents.draft import Draft
+from research.workflow.reviewing import reviewed
 from research.workflow.route import WEB_REQUEST, Route, addresses_in, choose_route, web_choice
 from research.workflow.run import Run
 
@@ -16,8 +17,13 @@ def answer(run: Run) -> Draft:
 
     urls = list(dict.fromkeys(request.urls + addresses_in(request.question)))
     run = replace(run, request=request.model_copy(update={"urls": urls}))
+    return reviewed(run, _answer_one)
+
+
+def _answer_one(run: Run, question: str) -> Draft:
+    run = run.asking(question=question)
     route = run.step("choose the evidence", Route, lambda: choose_route(run))
-    question = WEB_REQUEST.sub("", request.question)
+    question = WEB_REQUEST.sub("", question)
 
     # Each path is imported only when taken: they need different, and large, libraries.
     if route.tables:

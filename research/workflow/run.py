@@ -1,11 +1,11 @@
 """What the workflow's functions are handed: the question, the tools and durable steps."""
 
 from collections import Counter
-from collections.abc import Callable
-from dataclasses import dataclass, field
+from collections.abc import Callable, Iterator, MutableMapping
+from dataclasses import dataclass, field, replace
 from functools import cached_property
 from pathlib import Path
-from typing import TYPE_CHECKING, Protocol, TypeVar
+from typing import TYPE_CHECKING, TypeVar
 
 from agents.draft import Draft
 from research import services
@@ -13,6 +13,7 @@ from research.request import Request
 from research.review import Decision, Pause, Paused
 from research.settings import Settings
 from research.uploads import Upload
+from research.workflow.steps import MemoisedSteps, Steps
 from tools.context import RunContext
 from tools.documents.document import Document
 from tools.records import fingerprint
@@ -26,22 +27,7 @@ if TYPE_CHECKING:
 
 T = TypeVar("T")
 
-
-class Steps(Protocol):
-    @property
-    def position(self) -> str:
-        """Names the step under way, the same on every replay."""
-
-    def run(self, name: str, kind: type[T], work: Callable[[], T]) -> T: ...
-
-
-class PlainSteps:
-    """Steps that are simply called, for use outside a durable workflow."""
-
-    position = ""
-
-    def run(self, name: str, kind: type[T], work: Callable[[], T]) -> T:
-        return work()
+DECISION = "decision:"
 
 
 @dataclass
@@ -54,7 +40,7 @@ class Run:
     settings: Settings
     folder: Path
     context: RunContext = field(default_factory=RunContext)
-    steps: Steps = field(default_factory=PlainSteps)
+    steps: Steps = field(default_factory=Steps)
     history: list[Draft] = field(default_factory=list)
     """Earlier answers in this conversation, oldest first."""
     uploads: list[Upload] = field(default_factory=list)
@@ -87,15 +73,59 @@ class Run:
     def step(self, name: str, kind: type[T], work: Callable[[], T]) -> T:
         return self.steps.run(name, kind, work)
 
+    def asking(self, **changes: object) -> "Run":
+        """The same run, with these fields of its request changed."""
+        return replace(self, request=self.request.model_copy(update=changes))
+
+    def apart(self, name: str) -> "Run":
+        """For work inside a step, in any thread: it numbers its own steps and pauses."""
+        steps = MemoisedSteps(self.context, f"{self.steps.position}/{name}", self.steps.found)
+        return replace(self, steps=steps, _pauses=Counter())
+
+    def afresh(self, name: str) -> "Run":
+        """Apart, and making again the searches and model calls that the run has already made."""
+        run = self.apart(name)
+        context = replace(self.context, memo=_FreshMemo(self.context.memo, run.steps.position))
+        return replace(
+            run, context=context, model=run.model and replace(run.model, context=context)
+        )
+
     def pause(self, pause: Pause) -> Decision:
         """The person's decision. Until there is one, this ends the attempt with `needs_input`."""
 
         def decided() -> Decision:
             place = fingerprint(self.steps.position, pause.kind, pause.content)
             self._pauses[place] += 1
-            key = f"decision:{place}:{self._pauses[place]}"
+            key = f"{DECISION}{place}:{self._pauses[place]}"
             if key not in self.context.memo:
                 raise Paused(pause, key)
             return Decision.model_validate_json(self.context.memo[key])
 
         return self.step(f"review the {pause.kind}", Decision, decided)
+
+
+class _FreshMemo(MutableMapping[str, str]):
+    """A corner of a memo. Decisions are written from outside the run, so they keep their keys."""
+
+    def __init__(self, memo: MutableMapping[str, str], name: str) -> None:
+        self._memo = memo
+        self._prefix = f"{fingerprint(name)}:"
+
+    def _key(self, key: str) -> str:
+        return key if key.startswith(DECISION) else self._prefix + key
+
+    def __getitem__(self, key: str) -> str:
+        return self._memo[self._key(key)]
+
+    def __setitem__(self, key: str, value: str) -> None:
+        self._memo[self._key(key)] = value
+
+    def __delitem__(self, key: str) -> None:
+        del self._memo[self._key(key)]
+
+    def __iter__(self) -> Iterator[str]:
+        own = (key for key in self._memo if key.startswith(self._prefix))
+        return (key.removeprefix(self._prefix) for key in own)
+
+    def __len__(self) -> int:
+        return len(list(iter(self)))

@@ -1,5 +1,6 @@
-"""Durable steps on DBOS, with their values stored as JSON."""
+"""The steps of a run, with their values stored as JSON: on DBOS, or in the run's memo."""
 
+import time
 from collections.abc import Callable, Iterator
 from typing import Any, TypeVar
 
@@ -9,25 +10,27 @@ from pydantic import BaseModel, TypeAdapter, ValidationError
 
 from tools.context import RunContext
 from tools.evidence import Computation, Evidence, Passage
+from tools.records import fingerprint
 
 T = TypeVar("T")
 
 UNFINISHED = None
 
 
-class DurableSteps:
-    """A step that fails, pauses or is stopped is stored as unfinished, and resuming redoes it."""
+class Steps:
+    """Steps that are numbered and simply called. A step inside a step is part of the outer one."""
 
-    def __init__(self, context: RunContext) -> None:
-        self._context = context
+    def __init__(self, context: RunContext | None = None) -> None:
+        self._context = context or RunContext()
         self._count = 0
         self._inside = False
-        self._replayable = True
+        self.started = time.monotonic()
         self.found: dict[str, Evidence] = {}
         """All evidence that any step returned, for a run that ends early."""
 
     @property
     def position(self) -> str:
+        """Names the step under way, the same on every replay."""
         return str(self._count)
 
     def run(self, name: str, kind: type[T], work: Callable[[], T]) -> T:
@@ -38,15 +41,41 @@ class DurableSteps:
             self._count += 1
             self._inside = True
             try:
-                value = self._checkpointed(name, TypeAdapter(kind), work)
+                value = self._kept(name, kind, work)
             finally:
                 self._inside = False
         self.found.update({item.key: item for item in _evidence_in(value)})
         return value
 
-    def _checkpointed(self, name: str, adapter: TypeAdapter[T], work: Callable[[], T]) -> T:
+    def _kept(self, name: str, kind: type[T], work: Callable[[], T]) -> T:
+        return work()
+
+
+class MemoisedSteps(Steps):
+    """Steps kept in the run's memo, for work that goes on inside one DBOS step."""
+
+    def __init__(self, context: RunContext, name: str, found: dict[str, Evidence]) -> None:
+        super().__init__(context)
+        self._name = name
+        self.found = found
+
+    @property
+    def position(self) -> str:
+        return f"{self._name}/{self._count}"
+
+    def _kept(self, name: str, kind: type[T], work: Callable[[], T]) -> T:
+        return self._context.once(f"step:{fingerprint(self.position, name)}", kind, work)
+
+
+class DurableSteps(Steps):
+    """A step that fails, pauses or is stopped is stored as unfinished, and resuming redoes it."""
+
+    _replayable = True
+
+    def _kept(self, name: str, kind: type[T], work: Callable[[], T]) -> T:
         if not self._replayable:
             return work()
+        adapter = TypeAdapter(kind)
         endings: list[BaseException] = []
 
         def attempt() -> str | None:

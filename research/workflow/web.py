@@ -11,6 +11,7 @@ from research.workflow.gathering import Gathering
 from research.workflow.memory import Memory, carried_over, last_memory, pages_of, slow_pages_of
 from research.workflow.roles import analyst_for, researcher_for, writer_for
 from research.workflow.run import Run
+from research.workflow.search_review import reviewed_searches
 from tools.documents.document import Document
 from tools.evidence import Passage
 from tools.text.language import keywords, words
@@ -41,6 +42,8 @@ def answer_from_text(run: Run, question: str) -> Draft:
     gathering.scope = carried_over(scope, last, plan.follows_up)
     if plan.clarification and not scope.links:
         return _asking(question, plan, gathering, plan.clarification)
+
+    plan = reviewed_searches(run, plan, gathering.budget.searches)
 
     # Gather.
     if plan.follows_up and run.history and run.may_search:

@@ -55,7 +55,7 @@ class Conversation:
         path.write_text(text)
         self.uploads.append(read_upload(path, name, self.folder, self.uploads, 10**7))
 
-    def ask(self, question, *replies, settings=None, review=None, **request):
+    def ask(self, question, *replies, settings=None, **request):
         events = []
         context = RunContext(emit=events.append)
         site = scripted_model(self.serve, *replies)
@@ -69,7 +69,7 @@ class Conversation:
             uploads=self.uploads,
             model=model_for(site, context) if replies else None,
         )
-        self.history.append(answer_from_data(run, question, review))
+        self.history.append(answer_from_data(run, question))
         self.prompts = site.prompts
         self.notices = " ".join(event.text for event in events if event.kind == "notice")
         self.ran = [event.code for event in events if event.kind == "code"]
@@ -267,15 +267,6 @@ downloads = {"predictions": test}
     (error, baseline), (download,) = draft.evidence[0].rows[0], draft.evidence[0].downloads
     assert error < baseline / 100
     assert len(pd.read_csv(chat.folder / "outputs" / download.file)) == 50
-
-
-def test_a_review_sees_the_code_before_it_runs_and_may_change_it(chat):
-    def review(code):
-        return code.replace("sum()", "max()")
-
-    draft = chat.ask("Revenue by region?", script(), WORDS, review=review)
-    assert chat.ran == [review(BY_REGION.strip())]
-    assert draft.evidence[0].rows[0] == ["Northmark", 1200.5]
 
 
 def test_edited_code_runs_as_written_and_its_failure_is_one_sentence(chat):
