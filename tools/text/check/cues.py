@@ -8,7 +8,8 @@ def _any(pattern: str) -> re.Pattern[str]:
 
 
 NEGATION = _any(
-    r"not(?! (?:only|just|least|until)\b)|\w+n['’]t|cannot|never|no(?!\.|,| (?:more|less|fewer) than)"
+    r"not(?! (?:only|just|least|until)\b)|\w+n['’]t(?! just)|cannot|never"
+    r"|no(?!\.|,| (?:more|less|fewer) than)"
     r"|none|neither|nobody|nothing|without|fail(?:s|ed)? to|unable|yet to|unlikely"
     r"|nicht(?! nur)|kein\w*|nie|niemals|ohne|nunca|sin|ning[uú]n\w*|pas|jamais|aucun\w*|sans"
 )
@@ -16,7 +17,8 @@ IMPLIED_NEGATION = _any(
     r"den(?:y|ies|ied)|reject\w*|refus\w*|declin\w+ to|lack\w*|fail\w*|ban(?:s|ned)?|barr?(?:ed|s)"
     r"|prohibit\w*|forbid\w*|prevent\w*|avoid\w*|absen\w+|exclud\w+|exempt|rule[sd]? out|free|zero"
     r"|stop\w*|ceas\w+|halt\w*|cancel\w*|miss(?:ed|es|ing)|short of|instead|rather|only|same|flat"
-    r"|steady|\w{3,}less|non-?\w+|un(?!der|i[toqvf])\w{4,}|i[nml](?:effect|suffic|signif|poss|leg|elig|conclus)\w+"
+    r"|steady|\w{3,}less|non-?\w+|un(?!der|i[toqvf])\w{4,}"
+    r"|i[nml](?:effect|suffic|signif|poss|leg|elig|conclus)\w+"
 )
 REFUTING = _any(
     r"myths?|misconception|hoax|debunk\w*|(?:false|wrong|incorrect|mistaken)ly|untrue"
@@ -29,7 +31,8 @@ REFUTES_LAST = re.compile(
 )
 FORECAST = _any(
     r"will|would|forecasts?|forecasted|project(?:ed|ions?)|projects(?= that| an? | \W?\d)"
-    r"|expect(?:s|ed)?(?<!than expected)(?<!as expected)|predict\w*|anticipat\w+|plan(?:s|ned|ning)? to|aims? to"
+    r"|expect(?:s|ed)?(?<!than expected)(?<!as expected)|predict\w*|anticipat\w+"
+    r"|plan(?:s|ned|ning)? to|aims? to"
     r"|intends? to|(?:set|due|on track|poised|scheduled|slated|going) to|propos(?:es|ed)|hopes? to"
     r"|wird voraussichtlich|soll|prognos\w+|erwartet|prevé|previsto|devrait|prévoit"
 )
@@ -40,15 +43,22 @@ TENTATIVE = _any(
     r"|future|next|upcoming|wants?|seeks?|aim\w*|alleg\w+|accus\w+|claim\w*|reported\w*|by 20\d\d"
     r"|said|says?|according|believe\w*|think\w*|thought|pledg\w+|promis\w+|intend\w*"
 )
+CONTESTED = _any(
+    r"(?:claim|argue|allege|insist|contend|believe)[sd]? that|claim(?:s|ed)? (?=the |it |an? )\w+"
+    r"|(?:critics|opponents|s[ck]eptics|some|many)(?: \w+)? (?:say|argue|claim|believe|think)"
+)
 RISE = (
     r"r[io]s(?:e|es|en|ing)|increas\w+|gr[eo]w(?:s|n|ing|th)?|up(?! to)|higher|gain\w*|climb\w*"
     r"|jump\w*|surg(?:e|es|ed|ing)|soar\w*|rais\w+|boost\w*|expan[ds]\w*|lift\w*|widen\w*|hike[sd]?"
-    r"|more(?! than \W?\d)|greater|stieg\w*|gestiegen|wuchs|aument\w+|subi\w+|creci\w+|augment\w+|hausse"
+    r"|more(?! than \W?\d)|greater"
+    r"|stieg\w*|gestiegen|wuchs|aument\w+|subi\w+|creci\w+|augment\w+|hausse"
 )
 FALL = (
     r"f[ae]ll(?:s|en|ing)?|decreas\w+|declin\w+|down|lower\w*|drop\w*|shr[aiu]nk\w*|cuts?|cutting"
-    r"|reduc\w+|plung\w+|slump\w*|s[au]nk|slid|slipp\w+|dipp?(?:ed)?|tumbl\w+|contracted|narrow(?:ed|s)"
-    r"|eas(?:ed|es)|los(?:t|es)|shed|(?:less|fewer)(?! than \W?\d)|gesunken|fiel\w*|disminu\w+|baj\w+|cayó|baiss\w+|diminu\w+"
+    r"|reduc\w+|plung\w+|slump\w*|s[au]nk|slid|slipp\w+|dipp?(?:ed)?|tumbl\w+"
+    r"|contracted|narrow(?:ed|s)"
+    r"|eas(?:ed|es)|los(?:t|es)|shed|(?:less|fewer)(?! than \W?\d)"
+    r"|gesunken|fiel\w*|disminu\w+|baj\w+|cayó|baiss\w+|diminu\w+"
 )
 OPPOSITES = [
     (_any(one), _any(other))
@@ -67,7 +77,8 @@ OPPOSITES = [
         (r"cheap\w*|less expensive", r"dearer|costlier|more expensive"),
         (r"profits?|surplus", r"loss(?:es)?|deficit"),
         (r"won|wins?|victory", r"lost|loses?"),
-        (r"approv\w+|accept\w*|passed|upheld|allow\w*", r"reject\w*|blocked|overturn\w*|bann?(?:ed|s)"),
+        (r"approv\w+|accept\w*|passed|upheld", r"reject\w*|blocked|overturn\w*"),
+        (r"allow\w*|permitt\w+", r"bann?(?:ed|s)|prohibit\w*"),
         (r"support\w*|in favou?r", r"oppos\w+|against"),
         (r"positive\w*", r"negative\w*"),
         (r"import(?:s|ed|er|ers)?", r"export\w*"),

@@ -10,6 +10,7 @@ import numpy as np
 from numpy.typing import NDArray
 
 from tools.context import RunContext
+from tools.text.embedding import model_file
 from tools.web.waiting import POLL_SECONDS, in_background
 
 Matrix = NDArray[np.float32]
@@ -43,10 +44,10 @@ class Entailer:
 
         # Claims are checked side by side; BLAS's own threads would fight them for the cores.
         threadpool_limits(1, "blas")
-        self._tokenizer = Tokenizer.from_file(_fetch("tokenizer.json"))
+        self._tokenizer = Tokenizer.from_file(model_file("tokenizer.json", REPOSITORY))
         self._tokenizer.enable_truncation(MOST_TOKENS)
         self._tokenizer.no_padding()
-        self._file = safe_open(_fetch("model.safetensors"), "numpy")
+        self._file = safe_open(model_file("model.safetensors", REPOSITORY), "numpy")
         names = [name for name in self._file.keys() if name != WORDS]  # noqa: SIM118
         self._weights = {n.removeprefix("deberta."): self._file.get_tensor(n) for n in names}
         distances = self._normal(self._weights["encoder.rel_embeddings.weight"], "encoder")
@@ -124,13 +125,6 @@ def _load() -> Entailer | None:
     except Exception as error:  # the hub, the disk and the tokenizer share no narrower class
         log.warning("The entailment model could not be loaded: %s", error)
         return None
-
-
-def _fetch(name: str) -> str:
-    from huggingface_hub import hf_hub_download, try_to_load_from_cache
-
-    path = try_to_load_from_cache(REPOSITORY, name)
-    return path if isinstance(path, str) else str(hf_hub_download(REPOSITORY, name))
 
 
 def _buckets(length: int) -> NDArray[np.intp]:

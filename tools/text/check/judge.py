@@ -84,10 +84,10 @@ def examine(claim: Statement, source: Source, run: RunContext) -> Examination:
             run.progress("notice", NO_MODEL)
     if inference and inference.follows >= SURE:
         findings = [finding for finding in findings if finding.firm]
-    elif inference and inference.contradicts >= SURE and excerpt.closest_share >= SOME_SUPPORT:
-        findings.append(
-            Finding("The closest sentence appears to say something different.", firm=False)
-        )
+    elif inference and inference.contradicts >= SURE:
+        reason = "The closest sentence appears to say something different."
+        close = excerpt.closest_share >= THRESHOLD
+        findings.append(Finding(reason, "unsupported" if close else "partly", firm=False))
     return Examination(excerpt, inference, findings)
 
 
@@ -111,6 +111,7 @@ def _judge(text: str, source: Source, run: RunContext) -> Verdict:
     found = examine(claim, source, run)
     likely, row = score(found.excerpt, found.inference), found.excerpt.rows[0]
     support: Support
+    conflict = False
     if claim.language != source.language and found.excerpt.share < SURE:
         support, likely, reason = "unchecked", 0, "The source is in another language."
     elif found.excerpt.source_share < SOME_SUPPORT and likely < THRESHOLD:
@@ -119,12 +120,15 @@ def _judge(text: str, source: Source, run: RunContext) -> Verdict:
         worst = max(found.findings, key=lambda each: (each.support == "unsupported", each.firm))
         support, reason, row = worst.support, worst.reason, row if worst.row is None else worst.row
         likely *= 0.45 if support == "partly" else 0.2
+        conflict = support == "unsupported"
     elif likely >= THRESHOLD:
         support, reason = "supported", "The source says much the same, and no detail conflicts."
     else:
         support, reason = "partly", _gap(claim, found.excerpt)
     quote = source.sentences[row].text if found.excerpt.share else ""
-    return Verdict(support=support, score=round(likely, 3), quote=quote, reason=reason)
+    return Verdict(
+        support=support, score=round(likely, 3), quote=quote, reason=reason, conflict=conflict
+    )
 
 
 def _gap(claim: Statement, excerpt: Excerpt) -> str:

@@ -7,6 +7,7 @@ from itertools import combinations
 from tools.text.check.finding import Finding
 from tools.text.check.source import Excerpt, Source
 from tools.text.check.statement import Statement
+from tools.text.phrases import cue
 
 NEARLY_ALL = 0.55
 LISTED = re.compile(r"\b(and|or|with|between|und|y|et)\b|^[\W\s]*$")
@@ -23,30 +24,30 @@ def name_faults(claim: Statement, source: Source, excerpt: Excerpt) -> Iterator[
         if rival := _in_its_place(name, claim, closest):
             if not _told_elsewhere(name, claim, source, closest):
                 reason = f"The source says this of {rival}, not of {name}."
-                yield Finding(reason, firm=not anywhere or not source.title.has_name(name))
+                yield Finding(reason, firm=not anywhere)
         elif not anywhere:
             yield Finding(f"The source does not mention {name}.", "partly", firm=False)
     yield from _swapped(claim, closest)
 
 
 def _in_its_place(name: str, claim: Statement, closest: Statement) -> str:
-    """Another name, on the same side of the words that the two sentences share."""
+    """Another name on the same side of the shared words, or the only other one."""
     shared = _shared(name, claim, closest)
     rest = claim.stems - claim.stems_of(name)
     if len(shared) < max(2, NEARLY_ALL * len(rest)):
         return ""
     before = _before(name, claim, shared)
-    for other in closest.names:
-        if (
-            not claim.has_name(other)
-            and len(before ^ _before(other, closest, shared)) <= len(shared) // 4
-        ):
+    others = [other for other in closest.names if not claim.has_name(other)]
+    if cue(closest.language, "leans_back").match(closest.text):
+        return ""
+    for other in others:
+        if len(before ^ _before(other, closest, shared)) <= len(shared) // 4:
             return other
-    return ""
+    return others[0] if len(others) == 1 and shared == rest else ""
 
 
 def _told_elsewhere(name: str, claim: Statement, source: Source, closest: Statement) -> bool:
-    """Whether a sentence that does have the name covers the claim, or a part that this one lacks."""
+    """Whether a sentence with the name covers the claim, or a part that this one lacks."""
     shared = _shared(name, claim, closest)
     return any(
         len(own) >= len(shared) or len(own - shared) >= 2

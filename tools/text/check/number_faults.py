@@ -2,6 +2,7 @@
 
 import re
 from collections.abc import Iterator
+from math import inf
 
 from tools.text.check.finding import Finding
 from tools.text.check.quantities import unstated
@@ -9,11 +10,12 @@ from tools.text.check.quantity import CALENDAR, Quantity
 from tools.text.check.source import Excerpt, Source
 from tools.text.check.statement import Statement
 
-SAME_SENTENCE, SENTENCE_BEFORE = 0.5, 0.35
+SHARED, OTHER_CLAUSE, SENTENCE_BEFORE = 0.9, 0.3, 0.3
 """What a word counts for in a number's setting, against 1 in its own clause."""
 NAME_WEIGHT = 2.0
-CLEAR_LEAD = 1.15
+CLEAR_LEAD = 0.2
 CLOSE = 0.5
+CONTRAST = {"compar", "versus", "wherea"}
 ROLE = re.compile(r"\b(from|to|by) (?:(?:about|around|nearly|roughly|almost|over|just|an?) )?$")
 
 
@@ -46,38 +48,33 @@ def _misplaced(
     quantity: Quantity, claim: Statement, source: Source, excerpt: Excerpt
 ) -> Iterator[Finding]:
     """The source has the number, but the claim's words around it fit another one better."""
-    if quantity.loose or "respectively" in claim.text + source.joined(excerpt.rows):
+    is_date = quantity.kind in CALENDAR
+    if quantity.loose or quantity.kind == "code" or excerpt.share < CLOSE:
         return
-    if any(map(quantity.follows_from, source.title.quantities)) and quantity.kind in CALENDAR:
+    if "respectively" in claim.text + source.joined(excerpt.rows):
+        return
+    if is_date and any(map(quantity.follows_from, source.title.quantities)):
         return
     places = [
-        (_fit(quantity, claim, stated, source, row), row, stated)
+        (row, stated)
         for row, sentence in enumerate(source.sentences)
         for stated in sentence.quantities
         if quantity.follows_from(stated)
     ]
-    rivals = [
-        (_fit(quantity, claim, stated, source, row), row, stated)
-        for row in excerpt.rows
-        for stated in source.sentences[row].quantities
-        if quantity.rivals(stated) and not stated.loose and not _shares_clause(stated, row, places, source)
-    ]  # fmt: skip
-    if not places or not rivals or excerpt.closest_share < CLOSE:
-        return
-    own = max(fit for fit, _, _ in places)
-    fit, row, rival = max(rivals, key=lambda place: place[0])
-    if fit > own * CLEAR_LEAD + 0.05:
-        reason = (
-            f"The source gives “{rival.text}” for this; “{quantity.text}” is for something else."
-        )
-        yield Finding(reason, row=row)
-
-
-def _shares_clause(
-    stated: Quantity, row: int, places: list[tuple[float, int, Quantity]], source: Source
-) -> bool:
-    clause = source.sentences[row].clause_at(stated.start)
-    return any(at == row and place.start in clause for _, at, place in places)
+    own = max((_fit(quantity, claim, stated, source, row) for row, stated in places), default=inf)
+    for row in excerpt.rows[: 1 if is_date else None]:
+        sentence = source.sentences[row]
+        for rival in sentence.quantities:
+            clause = sentence.clause_at(rival.start)
+            beside = any(at == row and place.start in clause for at, place in places)
+            if rival.loose or beside or not quantity.rivals(rival):
+                continue
+            takers = [other for other in claim.quantities if other.follows_from(rival)]
+            best = max([own, *(_fit(other, claim, rival, source, row) for other in takers)])
+            lead = _fit(quantity, claim, rival, source, row) - best
+            if lead > CLEAR_LEAD:
+                reason = f"The source gives “{rival.text}” for this, not “{quantity.text}”."
+                yield Finding(reason, row=row, firm=bool(quantity.kind) and not is_date)
 
 
 def _fit(quantity: Quantity, claim: Statement, stated: Quantity, source: Source, row: int) -> float:
@@ -94,16 +91,18 @@ def _fit(quantity: Quantity, claim: Statement, stated: Quantity, source: Source,
 
 
 def _setting(quantity: Quantity, sentence: Statement) -> dict[str, float]:
-    """A clause with no number of this kind belongs to all of the sentence's numbers."""
+    """In "sales were 5% in May, against 3% in June", the 3% shares "sales" but not "May"."""
     own = sentence.clause_at(quantity.start)
     alike = [q for q in sentence.quantities if q.kind == quantity.kind]
     taken = [sentence.clause_at(q.start) for q in alike if q.start not in own]
+    has_subject = bool(sentence.stems_in(range(own.start, quantity.start)) - CONTRAST)
     setting: dict[str, float] = {}
     for term in sentence.terms:
         if any(q.start <= term.start < q.end for q in alike):
             continue
-        elsewhere = any(term.start in clause for clause in taken)
-        worth = SAME_SENTENCE if elsewhere else 1 if term.start in own or not taken else 0.9
+        worth = 1.0 if term.start in own else SHARED
+        if any(term.start in clause for clause in taken):
+            worth = SHARED if term.start < alike[0].start and not has_subject else OTHER_CLAUSE
         setting[term.stem] = max(worth, setting.get(term.stem, 0))
     return setting
 

@@ -36,6 +36,7 @@ RANGE = re.compile(r" ?(?:[-–—]|to|and|or|bis|und|a|y|à|et) ?")
 HEADING_SCALE = re.compile(r"(?:\bin |\(\W{0,3}|[$€£] ?)(thousand|million|billion|mn|bn)s?\b", re.I)
 MARKS = re.compile(r"\[\d[\d, –-]*\]|https?://\S+")
 COUNTED = re.compile(r" (\w+ )?(people|\w{3,}[^s]s)\b")  # "5m users" are not metres
+MODEL = re.compile(r"(\w [A-Z]\w+|\b([Vv]ersion|[Tt]ype|[Pp]hase)) $")  # the Aster 5, type 2
 LONGEST_NUMBER = 40
 
 
@@ -118,6 +119,7 @@ def _numbers(text: str, language: str) -> Iterator[Quantity]:
 def _read(match: re.Match[str], parts: dict[str, str | None], language: str) -> Quantity:
     text, digits = match.string, parts["digits"] or ""
     place = match[0], match.start(), match.end()
+    before = text[max(0, match.start() - 24) : match.start()]
     if digits:
         number = numerals.read_digits(digits[:LONGEST_NUMBER], language)
     else:
@@ -129,12 +131,10 @@ def _read(match: re.Match[str], parts: dict[str, str | None], language: str) -> 
     kind, factor, scale = _measure(parts, text[match.end() : match.end() + 20])
     if not kind and scale == 1 and re.fullmatch(r"1\d{3}|20\d\d|2100", digits):
         return Quantity(*place, float(number), "year")
-    if (
-        digits
-        and not parts["currency"]
-        and re.search(r"[A-Za-z]$|[A-Z]-$", text[: match.start()][-2:])
-    ):
+    if digits and not parts["currency"] and re.search(r"[A-Za-z]$|[A-Z]-$", before):
         return Quantity(*place, float(number), "code", loose=True)  # A320, COVID-19
+    if not kind and scale == 1 and re.fullmatch(r"\d\d?", digits) and MODEL.search(before):
+        return Quantity(*place, float(number), "code")
     exponent = int(number.as_tuple().exponent) or int(number.normalize().as_tuple().exponent)
     return Quantity(
         *place,

@@ -70,6 +70,7 @@ class Source:
                 break
             rows.append(row)
             held = np.maximum(held, matches.held[row])
+        rows = list(dict.fromkeys([*rows, int(np.argmax(matches.similarity[:-1]))]))
         anywhere = matches.held.max(axis=0)
         return Excerpt(
             rows=rows,

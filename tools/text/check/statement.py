@@ -15,6 +15,11 @@ CLAUSE_END = re.compile(
 )
 
 
+OPENER = re.compile(r"\w+ly,|\w{4,}(ing|ed)\b|[\w-]+(:| (the|an?|your)\b)")
+"""A first word that is an adverb, a verb or a label, whose capital makes it no name."""
+SHORT_FORMS = ("US", "UK", "EU", "UN", "AI", "NZ", "NY", "LA", "GM", "GE")
+
+
 @dataclass(frozen=True)
 class Term:
     stem: str
@@ -50,6 +55,8 @@ class Statement:
             name
             for name in proper_names(self.text, self.language)
             if not any(q.start <= self.text.find(name) < q.end for q in self.quantities)
+            and sum(map(str.isalpha, name)) > 1
+            and not (self.text.startswith(name) and " " not in name and OPENER.match(self.text))
         ]
 
     @cached_property
@@ -97,7 +104,4 @@ class Statement:
 
 def _initials(name: str) -> set[str]:
     capitals = "".join(filter(str.isupper, name))
-    return {capitals} if len(capitals) > 1 and (len(capitals) > 2 or capitals in SHORT) else set()
-
-
-SHORT = ("US", "UK", "EU", "UN", "AI", "NZ", "NY", "LA", "GM", "GE")
+    return {capitals} if len(capitals) > 2 or capitals in SHORT_FORMS else set()

@@ -11,6 +11,8 @@ class Verdict(Record):
     quote: str = ""
     """The closest sentence. It stands exactly in one of the texts of the evidence."""
     reason: str = ""
+    conflict: bool = False
+    """The source says something different, as against saying nothing."""
 
     @property
     def holds(self) -> bool:

@@ -8,7 +8,7 @@ from tools.text.check.finding import Finding
 from tools.text.check.source import Excerpt, Source
 from tools.text.check.statement import Statement
 
-CLOSE = 0.45
+CLOSE = 0.55
 """Below this share of the claim's words, the closest sentence is about something else."""
 REACH = 3
 """How many terms after it a "not" or a "will" governs."""
@@ -20,7 +20,7 @@ def wording_faults(claim: Statement, source: Source, excerpt: Excerpt) -> Iterat
     row = excerpt.rows[0]
     closest = source.sentences[row]
     yield from refutation(claim, source, row)
-    for compare in (_negation, _direction, _period, _certainty):
+    for compare in (_negation, _direction, _period, _certainty, _attribution):
         yield from compare(claim, closest)
 
 
@@ -95,6 +95,16 @@ def _certainty(claim: Statement, closest: Statement) -> Iterator[Finding]:
                 yield Finding(reason, "partly", firm=same_figure)
 
 
+def _attribution(claim: Statement, closest: Statement) -> Iterator[Finding]:
+    word = cues.CONTESTED.search(closest.text)
+    if word and not cues.TENTATIVE.search(claim.text) and not cues.CONTESTED.search(claim.text):
+        speaker = closest.stems_in(range(word.end())) - closest.stems_in(
+            range(word.end(), len(closest.text))
+        )
+        if _governed(word, closest) & claim.stems and not speaker & claim.stems:
+            yield Finding(f"The source gives this as someone's view (“{word[0]}”).", "partly")
+
+
 def _governed(word: re.Match[str], sentence: Statement) -> set[str]:
     stop = max(sentence.clause_at(word.start()).stop, word.end())
     stop = len(sentence.text) if sentence.text[word.end() :].startswith(":") else stop
@@ -103,6 +113,11 @@ def _governed(word: re.Match[str], sentence: Statement) -> set[str]:
 
 
 def _match(word: re.Match[str], claim: Statement, other: re.Match[str], closest: Statement) -> int:
-    """How many terms the clauses of the two words share."""
+    """How many terms and numbers the clauses of the two words share."""
     ours = claim.stems_in(claim.clause_at(word.start())) - claim.stems_of(word[0])
-    return len(ours & closest.stems_in(closest.clause_at(other.start())))
+    clause = closest.clause_at(other.start())
+    stated = [q for q in closest.quantities if q.start in clause]
+    own = [q for q in claim.quantities if q.start in claim.clause_at(word.start())]
+    return len(ours & closest.stems_in(clause)) + 2 * sum(
+        any(map(q.follows_from, stated)) for q in own
+    )
