@@ -1,0 +1,180 @@
+"""Examinations of the rows themselves: outliers, related columns and natural groups."""
+
+from collections.abc import Sequence
+from itertools import combinations
+
+from tools.analysis.plan import Filter
+from tools.analysis.takeaways.sentences import Piece, joined
+from tools.analysis.wording import listed
+from tools.evidence import Claim
+from tools.insights.insight import Trial
+from tools.insights.metrics import (
+    COST_WORDS,
+    PERCENT,
+    PROFIT_WORDS,
+    adds_up,
+    commonest_currency,
+    spaced,
+)
+from tools.insights.study import Sheet, Study
+from tools.tables.measures import HEADLINE_WORDS
+from tools.tables.names import words
+from tools.tables.rates import QUANTITY_WORDS
+from tools.tables.table import Column
+
+MOST_COLUMNS = 10
+MOST_CLUSTERED = 4
+CONTINUOUS = 30
+"""Fewer different values than this form lumps that would pass for groups."""
+MOST_PAIRS_TOLD = 3
+CLEAR = 1e-4
+LEDGER_WORDS = HEADLINE_WORDS | COST_WORDS | PROFIT_WORDS | QUANTITY_WORDS | {"tax", "price"}
+VARIANT_WORDS = {"min", "max", "mean", "avg", "median", "low", "high", "open", "close", "adj"}
+
+
+def outliers(study: Study, columns: Sequence[Column]) -> Trial | None:
+    columns = columns[:MOST_COLUMNS]
+    if not columns:
+        return None
+    named = sorted(study.labels, key=lambda it: it.distinct < study.table.rows / 2)[:2]
+    labels = [it.name for it in named] + list(study.timeline.columns if study.timeline else ())
+    names, only = [it.name for it in columns], _one_currency(study, columns)
+    sheet = study.run(
+        "outliers", "Extreme values", {}, columns=[*names, *labels], only=only, measures=names,
+        labels=list(dict.fromkeys(labels)),
+    )  # fmt: skip
+    if not sheet.rows:
+        return None
+    column = columns[names.index(sheet.text("Column"))]
+    formats = dict.fromkeys(["Value", "Median", "Nearest other"], column.format)
+    sheet = sheet.formatted(formats | {"Share of total": PERCENT})
+    name, is_one = spaced(column.name) + _scope(only), sheet.figure("Outliers") <= 1
+    where: Piece = [" (", sheet["Where"], ")"] if sheet.text("Where") else ""
+    opening: Piece = (
+        f"One value of {name} is an outlier: "
+        if is_one
+        else [sheet["Outliers"], f" values of {name} are outliers: the furthest is "]
+    )
+    claims = [
+        sheet.say(
+            opening, sheet["Value"], " in data row ", sheet["Row"], where, ", where the median is ",
+            sheet["Median"], " and no other row goes beyond ", sheet["Nearest other"],
+        )
+    ]  # fmt: skip
+    if adds_up(column, study.table) and sheet.figure("Share of total") >= 0.01:
+        subject = "That row alone makes up " if is_one else "Those rows make up "
+        claims.append(sheet.say(subject, sheet["Share of total"], " of the total"))
+    return sheet.trial(
+        "outlier",
+        f"Some values of {name} lie further out than the spread of the rest explains.",
+        claims,
+        otherwise="No value lies further out than the spread of the others explains",
+        measure=name,
+        about=column.name,
+        action=f"Check the extreme {'value' if is_one else 'values'} of {name} against the source"
+        " before relying on totals or averages, which here include every row.",
+        title=f"Extreme values of {name}",
+    )
+
+
+def relationships(study: Study, columns: Sequence[Column]) -> Trial | None:
+    columns = columns[:MOST_COLUMNS]
+    if len(columns) < 2:
+        return None
+    names, timeline = [it.name for it in columns], study.timeline
+    dated = [it for it in study.table.columns if timeline and it.name in timeline.columns]
+    order = [it.name for it in dated if it.distinct == study.table.rows]
+    only = _one_currency(study, columns)
+    sheet = study.run(
+        "relationships",
+        f"Relationships between the measures{_scope(only)}",
+        {},
+        columns=[*names, *order],
+        only=only,
+        measures=names,
+        order=order,
+        obvious=[(a.name, b.name) for a, b in combinations(columns, 2) if _is_obvious(a, b)],
+    )
+    if not sheet.rows:
+        return None
+    clear = [
+        row
+        for row in sheet.rows[1:MOST_PAIRS_TOLD]
+        if sheet.figure("p-value", row) < CLEAR and sheet.figure("Effect", row)
+    ]
+    first, second = spaced(sheet.text("First")), spaced(sheet.text("Second"))
+    return sheet.trial(
+        "relationship",
+        f"There is a relationship between {first} and {second}.",
+        [_related(sheet, row, bool(order)) for row in [0, *clear]],
+        otherwise="No two measures are clearly related, leaving aside any derived from another",
+        measure=first,
+        about=second,
+        action=f"Before acting on the link between {first} and {second}, test it or rule out a"
+        " common cause: moving together does not show that one drives the other.",
+    )
+
+
+def _related(sheet: Sheet, row: int, in_changes: bool) -> Claim:
+    first, second = (spaced(sheet.text(side, row)) for side in ("First", "Second"))
+    is_positive = sheet.figure("Rank correlation", row) > 0
+    if in_changes:
+        link = f"When {second} rises, {first} tends to {'rise' if is_positive else 'fall'}"
+    else:
+        link = (
+            f"Where {second} is higher, {first} tends to be {'higher' if is_positive else 'lower'}"
+        )
+    return sheet.say(link, " (rank correlation ", sheet.at(row, "Rank correlation"), ")")
+
+
+def _is_obvious(first: Column, second: Column) -> bool:
+    """Parts of one sale grow with its size, and the low and high of one thing move together."""
+    a, b = set(words(first.name)), set(words(second.name))
+    for one, other in ((first, second), (second, first)):
+        if one.ratio and other.name in (one.ratio.numerator, one.ratio.denominator):
+            return True
+    is_demand = "price" in a | b and bool(QUANTITY_WORDS & (a | b))
+    is_ledger = all(it & LEDGER_WORDS and len(it - LEDGER_WORDS - {"unit"}) == 0 for it in (a, b))
+    return (is_ledger and not is_demand) or a - VARIANT_WORDS == b - VARIANT_WORDS
+
+
+def clusters(study: Study, columns: Sequence[Column]) -> Trial | None:
+    rows = study.table.rows
+    columns = [it for it in columns if it.distinct >= CONTINUOUS and it.missing < rows / 5]
+    columns = columns[:MOST_CLUSTERED]
+    if len(columns) < 2:
+        return None
+    names, only = [it.name for it in columns], _one_currency(study, columns)
+    formats = {f"Median {it.name}": it.format for it in columns} | {"Share of rows": PERCENT}
+    title = f"Natural groups of rows{_scope(only)}"
+    sheet = study.run("clusters", title, formats, columns=names, only=only, measures=names)
+    if not sheet.rows:
+        return None
+    by = listed([spaced(name) for name in names])
+    claims = [
+        sheet.say(
+            f"The rows fall into separate groups by {by}, the largest holding ",
+            sheet["Share of rows"],
+        )
+    ]
+    for row in sheet.rows:
+        medians = [[f"{spaced(name)} ", sheet.at(row, f"Median {name}")] for name in names]
+        claims.append(sheet.say(
+            sheet.at(row, "Group"), " (", sheet.at(row, "Share of rows"), ") has median ",
+            joined(medians),
+        ))  # fmt: skip
+    return sheet.trial(
+        "clusters",
+        f"The rows fall into separate groups by {by}.",
+        claims,
+        otherwise=f"The rows do not fall into separate groups by {by}",
+        action="Treat the natural groups separately, since an overall average describes none well.",
+    )
+
+
+def _one_currency(study: Study, columns: Sequence[Column]) -> Filter | None:
+    return next(filter(None, (commonest_currency(it, study.table) for it in columns)), None)
+
+
+def _scope(only: Filter | None) -> str:
+    return f" in {only.values[0]}" if only else ""

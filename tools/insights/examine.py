@@ -1,0 +1,146 @@
+"""Tests a table for the patterns that an analyst would look for, and ranks those that hold."""
+
+import math
+from collections import Counter
+from collections.abc import Callable
+from pathlib import Path
+
+from tools.context import RunContext
+from tools.insights import across_groups, among_rows, over_time
+from tools.insights.insight import Insight, Kind, Trial
+from tools.insights.metrics import ROW_COUNT, Metric, metrics, numbers
+from tools.insights.study import Study
+from tools.insights.timeline import Timeline
+from tools.sandbox.errors import CodeError
+from tools.sandbox.session import Session
+from tools.tables.table import Table
+
+FALSE_ALARMS = 0.01
+"""The chance that a table of pure noise yields any finding at all."""
+SMALLEST_EFFECT = 0.12
+FEWEST_ROWS = 8
+CLEAR = 1e-4
+"""A trial this unlikely by chance is followed up before all are counted."""
+IMPORTANCE: dict[Kind, float] = {
+    "break": 1, "outlier": 0.95, "concentration": 0.9, "trend": 0.85, "segments": 0.7,
+    "season": 0.7, "change": 0.6, "relationship": 0.6, "clusters": 0.3, "forecast": 0.2,
+}  # fmt: skip
+LATER_MEASURE = 0.8
+RETOLD = 0.4
+SAME_STORY: dict[Kind, Kind] = {"segments": "concentration"}
+
+
+def examine(
+    table: Table, folder: Path, session: Session, context: RunContext, focus: str | None = None
+) -> list[Insight]:
+    """Every hypothesis tested, those that held first, by score.
+
+    `folder` holds the table's Parquet file. `focus` names the one measure to examine, such as
+    "margin".
+    """
+    return examine_study(Study(table, folder, session, context), focus)
+
+
+def examine_study(study: Study, focus: str | None = None) -> list[Insight]:
+    if study.table.rows < FEWEST_ROWS:
+        return []
+    trials = _Trials(study)
+    chosen = metrics(study.table, focus)
+    for place, metric in enumerate(chosen):
+        trials.weight = LATER_MEASURE if place else 1
+        trials.of_metric(metric, is_lead=place == 0, is_main=place < 2)
+    is_focused = bool(focus) and len(chosen) == 1
+    if not is_focused and not any(metric.is_total for metric in chosen):
+        trials.weight = LATER_MEASURE / 2 if chosen else 1
+        trials.of_rows(has_measures=bool(chosen))
+    trials.weight = 1
+    leading = chosen[0].columns if chosen else ()
+    columns = sorted(numbers(study.table), key=lambda it: it.name not in leading)
+    own = [it for it in columns if it.name in leading or not is_focused]
+    trials.add(lambda: among_rows.outliers(study, own))
+    trials.add(lambda: among_rows.relationships(study, columns))
+    if not is_focused:
+        trials.add(lambda: among_rows.clusters(study, columns))
+    return judged(trials.made)
+
+
+class _Trials:
+    def __init__(self, study: Study) -> None:
+        self.study = study
+        self.made: list[Trial] = []
+        self.weight = 1.0
+
+    def add(self, examination: Callable[[], Trial | None]) -> Trial | None:
+        """The trial, if it is clear enough to follow up."""
+        try:
+            trial = examination()
+        except CodeError as error:
+            self.study.context.progress("notice", f"One examination was left out: {error}")
+            return None
+        if trial is None:
+            return None
+        self.made.append(trial.model_copy(update={"weight": self.weight}))
+        return trial if trial.p_value < CLEAR and trial.effect >= SMALLEST_EFFECT else None
+
+    def of_metric(self, metric: Metric, is_lead: bool, is_main: bool) -> None:
+        study, dimensions = self.study, self.study.dimensions(metric)
+        if study.timeline:
+            self.over_time(metric, study.timeline, is_lead, is_main)
+        if is_main:
+            self.add(lambda: across_groups.concentration(study, metric, dimensions))
+        first = self.add(lambda: across_groups.segments(study, metric, dimensions))
+        if is_lead:
+            members = across_groups.entities(study)
+            self.add(lambda: across_groups.concentration(study, metric, members))
+        if is_lead and first:
+            others = [name for name in dimensions if name != first.insight.about]
+            self.add(lambda: across_groups.segments(study, metric, others))
+
+    def of_rows(self, has_measures: bool) -> None:
+        study, timeline = self.study, self.study.timeline
+        if timeline and study.table.rows >= 3 * timeline.length:
+            self.over_time(ROW_COUNT, timeline, not has_measures, not has_measures)
+        if not has_measures:
+            groups = [*study.dimensions(ROW_COUNT), *across_groups.entities(study)]
+            self.add(lambda: across_groups.concentration(study, ROW_COUNT, groups))
+
+    def over_time(self, metric: Metric, timeline: Timeline, is_lead: bool, is_main: bool) -> None:
+        study = self.study
+        course = self.add(lambda: over_time.trend(study, metric, timeline))
+        if not is_main:
+            return
+        season = self.add(lambda: over_time.season(study, metric, timeline))
+        self.add(lambda: over_time.change(study, metric, timeline, bool(season)))
+        if is_lead and timeline.is_daily and timeline.grain in ("week", "month"):
+            self.add(lambda: over_time.season(study, metric, timeline.recent_days()))
+        if is_lead and (pattern := course or season):
+            self.add(lambda: over_time.forecast(study, metric, timeline, pattern, bool(season)))
+
+
+def judged(trials: list[Trial]) -> list[Insight]:
+    """Holm's correction across the trials, then a score for each that survives it."""
+    insights, corrected = [], 0.0
+    for place, trial in enumerate(sorted(trials, key=lambda trial: trial.p_value)):
+        corrected = min(max(corrected, trial.p_value * (len(trials) - place)), 1)
+        verdict: dict[str, object] = {"claims": [trial.otherwise], "action": ""}
+        if corrected < FALSE_ALARMS and trial.effect >= SMALLEST_EFFECT:
+            strength = min(0.7 - math.log10(max(corrected, 1e-12)) / 20, 1)
+            size = math.sqrt(trial.effect) * IMPORTANCE[trial.insight.kind] * trial.weight
+            verdict = {"held": True, "score": size * strength}
+        insights.append(trial.insight.model_copy(update=verdict | {"p_value": corrected}))
+    return _ranked(insights)
+
+
+def story(insight: Insight) -> tuple[Kind, str]:
+    return SAME_STORY.get(insight.kind, insight.kind), insight.about
+
+
+def _ranked(insights: list[Insight]) -> list[Insight]:
+    """A story that is told again with another measure gives way to new ones."""
+    told: Counter[tuple[Kind, str]] = Counter()
+    ranked = []
+    for insight in sorted(insights, key=lambda insight: -insight.score):
+        score = round(insight.score * RETOLD ** told[story(insight)], 4)
+        ranked.append(insight.model_copy(update={"score": score}))
+        told[story(insight)] += 1
+    return sorted(ranked, key=lambda insight: (not insight.held, -insight.score))

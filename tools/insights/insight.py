@@ -1,0 +1,46 @@
+"""One hypothesis about a table, and what came of testing it."""
+
+from typing import Literal
+
+from tools.evidence import Claim, Computation
+from tools.records import Record
+
+Kind = Literal[
+    "break", "outlier", "concentration", "trend", "segments", "change", "season",
+    "relationship", "clusters", "forecast",
+]  # fmt: skip
+
+
+class Insight(Record):
+    kind: Kind
+    hypothesis: str
+    """One sentence, with no figure in it."""
+    held: bool = False
+    """It beat chance after correcting for every comparison made, and is large enough to matter."""
+    score: float = 0
+    """From 0 to 1, by size and strength. It is 0 unless the hypothesis held."""
+    claims: list[Claim]
+    """What was found, the main sentence first. If it did not hold, they say so."""
+    computation: Computation
+    measure: str = ""
+    """What was examined, such as "Total revenue"."""
+    about: str = ""
+    """The column or period at its centre. Insights alike in this and in kind tell one story."""
+    p_value: float = 1
+    """Corrected for every comparison made."""
+    action: str = ""
+    """What a reader might do about it. This is advice, and holds no figure."""
+
+
+class Trial(Record):
+    """An insight worded as if it held, until all the comparisons have been counted."""
+
+    insight: Insight
+    p_value: float
+    """Corrected only for the comparisons within its own computation."""
+    effect: float
+    """Its size, from 0 to 1."""
+    otherwise: Claim
+    """What to say if it does not hold."""
+    weight: float = 1
+    """How much its measure matters."""

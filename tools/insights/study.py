@@ -1,0 +1,170 @@
+"""One table under examination: fills a recipe in, runs it in the sandbox and reads its result."""
+
+import html
+from collections.abc import Mapping, Sequence
+from dataclasses import dataclass
+from functools import cached_property
+from pathlib import Path
+
+from jinja2 import Environment, FileSystemLoader, StrictUndefined
+
+from tools.analysis.compiler.charts import axis
+from tools.analysis.compiler.script import Script
+from tools.analysis.compiler.selection import select_rows
+from tools.analysis.periods import frequency
+from tools.analysis.plan import Filter, Plan
+from tools.analysis.schema import Schema
+from tools.analysis.takeaways.sentences import At, Piece, Result
+from tools.context import RunContext
+from tools.evidence import CellFormat, Claim
+from tools.insights.insight import Insight, Kind, Trial
+from tools.insights.metrics import Metric, spaced
+from tools.insights.timeline import Timeline, find_timeline, period_format
+from tools.sandbox.session import Session
+from tools.tables.names import words
+from tools.tables.table import Column, Table
+
+MOST_DIMENSIONS = 6
+MOST_GROUPS = 60
+LONGEST_LABEL = 60
+BARE_VALUES = {"yes", "no", "y", "n", "true", "false", "none", "other", "low", "medium", "high"}
+CALENDAR_WORDS = {"month", "quarter", "year", "week", "day", "date", "period"}
+
+
+class Code(str):
+    """Text that goes into a recipe as it is. Every other value goes in as a Python literal."""
+
+
+RECIPES = Environment(
+    loader=FileSystemLoader(Path(__file__).parent / "recipes"),
+    undefined=StrictUndefined,
+    line_statement_prefix="%%",
+    keep_trailing_newline=True,
+    finalize=lambda value: value if isinstance(value, Code) else repr(value),
+)
+RECIPES.filters |= {"code": Code, "label": lambda text: html.escape(text, quote=False)}
+RECIPES.globals |= {"axis": axis, "frequency": frequency, "period_format": period_format}
+
+
+class Sheet(Result):
+    """A recipe's result. A test has `p-value` and `Effect` columns, or no rows if it cannot run."""
+
+    def __getitem__(self, column: str) -> At:
+        return self.at(0, column)
+
+    def formatted(self, formats: Mapping[str, CellFormat]) -> "Sheet":
+        known = {name: it for name, it in formats.items() if name in self.computation.columns}
+        return Sheet(self.computation.model_copy(update={"formats": known}), self.script)
+
+    def text(self, column: str, row: int = 0) -> str:
+        return str(self.value(self.at(row, column)))
+
+    def figure(self, column: str, row: int = 0) -> float:
+        return self.number(self.at(row, column)) or 0
+
+    def has(self, column: str, row: int = 0) -> bool:
+        return self.value(self.at(row, column)) is not None
+
+    def group(self, row: int, by: str) -> list[Piece]:
+        """ "North", or "class 3" where the value alone says little."""
+        value = self.text("Group", row).lower()
+        is_bare = value in BARE_VALUES or len(value) < 3 or not any(map(str.isalpha, value))
+        name = self.at(row, "Group")
+        return [f"{spaced(by)} “", name, "”"] if is_bare else [name]
+
+    def group_name(self, row: int, by: str) -> str:
+        return self.say(self.group(row, by)).text.removesuffix(".")
+
+    def trial(
+        self,
+        kind: Kind,
+        hypothesis: str,
+        claims: list[Claim],
+        *,
+        otherwise: str,
+        measure: str = "",
+        about: str = "",
+        action: str = "",
+        title: str = "",
+    ) -> Trial:
+        titled = self.computation.model_copy(update={"title": title or self.computation.title})
+        insight = Insight(
+            kind=kind,
+            hypothesis=hypothesis,
+            claims=[_opened(claim) for claim in claims],
+            computation=titled,
+            measure=measure,
+            about=about,
+            action=action,
+        )
+        denial = self.say(otherwise)
+        tests = denial.citations[0].model_copy(update={"cells": [self["p-value"], self["Effect"]]})
+        return Trial(
+            insight=insight,
+            p_value=min(self.figure("p-value"), 1) if self.has("p-value") else 1,
+            effect=min(self.figure("Effect"), 1),
+            otherwise=denial.model_copy(update={"citations": [tests]}),
+        )
+
+
+def _opened(claim: Claim) -> Claim:
+    return claim.model_copy(update={"text": claim.text[:1].upper() + claim.text[1:]})
+
+
+@dataclass
+class Study:
+    table: Table
+    folder: Path
+    """Where the table's Parquet file is."""
+    session: Session
+    context: RunContext
+
+    @cached_property
+    def timeline(self) -> Timeline | None:
+        return find_timeline(self.table, self.folder)
+
+    @cached_property
+    def labels(self) -> list[Column]:
+        """Columns whose values name things: a few named groups first, then flags and long lists."""
+        found = [
+            it
+            for it in self.table.columns
+            if it.role in ("category", "text", "id")
+            and it.distinct > 1
+            and it.missing <= self.table.rows / 2
+            and all(len(str(value)) <= LONGEST_LABEL for value, _ in it.top[:10])
+            and not (self.timeline and CALENDAR_WORDS.issuperset(words(it.name)))
+        ]
+        return sorted(
+            found, key=lambda it: (it.role != "category", it.type != "text", it.distinct > 30)
+        )
+
+    def dimensions(self, metric: Metric) -> list[str]:
+        """The columns by which a measure can be compared."""
+        own = {*metric.columns, metric.only and metric.only.column}
+        most = min(MOST_GROUPS, self.table.rows / 2)
+        names = [it.name for it in self.labels if it.distinct <= most and it.name not in own]
+        return names[:MOST_DIMENSIONS]
+
+    def run(
+        self,
+        recipe: str,
+        title: str,
+        formats: Mapping[str, CellFormat],
+        *,
+        metric: Metric | None = None,
+        timeline: Timeline | None = None,
+        columns: Sequence[str] = (),
+        only: Filter | None = None,
+        **values: object,
+    ) -> Sheet:
+        """The recipe finds `rows` in place, with `columns` and those of the metric and timeline."""
+        only = metric.only if metric else only
+        plan = Plan(table=self.table.variable, filters=[only] if only else [])
+        script = Script(plan, Schema(plan, [self.table]))
+        needed = [*(metric.columns if metric else ()), *(timeline.columns if timeline else ())]
+        select_rows(script, [*needed, *columns], needed)
+        template = RECIPES.get_template(f"{recipe}.py.jinja")
+        script.add(template.render(title=title, metric=metric, timeline=timeline, **values))
+        computation = self.session.attempt(script.code, self.context, title=title).computation
+        return Sheet(computation, script).formatted(formats)
