@@ -23,7 +23,7 @@ NUMBER = re.compile(r"-?\d+(\.(\d+))?")
 def matches(cell: Cell, expected: str) -> bool:
     number = NUMBER.fullmatch(expected.strip())
     if number and isinstance(cell, int | float):
-        return abs(cell - float(expected)) <= 0.5001 * 10 ** -len(number[2] or "")
+        return abs(cell - float(expected)) <= 0.5001 * 0.1 ** len(number[2] or "")
     return str(cell).casefold() == expected.casefold()
 
 
@@ -35,7 +35,9 @@ def verdict(draft: Draft, question: dict[str, Any]) -> str:
     missed = [
         expected
         for _, expected in question["answers"]
-        if not any(matches(it, expected) for it in (cells if NUMBER.fullmatch(expected) else first_name))
+        if not any(
+            matches(it, expected) for it in (cells if NUMBER.fullmatch(expected) else first_name)
+        )
     ]
     if any(NUMBER.fullmatch(expected) for expected in missed):
         return "wrong"
@@ -60,7 +62,13 @@ def main() -> None:
                 print(f"  {draft.message or takeaway(draft)}")
     for name, count in counts.items():
         total = count.total()
-        print(name, "·", ", ".join(f"{it} {count[it]} of {total} ({count[it] / total:.0%})" for it in sorted(count)))
+        print(
+            name,
+            "·",
+            ", ".join(
+                f"{it} {count[it]} of {total} ({count[it] / total:.0%})" for it in sorted(count)
+            ),
+        )
 
 
 if __name__ == "__main__":

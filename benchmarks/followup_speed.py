@@ -29,7 +29,8 @@ def sales(rows: int) -> pd.DataFrame:
     return pd.DataFrame(
         {
             "Order ID": np.arange(rows),
-            "Date": pd.Timestamp("2024-01-01") + pd.to_timedelta(random.integers(0, 731, rows), "D"),
+            "Date": pd.Timestamp("2024-01-01")
+            + pd.to_timedelta(random.integers(0, 731, rows), "D"),
             "Region": random.choice(["North", "South", "East", "West"], rows),
             "Segment": random.choice(["Enterprise", "Consumer", "Small Business"], rows),
             "Product": random.choice([f"Model {number}" for number in range(200)], rows),
@@ -43,7 +44,9 @@ def sales(rows: int) -> pd.DataFrame:
 
 
 def main() -> None:
-    parser = argparse.ArgumentParser(prog="python -m benchmarks.followup_speed", description=__doc__)
+    parser = argparse.ArgumentParser(
+        prog="python -m benchmarks.followup_speed", description=__doc__
+    )
     parser.add_argument("--data", type=Path, help="not used: the table is generated")
     parser.add_argument("--rows", type=int, default=1_000_000)
     parser.add_argument("--repeats", type=int, default=3)

@@ -33,7 +33,9 @@ class Asker:
     def ask(self, question: str, path: Path, history: Sequence[Draft] = ()) -> Draft:
         folder = self._folder / TABLES_FOLDER
         try:
-            tables = self._tables.get(path) or self._tables.setdefault(path, read_tables(path, folder))
+            tables = self._tables.get(path) or self._tables.setdefault(
+                path, read_tables(path, folder)
+            )
         except CitecrewError as error:
             return Draft(question=question, status="failed", message=str(error))
         session = self._sandbox.session(self._folder, tables)
@@ -41,7 +43,9 @@ class Asker:
 
 
 def claims(draft: Draft) -> list[Claim]:
-    return [claim for block in draft.blocks if isinstance(block, Paragraph) for claim in block.claims]
+    return [
+        claim for block in draft.blocks if isinstance(block, Paragraph) for claim in block.claims
+    ]
 
 
 def takeaway(draft: Draft) -> str:

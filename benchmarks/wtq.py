@@ -2,11 +2,14 @@
 
 Most of these questions lie outside the grammar, so this measures whether it knows when to decline.
 An answer is right if the takeaway's first sentence gives the expected values and no rival to them.
+A comparison given in place of a yes or a no counts as wrong, even if it settles the question.
 """
 
 import argparse
+import contextlib
 import json
 import re
+from datetime import datetime
 from pathlib import Path
 
 from agents.draft import Draft
@@ -17,6 +20,8 @@ from tools.tables.names import words
 
 def normal(value: Cell) -> float | str:
     text = str(value).strip()
+    with contextlib.suppress(ValueError):
+        text = datetime.strptime(text, "%B %d, %Y").date().isoformat()  # noqa: DTZ007
     number = re.fullmatch(r"[$€£]?(-?[\d,]*\.?\d+)(%| [a-z]+)?", text)
     return round(float(number[1].replace(",", "")), 2) if number else " ".join(words(text.lower()))
 

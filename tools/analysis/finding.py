@@ -72,10 +72,12 @@ def analyse(
     )
     has_answer = computation.rows and (computation.rows_used or is_count)
     claims = TAKEAWAYS[plan.kind](Result(computation, script)) if has_answer else []
-    return Finding(plan, reading(alike, schema), computation, claims, notices + _caveats(script))
+    return Finding(
+        plan, reading(alike, schema), computation, claims, notices + _caveats(script, computation)
+    )
 
 
-def _caveats(script: Script) -> list[str]:
+def _caveats(script: Script, computation: Computation) -> list[str]:
     plan, schema = script.plan, script.schema
     notices = []
     is_total = bool(plan.measures) and plan.measures[0].adds_up
@@ -85,6 +87,6 @@ def _caveats(script: Script) -> list[str]:
     for label, span in partial_periods(plan, schema).items():
         ending = ", so it is left out of the comparison" if is_set_aside else ""
         notices.append(f"{label} is incomplete: it covers only {span}{ending}.")
-    if blank := [name for name in script.skipped if schema[name].missing or plan.joins]:
-        notices.append(f"Rows with no {listed(blank, 'or')}, if any, were left out.")
+    if script.skipped and computation.rows_used != computation.rows_available:
+        notices.append(f"Any row with no {listed(script.skipped, 'or')} is left out.")
     return notices

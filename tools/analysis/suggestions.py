@@ -70,34 +70,29 @@ def next_questions(plan: Plan, schema: Schema) -> Iterator[str]:
 def other_wordings(question: str, fault: CitecrewError, reader: Reader) -> Iterator[str]:
     """The question with the part that has no place swapped for a near name, or left out."""
     text = tidy(question)
-    if (
-        isinstance(fault, Unplaced)
-        and (token := fault.token)
-        and text[token.start :].startswith(token.text[:1])
-    ):
-        columns = [column for table in reader.tables for column in table.columns]
-        names = [it.name for it in columns]
-        names += [
-            value
-            for it in columns
-            if it.type == "text"
-            for value, _ in it.top
-            if isinstance(value, str)
-        ]
-        near = process.extract(
-            token.text, names, scorer=fuzz.ratio, processor=str.lower, score_cutoff=ALIKE, limit=2
-        )
-        swaps = fault.swaps or [name for name, _, _ in near]
-        if not fault.swaps and token.kind == "unknown":
-            table = reader.tables[-1]
-            is_group = text[: token.start].lower().endswith(("by ", "per ", "each ", "which "))
-            swaps += [it.name for it in _categories(table)[:3]] if is_group else [""]
-            swaps += [] if is_group else [it.name for it in _measures(table)[:2]]
-        for swap in swaps or [""]:
-            before = text[: token.start] if swap else _without_last_link(text[: token.start])
-            yield " ".join(f"{before}{swap}{text[token.end :]}".split()).replace(" ?", "?")
+    token = fault.token if isinstance(fault, Unplaced) else None
+    if isinstance(fault, Unplaced) and token and text[token.start :].startswith(token.text[:1]):
+        before, after = text[: token.start], text[token.end :]
+        for swap in fault.swaps or _swaps(token.text, before.lower(), reader.tables):
+            wording = f"{before if swap else _without_last_link(before)}{swap}{after}"
+            yield " ".join(wording.split()).replace(" ?", "?")
     for table in reversed(reader.tables):
         yield from opening_questions(table)
+
+
+def _swaps(part: str, before: str, tables: list[Table]) -> list[str]:
+    columns = [column for table in tables for column in table.columns]
+    names = [it.name for it in columns]
+    names += [value for it in columns for value, _ in it.top if isinstance(value, str)]
+    near = process.extract(
+        part, names, scorer=fuzz.ratio, processor=str.lower, score_cutoff=ALIKE, limit=2
+    )
+    others = [""]
+    if before.endswith(("by ", "per ", "each ", "which ")):
+        others = [it.name for it in _categories(tables[-1])[:3]]
+    elif not before or before.endswith(("total ", "average ", "median ", "highest ", "lowest ")):
+        others += [it.name for it in _measures(tables[-1])[:2]]
+    return [name for name, _, _ in near] + others
 
 
 def answerable(questions: Iterable[str], reader: Reader, most: int = MOST_OFFERED) -> list[str]:

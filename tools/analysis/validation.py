@@ -106,6 +106,10 @@ def _check_shape(plan: Plan) -> None:
         "A pivot needs two groupings and one measure.": (
             plan.pivot and (kind, len(groups), len(measures)) != ("summary", 2, 1)
         ),
+        "A pie shows the parts of a total, and this is not one; ask for a bar chart.": (
+            plan.style.chart == "pie"
+            and not (measures and measures[0].adds_up and not plan.cumulative)
+        ),
         "A limit within groups needs two groupings.": plan.within and len(groups) < 2,
         "Choose something to group by, so that there is something to rank or keep.": (
             kind in MEASURED and not groups and (is_ranked or plan.having or plan.tally)

@@ -1,5 +1,7 @@
 """A plan and its parts in plain words."""
 
+import re
+
 from tools.analysis.periods import MONTHS, filter_span
 from tools.analysis.plan import Derived, Filter, Group, Measure, Plan, Term
 from tools.analysis.schema import Schema
@@ -15,7 +17,7 @@ AGGREGATES = {
     "count": "Count of",
     "distinct": "Number of different",
     "range": "Range of",
-    "std": "Standard deviation of",
+    "std": "Sample standard deviation of",
     "population std": "Population standard deviation of",
     "var": "Variance of",
     "skew": "Skewness of",
@@ -83,7 +85,7 @@ def filter_label(test: Filter, schema: Schema) -> str:
     is_date = column.type == "date"
     if test.test == "between":
         span = filter_span(test.but(negate=False)) if is_date else None
-        said = f"is in {test.label or span}" if span else f"is between {listed(values)}"
+        said = f"is {during(test.label or str(span))}" if span else f"is between {listed(values)}"
     elif test.test == "contains":
         said = f"is like {listed([f'“{value}”' for value in values], 'or')}"
     elif test.test in ("missing", "outlier"):
@@ -111,9 +113,9 @@ def _is_name(value: Cell) -> bool:
 
 def scope(plan: Plan, schema: Schema) -> str:
     """The filters as they follow a measure in a sentence."""
-    periods = [test.label for test in plan.filters if test.label and not test.negate]
+    periods = [during(test.label) for test in plan.filters if test.label and not test.negate]
     others = [test for test in plan.filters if not test.label or test.negate]
-    when = f" in {listed(periods)}" if periods else ""
+    when = f" {listed(periods)}" if periods else ""
     return when + (f" where {conditions(others, schema)}" if others else "")
 
 
@@ -150,6 +152,21 @@ def ranking_label(plan: Plan) -> str:
     return f"the {end}" if plan.limit == 1 else f"the {plan.limit} {end}"
 
 
+def thresholds(plan: Plan, schema: Schema) -> str:
+    said = []
+    for limit in plan.having:
+        measure = plan.measures[limit.measure]
+        value = format_cell(limit.value, schema.format_of(measure))
+        said.append(f"{in_sentence(measure_label(measure, schema))} {TESTS[limit.test]} {value}")
+    return listed(said)
+
+
+def during(period: str) -> str:
+    if not re.match(r"\d\d? ", period):
+        return f"in {period}"
+    return f"from {period}" if " to " in period else f"on {period}"
+
+
 def year_label(year_start: int) -> str:
     return f"the year starts in {MONTHS[year_start - 1]}"
 
@@ -159,19 +176,16 @@ def reading(plan: Plan, schema: Schema) -> str:
     parts = [title(plan, schema)]
     if plan.filters:
         parts.append(f"where {conditions(plan.filters, schema)}")
-    for limit in plan.having:
-        measure = plan.measures[limit.measure]
-        value = format_cell(limit.value, schema.format_of(measure))
-        label = in_sentence(measure_label(measure, schema))
-        parts.append(
-            f"{'counting' if plan.tally else 'keeping'} those whose {label} {TESTS[limit.test]} {value}"
-        )
+    if plan.having:
+        verb = "counting" if plan.tally else "keeping"
+        parts.append(f"{verb} those whose {thresholds(plan, schema)}")
     if plan.order:
         by = " by change" if plan.kind in ("compare", "growth") else ""
         each = f" in each {group_label(plan.groups[0])}" if plan.within else ""
         parts.append(ranking_label(plan) + by + (" in percent" if plan.relative else "") + each)
-    if plan.yearly:
-        parts.append("against a year before")
+    extras = {"against a year before": plan.yearly, "as a running total": plan.cumulative}
+    extras[f"for the next {plan.horizon}"] = plan.kind == "forecast"
+    parts += [words for words, applies in extras.items() if applies]
     return " ".join(f"{capital(text)}." for text in [", ".join(parts), *_explained(plan, schema)])
 
 

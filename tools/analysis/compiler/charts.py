@@ -3,8 +3,9 @@
 import html
 
 from tools.analysis.compiler.script import Script, cell
+from tools.analysis.periods import partial_periods
 from tools.analysis.plan import ChartType
-from tools.analysis.wording import scope, side_label, title
+from tools.analysis.wording import ranking_label, scope, side_label, title
 from tools.evidence import CellFormat
 
 MOST_BARS = 25
@@ -51,9 +52,8 @@ def by_group(script: Script, columns: list[str]) -> None:
         script.add("figure = go.Figure([")
         for name in columns:
             label = repr(_text(name))
-            script.add(
-                f"    {_trace(script, chart, 'shown', along, name, label, is_flat, not columns[1:])},"
-            )
+            trace = _trace(script, chart, "shown", along, name, label, is_flat, not columns[1:])
+            script.add(f"    {trace},")
         script.add("])")
     is_calendar = is_ordered and group.grain in FINE and chart != "bar"
     names = axis(along, category=not is_calendar)
@@ -134,7 +134,11 @@ def axis(
 def layout(script: Script, *axes: dict[str, object], note: str = "", **extras: object) -> None:
     plan = script.plan
     heading = plan.style.title or title(plan, script.schema)
-    subtitle = "; ".join(filter(None, [scope(plan, script.schema).strip(), note]))
+    notes = [scope(plan, script.schema).strip(), note]
+    notes += [ranking_label(plan)] if plan.limit and (plan.limit > 1 or plan.within) else []
+    if plan.kind != "forecast":
+        notes += [f"{name} is incomplete" for name in partial_periods(plan, script.schema)]
+    subtitle = "; ".join(filter(None, notes))
     settings: dict[str, object] = {"title_text": _text(heading)}
     if subtitle:
         settings["title_subtitle_text"] = _text(subtitle)
@@ -223,7 +227,15 @@ def _trace(
     shared = f"name={name}, {data}" + (colour(script) if single else "")
     if style.labels:
         is_percent = (script.formats.get(size) or script.formats[script.labels[0]]).percent
-        template = f"%{{{'x' if is_flat else 'y'}:{'.1%' if is_percent else ',.2~f'}}}"
+        is_total = bool(script.plan.measures) and script.plan.measures[0].aggregate == "sum"
+        digits = (
+            ".1%"
+            if is_percent
+            else ".3~s"
+            if is_total and not script.plan.measures[0].over
+            else ",.2~f"
+        )
+        template = f"%{{{'x' if is_flat else 'y'}:{digits}}}"
         shared += f", texttemplate={template!r}"
     if chart in ("bar", "heatmap"):
         return f"go.Bar({shared})"
@@ -238,11 +250,11 @@ def _trace(
 
 def _pie(script: Script, along: str, size: str) -> None:
     script.add(
-        f"slices = result.groupby({along!r}, sort=False)[{size!r}].sum().sort_values(ascending=False)",
+        f"slices = result.groupby({along!r})[{size!r}].sum().sort_values(ascending=False)",
         f"if len(slices) > {MOST_SERIES + 1}:",
         f"    slices = pd.concat([slices.iloc[:{MOST_SERIES}], "
         f"pd.Series({{'All others': slices.iloc[{MOST_SERIES}:].sum()}})])",
         "figure = go.Figure(go.Pie(labels=slices.index.astype(str), values=slices, hole=0.4, "
-        "sort=False, direction='clockwise', textinfo='label+percent'))",
+        "sort=False, direction='clockwise', textinfo='percent'))",
     )
     layout(script)

@@ -44,7 +44,7 @@ def columns(script: Script) -> None:
     script.frame("result =", gaps | {"Different values": "rows.nunique()"}, one_row=False)
     script.add(
         "result = result.rename_axis('Column').reset_index()",
-        f"result = result.sort_values('Blank', ascending={plan.order == 'ascending'!r}, kind='stable')",
+        f"result = result.sort_values('Blank', ascending={plan.order == 'ascending'!r})",
     )
     if names[1:] and plan.style.chart != "none" and any(script.schema[it].missing for it in names):
         script.add(

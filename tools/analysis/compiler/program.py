@@ -2,7 +2,7 @@
 
 from collections.abc import Callable
 
-from tools.analysis.compiler import listings, measures, statistics
+from tools.analysis.compiler import forecast, listings, measures, statistics
 from tools.analysis.compiler.script import Script
 from tools.analysis.plan import Kind, Plan
 from tools.analysis.schema import Schema
@@ -19,7 +19,7 @@ WRITERS: dict[Kind, Callable[[Script], None]] = {
     "distribution": statistics.distribution,
     "outliers": statistics.outliers,
     "difference": statistics.difference,
-    "forecast": statistics.forecast,
+    "forecast": forecast.forecast,
 }
 
 

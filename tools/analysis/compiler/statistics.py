@@ -1,10 +1,10 @@
-"""Code for correlations, distributions, outliers, tests of difference and forecasts."""
+"""Code for correlations, distributions, outliers and tests of difference."""
 
 from itertools import combinations
 
 from tools.analysis.compiler import charts
-from tools.analysis.compiler.measures import PERCENT, aggregate, prepare
-from tools.analysis.compiler.script import Script, cell, fences, masks, period_name
+from tools.analysis.compiler.measures import aggregate, prepare
+from tools.analysis.compiler.script import Script, cell, fences, masks
 from tools.analysis.compiler.selection import (
     grouped,
     make_keys,
@@ -12,11 +12,9 @@ from tools.analysis.compiler.selection import (
     required_keys,
     select_rows,
 )
-from tools.analysis.periods import PER_YEAR, grain_of, partial_periods
 from tools.errors import CitecrewError
 
 MOST_CORRELATED = 30
-FEWEST_PERIODS = 8
 SHAPIRO_ROWS = 5000
 
 
@@ -47,7 +45,8 @@ def correlation(script: Script) -> None:
         "        varies = len(pair) > 2 and pair.nunique().min() > 1",
         f"        r, p = stats.{test}(pair[first], pair[second]) if varies else (np.nan, np.nan)",
         "        found.append([first, second, r, p, len(pair)])",
-        "    return pd.DataFrame(found, columns=['First', 'Second', 'Correlation', 'p-value', 'Rows'])",
+        "    names = ['First', 'Second', 'Correlation', 'p-value', 'Rows']",
+        "    return pd.DataFrame(found, columns=names)",
     )
     _apply(script)
     strongest = plan.order == "ascending"
@@ -76,12 +75,16 @@ def _correlation_chart(script: Script, pairs: list[list[str]]) -> None:
     script.add(
         "",
         f"shown = result.head({charts.MOST_BARS})",
-        f"names = [' · '.join(map(str, row)) for row in shown[{[*script.keys, *varying]!r}].values]",
+        f"names = {_row_names([*script.keys, *varying])}",
         "figure = go.Figure(go.Bar(x=shown['Correlation'], y=names, orientation='h'"
         f"{charts.colour(script)}))",
     )
     names = charts.axis("", category=True) | {"autorange": "reversed"}
     charts.layout(script, charts.axis("Correlation") | {"range": [-1, 1]}, names)
+
+
+def _row_names(columns: list[str]) -> str:
+    return f"[' · '.join(map(str, row)) for row in shown[{columns!r}].values]"
 
 
 def distribution(script: Script) -> None:
@@ -163,8 +166,10 @@ def _apply(script: Script) -> None:
     script.add(
         "",
         f"parts = {{key: described(part) for key, part in {grouped(script)}}}",
-        f"result = pd.concat(parts, names={script.keys!r}) if parts else described(rows)",
-        f"result = result.droplevel(-1).reset_index() if parts else result.assign(**dict.fromkeys({script.keys!r}))",
+        "if parts:",
+        f"    result = pd.concat(parts, names={script.keys!r}).droplevel(-1).reset_index()",
+        "else:",
+        f"    result = rows[{script.keys!r}].join(described(rows))",
     )
     name_keys(script)
 
@@ -192,7 +197,7 @@ def _boxes(script: Script) -> None:
         "",
         f"shown = result.head({charts.MOST_BARS})",
         "figure = go.Figure(go.Box(",
-        f"    x=[' · '.join(map(str, row)) for row in shown[{varying!r}].values],",
+        f"    x={_row_names(varying)},",
         "    lowerfence=shown['Lowest'], q1=shown['Lower quartile'], median=shown['Median'],",
         f"    q3=shown['Upper quartile'], upperfence=shown['Highest']{charts.colour(script)},",
         "))",
@@ -216,11 +221,13 @@ def difference(script: Script) -> None:
     script.add(f"{cell(count, 'result')} = groups.size()")
     if measure.column:
         script.add(
-            f"samples = [values.astype(float) for _, values in {cell(measure.column, 'groups')} if len(values) > 1]",
+            f"samples = [values.astype(float) for _, values in {cell(measure.column, 'groups')}]",
+            "samples = [values for values in samples if len(values) > 1]",
             "if len(samples) == 2:",
             "    test, p = 'Welch t-test', stats.ttest_ind(*samples, equal_var=False).pvalue",
             "else:",
-            "    test, p = 'one-way ANOVA', stats.f_oneway(*samples).pvalue if samples[1:] else np.nan",
+            "    test = 'one-way ANOVA'",
+            "    p = stats.f_oneway(*samples).pvalue if samples[1:] else np.nan",
         )
     else:
         script.add(
@@ -233,79 +240,3 @@ def difference(script: Script) -> None:
     script.add(f"{cell(script.name('p-value'), 'result')} = p")
     name_keys(script)
     charts.by_group(script, [label])
-
-
-def forecast(script: Script) -> None:
-    plan = script.plan
-    grain, measure = grain_of(plan), plan.measures[0]
-    script.add("from statsmodels.tsa.exponential_smoothing.ets import ETSModel", "")
-    prepare(script)
-    script.add("rows_used = len(rows)", "")
-    aggregate(script, "history =")
-    (key,), (label,) = script.keys, script.labels
-    style = script.formats[label]
-    names = [script.name(name, style) for name in ("Forecast", "Low (95%)", "High (95%)")]
-    errors = [script.name(name, PERCENT) for name in ("Back-test error", "Naive error")]
-    script.add(f"history = {cell(label, 'history')}.astype(float)")
-    if partial := list(partial_periods(plan, script.schema)):
-        named = period_name("history.index.to_series()", grain, plan.year_start)
-        script.add(
-            "# These periods are incomplete.", f"history = history[~{named}.isin({partial!r})]"
-        )
-    season = 7 if grain == "day" else PER_YEAR[grain] if grain != "week" else 1
-    script.add(
-        "",
-        "def predicted(past, steps):",
-        f"    season = {season} if {season} > 1 and len(past) >= {2 * season + 2} else None",
-        "    scale = past.abs().mean() or 1",
-        "    fits = [",
-        "        ETSModel(pd.Series(past.to_numpy() / scale), trend=trend, seasonal=period and 'add',",
-        "                 seasonal_periods=period).fit(disp=False)",
-        "        for trend in (None, 'add') for period in dict.fromkeys([None, season])",
-        "    ]",
-        "    best = min(fits, key=lambda fit: fit.aicc)",
-        "    return best.get_prediction(len(past), len(past) + steps - 1).summary_frame() * scale",
-        "",
-        f"if len(history) < {FEWEST_PERIODS}:",
-        "    result = pd.DataFrame({'Complete periods': [len(history)]})",
-        "else:",
-    )
-    start = len(script.lines)
-    periods = "pd.period_range(history.index[0], history.index[-1])"
-    script.add(
-        f"history = history.reindex({periods}).{'fillna(0)' if measure.adds_up else 'interpolate()'}",
-        "# Back-test: forecast the last periods from those before, and against repeating one.",
-        f"held = min({max(plan.horizon, 3)}, len(history) // 4)",
-        "past, actual = history.iloc[:-held], history.iloc[-held:].to_numpy()",
-        "guesses = [predicted(past, held)['mean'].to_numpy(), past.iloc[-1]]",
-        "errors = [np.abs(actual - guess).sum() / np.abs(actual).sum() for guess in guesses]",
-        f"ahead = predicted(history, {plan.horizon}).reset_index(drop=True)",
-        "if history.min() >= 0:",
-        "    ahead = ahead.clip(lower=0)",
-        f"periods = pd.Series(pd.period_range(history.index[-1] + 1, periods={plan.horizon}))",
-    )
-    values = ["ahead['mean']", "ahead['pi_lower']", "ahead['pi_upper']", "errors[0]", "errors[1]"]
-    columns = {key: period_name("periods", grain, plan.year_start)}
-    script.frame(
-        "result =", columns | dict(zip([*names, *errors], values, strict=True)), one_row=False
-    )
-    if plan.style.chart != "none":
-        _forecast_chart(script)
-    script.lines[start:] = [f"    {line}".rstrip() for line in script.lines[start:]]
-
-
-def _forecast_chart(script: Script) -> None:
-    label = script.labels[0]
-    script.add(
-        "",
-        "future = periods.dt.start_time",
-        "figure = go.Figure([",
-        "    go.Scatter(name='Actual', x=history.index.start_time, y=history, mode='lines'"
-        f"{charts.colour(script)}),",
-        "    go.Scatter(name='Forecast', x=future, y=ahead['mean'], mode='lines+markers', line_dash='dash'),",
-        "    go.Scatter(name='95% interval', x=[*future, *future[::-1]], mode='lines', fill='toself',",
-        "               y=[*ahead['pi_upper'], *ahead['pi_lower'][::-1]], line_width=0, opacity=0.4),",
-        "])",
-    )
-    sizes = charts.axis(label, script.formats[label], log=script.plan.style.log)
-    charts.layout(script, charts.axis(script.keys[0]), sizes)

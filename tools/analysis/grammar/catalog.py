@@ -9,13 +9,14 @@ from typing import Literal
 
 from tools.analysis.grammar.names import Words, key, name_distance
 from tools.analysis.grammar.vocabulary import ANY_ROW, ROW_NOUNS, TOPICS
-from tools.analysis.grammar.words import DURATIONS, stem, synonyms, word_set
+from tools.analysis.grammar.words import DURATIONS, VALUE_SYNONYMS, singular, stem, word_set
 from tools.analysis.plan import Aggregate, Derived, Filter, Plan
 from tools.analysis.schema import Schema
 from tools.analysis.values import stored_values
 from tools.analysis.wording import derived_label
 from tools.evidence import Cell
 from tools.tables.names import unused, words
+from tools.tables.roles import is_rate
 from tools.tables.table import Column, Table
 
 Options = dict[str, list[Cell]]
@@ -25,8 +26,8 @@ YES, NO = word_set("yes y true"), word_set("no n false")
 KEY_WORDS = word_set("id no number num code key ref name")
 PERSONAL = word_set("age sex gender")
 PER_HEAD = word_set(
-    "salary wage pay compensation resolution response delivery wait handling lead ship shipping"
-    " time duration tenure latency to"
+    "salary bonus wage pay compensation resolution response delivery wait handling lead"
+    " ship shipping time duration tenure latency to"
 )
 """Columns that could be added up, but that people ask about for the typical row."""
 NEAR_ENOUGH = 1.7
@@ -36,6 +37,8 @@ LONGEST_VALUE = 10
 @dataclass
 class ValueIndex:
     exact: dict[Words, list[Cell]] = field(default_factory=lambda: defaultdict(list))
+    run_together: dict[str, Words] = field(default_factory=dict)
+    """For "tiktok" and "on-site", which are written TikTok and Onsite."""
     by_stem: dict[str, list[Words]] = field(default_factory=lambda: defaultdict(list))
 
 
@@ -45,6 +48,8 @@ def _index(values: tuple[str, ...]) -> ValueIndex:
     for value in values:
         index.exact[key(value)].append(value)
     for name in index.exact:
+        if all(word.isalpha() for word in name):
+            index.run_together[singular("".join(name))] = name
         for root in {stem(word) for word in name[:LONGEST_VALUE]}:
             index.by_stem[root].append(name)
     return index
@@ -163,7 +168,18 @@ class Catalog:
             return [name for name in numbers if spans.intersection(key(name))]
         gaps = {name: name_distance(key(concept), name, False) for name in numbers}
         near = {name: gap for name, gap in gaps.items() if gap is not None and gap < NEAR_ENOUGH}
+        if concept in ("revenue", "spend", "amount"):
+            near = {name: gap for name, gap in near.items() if not is_rate(self.schema[name])}
+        if concept == "revenue" and not near:
+            return self._quantity_times_price()
         return [name for name, gap in near.items() if gap == min(near.values())]
+
+    def _quantity_times_price(self) -> list[str]:
+        """That is the revenue, unless there are discounts."""
+        units, price = self.concept("quantity"), self.concept("price")
+        if not (units and price) or self.schema[price].additive or self.candidates("discount"):
+            return []
+        return [self.derive(units, "*", price, "Revenue")]
 
     def dates(self) -> list[str]:
         """The date columns, fullest first, or else the columns of years."""
@@ -172,7 +188,12 @@ class Catalog:
         return [column.name for column in timed]
 
     def values(self, said: Words) -> Options:
-        return {name: list(it.exact[said]) for name, it in self.indexes.items() if said in it.exact}
+        joined = singular("".join(said))
+        return {
+            column: list(index.exact[name])
+            for column, index in self.indexes.items()
+            if (name := said if said in index.exact else index.run_together.get(joined))
+        }
 
     def near_values(self, said: Words, whole: bool) -> Options:
         """Values in another form ("refunds" for Refunded), or of which the words are a part."""
@@ -181,7 +202,12 @@ class Catalog:
         doers = (*roots[:-1], stem(said[-1].removesuffix("r"))) if said[1:] else roots
         found: Options = {}
         for column, index in self.indexes.items():
-            alike = [(word,) for word in synonyms(said[0])] if whole and not said[1:] else []
+            alike = [
+                key(it)
+                for line in VALUE_SYNONYMS
+                if whole and said in map(key, line)
+                for it in line
+            ]
             names = [name for name in alike if name in index.exact]
             for name in index.by_stem.get(roots[0], ()):
                 stems = tuple(map(stem, name))

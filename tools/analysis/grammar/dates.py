@@ -16,7 +16,8 @@ MONTH = (
     r"(?P<month>jan(?:uary)?|feb(?:ruary)?|mar(?:ch)?|apr(?:il)?|may|june?|july?|aug(?:ust)?"
     r"|sep(?:t|tember)?|oct(?:ober)?|nov(?:ember)?|dec(?:ember)?)\b\.?"
 )
-YEAR = r"(?:(?:fy|fiscal(?: year)?|financial year) ?'?(?:\d\d){1,2}|(?:calendar (?:year )?)?[12]\d{3}|'\d\d|(?:this|last) year)\b"
+FISCAL_YEAR = r"(?:fy|fiscal(?: year)?|financial year) ?'?(?:\d\d){1,2}"
+YEAR = rf"(?:{FISCAL_YEAR}|(?:calendar (?:year )?)?[12]\d{{3}}|'\d\d|(?:this|last) year)\b"
 OF_YEAR = rf"(?:,? (?:of |in )?(?P<year>{YEAR}))?"
 GRAIN = r"(?:fiscal |financial |full |complete |calendar )?(?P<grain>day|week|month|quarter|year)"
 COUNT = rf"(?P<count>\d{{1,3}}|{'|'.join(NUMBER_WORDS)})"
@@ -224,7 +225,8 @@ FORMS = [
         (rf"past {COUNT}?{GRAIN}\b", _trailing),
         (rf"(?:next|coming) (?:{COUNT} )?{GRAIN}s?\b", _ahead),
         (
-            rf"same (?:period|time|month|quarter) (?:last|a|the previous|the) {GRAIN}(?: ago| before| earlier)?\b",
+            rf"same (?:period|time|month|quarter) (?:last|a|the previous|the) "
+            rf"{GRAIN}(?: ago| before| earlier)?\b",
             _last,
         ),
         (rf"(?:last|latest|most recent|previous|prior|preceding) {GRAIN}\b", _last),

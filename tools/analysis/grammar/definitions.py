@@ -22,7 +22,8 @@ MEANINGS = [
         rf"(?:by|when (?:i|we) say) {NAME},? (?:i|we) mean (?P<meaning>.+)",
         rf"(?:we )?define {NAME} as (?P<meaning>.+)",
         rf"(?:an? |our |the )?{NAME} (?:means|(?<=s )mean|(?:is|are) defined as) (?P<meaning>.+)",
-        rf"(?:our )?{NAME} (?:=|is|equals) (?P<meaning>[^?]*(?: [-+*/] |minus|divided by| times )[^?]*)",
+        rf"(?:our )?{NAME} (?:=|is|equals) "
+        r"(?P<meaning>[^?]*(?: [-+*/] |minus|divided by| times )[^?]*)",
     )
 ]
 FORGETTING = re.compile(

@@ -4,8 +4,8 @@ from dataclasses import dataclass
 
 KEYWORDS = {
     "agg": """
-        sum: total, totals, sum, summed, combined, altogether, in total, add up, grand total, totalled
-        sum: bill
+        sum: total, totals, sum, summed, combined, altogether, in total, add up, grand total
+        sum: totalled, bill
         mean: average, averages, avg, mean, typical, typically, usually, averaged, arithmetic mean
         median: median
         min: minimum, min
@@ -27,7 +27,7 @@ KEYWORDS = {
     "volume": ": volume, volumes, numbers, load, workload",
     "weighted": ": weighted, weighted by, weighting by",
     "by": """: by, each, every, for each, in each, across, grouped by, group by, based on
-        : in terms of, according to, depending on, vary by, varies by, differ by, differs by, wise""",
+        : in terms of, according to, depending on, vary by, varies by, differ by, differs by""",
     "per": ": per",
     "split": """: break down, breakdown, broken down, broken out, break, split, splits, drill down
         : slice, break out, divide up, separately, segmented""",
@@ -69,7 +69,7 @@ KEYWORDS = {
     "when": ": when",
     "what": ": what, whats",
     "top": """
-        descending: highest, top, greatest, peak, peaked, leading, leads, descending, high to low
+        descending: highest, top, greatest, peak, peaked, leading, descending, high to low
         descending: highest to lowest, highest first, largest first, biggest first, maximal
         descending: largest to smallest, most to least, biggest to smallest
         ascending: lowest, bottom, ascending, low to high, lowest to highest, lowest first
@@ -84,7 +84,7 @@ KEYWORDS = {
         descending size: largest, biggest, main
         ascending size: smallest
         descending good: best, strongest, top performing, most successful
-        ascending good: worst, weakest, poorest
+        ascending good: worst, weakest, poorest, underperforming, lagging
         descending duration: longest, slowest
         ascending duration: shortest, fastest, quickest
         descending price: most expensive, priciest, costliest, dearest, most costly
@@ -129,6 +129,9 @@ KEYWORDS = {
         >=: or better, or greater
         <=: or less, or fewer, or below, or lower, or under, or younger, and below, and under""",
     "new": ": new",
+    "endmost": """
+        ascending date: first
+        descending date: last""",
     "between": ": between",
     "rest": ": the rest, everyone else, everything else, the others, others, anyone else",
     "edge": """
@@ -139,7 +142,7 @@ KEYWORDS = {
     "onward": ": onwards, onward, and later, or later",
     "not": """: not, non, excluding, exclude, excludes, except, other than, apart from, outside
         : ignore, ignoring, leave out, leaving out, take out, besides, never, !=, filter out, omit
-        : not counting, not including, aside from, strip out, excl, anything but, all but
+        : not counting, not including, net of, aside from, strip out, excl, anything but, all but
         none: no, without, lack, lacking""",
     "only": """: only, just, filter, filter to, filtered to, limit to, limited to, restrict to
         : focus on, narrow to, narrow, narrow down, zoom in, alone, restrict, limit, keep""",

@@ -169,6 +169,9 @@ def _value(stretch: Stretch, catalog: Catalog) -> Iterator[Candidate]:
             or catalog.kind(names[0]) != "num"
         )
         is_verb = stretch.words[0] in LIGHT or stretch.words[0] in HINT_WORDS
+        is_column = is_column and not (
+            stretch.word(1) == "rate" and catalog.kind(names[0]) != "flag"
+        )
         yield Candidate(
             Rank.NEAR_VALUE if is_column or is_verb else Rank.FORMULA, "value", options, ("near",)
         )

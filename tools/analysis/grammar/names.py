@@ -40,7 +40,7 @@ def name_distance(said: Words, name: str, headless: bool) -> float | None:
         return None
     gaps = [
         gap + extra
-        for form, extra in _forms(name)
+        for form, extra in _forms(name)[: None if headless else 2]
         if (gap := _distance(said, form, headless)) is not None
     ]
     return min(gaps) if gaps and min(gaps) <= FURTHEST else None

@@ -120,6 +120,7 @@ def _named(part: Token, name: Token, scene: Scene) -> Token:
         if label.lower().endswith(("margins", "rates", "profits"))
         else label
     )
+    label = "Profit" if label == "Profitable" else label
     value = part.value
     if part.kind == "measure":
         is_percent = name.value.endswith("%") or bool({"margin", "rate", "share"} & set(key(label)))

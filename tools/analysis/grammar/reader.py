@@ -1,5 +1,6 @@
 """Reads a question against all of a conversation's tables."""
 
+import math
 import re
 import unicodedata
 from collections.abc import Sequence
@@ -26,8 +27,8 @@ from tools.tables.table import Table
 LONGEST_QUESTION = 600
 NUMBERING = re.compile(r"^(?:question )?\d{1,2}[.:)] ", re.IGNORECASE)
 CHART_TITLE = re.compile(
-    r"(?:and |, )?(?:(?:change|set) the (?:chart )?title to|title (?:it|the chart)|call (?:it|the chart)"
-    r"|rename (?:it|the chart)(?: to)?|titled|with the title) (?P<title>.+)",
+    r"(?:and |, )?(?:(?:change|set) the (?:chart )?title to"
+    r"|(?:title|call|rename) (?:it|the chart)(?: to)?|titled|with the title) (?P<title>.+)",
     re.IGNORECASE,
 )
 
@@ -75,7 +76,7 @@ class Reader:
         """Each table with all that it can look up: the one last used, then the newest."""
         last = self.state.plan
         joins = lookups(self.tables, self.folder)
-        newest = sorted(reversed(self.tables), key=lambda it: bool(it.derived_from))
+        newest = sorted(self.tables, key=lambda it: not it.derived_from)[::-1]
         bases = [Plan(table=it.variable, joins=joins[it.variable]) for it in newest]
         if last:
             bases = [it for it in bases if it.table != last.table]
@@ -141,22 +142,8 @@ class Reader:
             except CitecrewError as fault:
                 faults.append(fault)
         if not parses:
-            # The table on which the reading got furthest is the likeliest to have been meant.
-            raise max(
-                faults,
-                key=lambda it: (
-                    it.token.start if isinstance(it, Unplaced) and it.token else len(text)
-                ),
-            )
-        return min(
-            parses,
-            key=lambda it: (
-                not it.continues,
-                not it.names_table,
-                len(it.guesses),
-                len(it.plan.joins),
-            ),
-        )
+            raise max(faults, key=_progress)
+        return min(parses, key=_doubt)
 
     def _check_definition(self, name: str, meaning: str, state: State) -> None:
         for catalog in self.catalogs():
@@ -173,3 +160,13 @@ class Reader:
             f"I cannot match “{meaning}” to the table; define it with column names, as in "
             "“margin means profit divided by revenue”."
         )
+
+
+def _progress(fault: CitecrewError) -> float:
+    """The table on which the reading got furthest is the likeliest to have been meant."""
+    token = fault.token if isinstance(fault, Unplaced) else None
+    return token.start if token and token.kind == "unknown" else math.inf
+
+
+def _doubt(found: Parse) -> tuple[bool, bool, int, int]:
+    return not found.continues, not found.names_table, len(found.guesses), len(found.plan.joins)

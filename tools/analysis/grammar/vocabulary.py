@@ -37,7 +37,8 @@ LIGHT = word_set(
     method test analysis follow follows adhere adheres terms there exist exists sit sits hey hi
     quick quickly wondering curious kind thing things result results group groups side
     yet team anyone someone everything stuff sure either whether let
-    pull grab help understand say ask possible able win won wins score scored scores play played appear appears held overall level back"""
+    pull grab help understand say ask possible able
+    win won wins score play played appear appears held overall level back"""
 )
 """These add nothing to a question, unless the table has a column or a value of that name."""
 
@@ -50,6 +51,7 @@ HINTS = {
     "cost spend amount": "cost costs",
     "amount": "claim claimed expensed reimbursed charged billed invoiced",
     "age": "old aged",
+    "rating": "scored scores",
     "duration": "long fast wait waits waiting",
 }
 """A verb that says what to measure when nothing else does: the first concept that the table has."""
@@ -58,7 +60,7 @@ FORMULAS = {
     "margin, profit margin, gross margin, margin percent, margin percentage, gross profit margin": [
         "profit / revenue %"
     ],
-    "profit, gross profit": ["revenue - cost"],
+    "profit, gross profit, profitable": ["revenue - cost"],
     "revenue, sale, turnover": ["quantity * price"],
     "cost": ["quantity * unit cost"],
     "stock value, inventory value": ["stock * unit cost", "quantity * unit cost"],
@@ -105,4 +107,8 @@ FORMULA_NAMES = {
     key(name): texts for names, texts in FORMULAS.items() for name in names.split(", ")
 }
 GRAMMAR_WORDS = {word for phrase in [*PHRASES, *FORMULA_NAMES] for word in phrase}
-GRAMMAR_WORDS |= GLUE | LIGHT | {*HINT_WORDS, *SYNONYMS.split(), *map(str.lower, MONTHS + WEEKDAYS)}
+GRAMMAR_WORDS |= (
+    GLUE
+    | LIGHT
+    | {*HINT_WORDS, *SYNONYMS.split(), "women", "men", *map(str.lower, MONTHS + WEEKDAYS)}
+)

@@ -43,7 +43,6 @@ priority severity urgency
 satisfaction csat happiness satisfied happy
 rating score rated star
 resolution resolve
-resolved closed solved
 response reply respond
 delivery deliver shipping ship
 sick sickness absence absent
@@ -61,11 +60,21 @@ minute min
 hour hr
 number no num count
 average avg mean
-male men man
-female women woman
-us usa
-uk britain
 """
+VALUE_SYNONYMS = [
+    line.split(", ")
+    for line in (
+        "male, men, man",
+        "female, women, woman",
+        "resolved, closed, solved, resolution",
+        "returned, refunded",
+        "cancelled, canceled",
+        "us, usa, united states",
+        "uk, united kingdom",
+        "hr, human resources",
+        "web, online, website",
+    )
+]
 DURATIONS = frozenset({"second", "minute", "min", "hour", "hr", "day", "week", "month", "year"})
 ANY_DURATION = frozenset({"time", "duration", "speed"})
 IRREGULAR = {"people": "person", "salespeople": "salesperson", "children": "child"}

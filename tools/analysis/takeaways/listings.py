@@ -17,7 +17,7 @@ def rows(result: Result) -> list[Claim]:
     label = names.index(naming[0]) if naming else min(1, len(names) - 1)
     ends = ("earliest", "latest") if schema[names[0]].type == "date" else ("lowest", "highest")
     end = ends[plan.order == "descending"] + (f" but {plan.skip}" if plan.skip else "")
-    entries = [[(row, 0), " for ", (row, label)] for row in result.rows[:MOST_NAMED]]
+    entries: list[Piece] = [[(row, 0), " for ", (row, label)] for row in result.rows[:MOST_NAMED]]
     return [
         result.say(
             f"The {end} {names[0]}{result.scope}: ", joined(entries), _more(result, MOST_NAMED)

@@ -1,15 +1,17 @@
 """Takeaways of summaries, shares, growth and comparisons."""
 
+from tools.analysis.compiler.script import BLANK
 from tools.analysis.periods import partial_periods
 from tools.analysis.takeaways.sentences import MOST_NAMED, Piece, Result, joined
-from tools.analysis.wording import in_sentence, side_label
+from tools.analysis.wording import during, in_sentence, side_label, thresholds
 from tools.evidence import Claim
 
 
 def summary(result: Result) -> list[Claim]:
     plan, labels = result.script.plan, result.script.labels
     if plan.tally:
-        return [result.say(f"{result.computation.columns[0]}{result.scope} that pass: ", (0, 0))]
+        passing = f"whose {thresholds(plan, result.script.schema)}{result.scope}"
+        return [result.say(f"{result.computation.columns[0]} {passing}: ", (0, 0))]
     if not plan.groups:
         return [
             result.say(f"{label}{result.scope} is ", (0, column))
@@ -30,7 +32,7 @@ def _figure(result: Result, row: int, column: int) -> list[Piece]:
     is_shared = result.script.plan.kind == "share" and column == len(result.script.keys)
     share = (row, column + len(result.script.plan.measures))
     whole = f" of its {result.script.keys[0]}" if result.script.keys[1:] else " of the whole"
-    return [(row, column), *([", ", share, whole] if is_shared else [])]
+    return [(row, column), ", ", share, whole] if is_shared else [(row, column)]
 
 
 def _leaders(result: Result, column: int, what: str) -> Claim:
@@ -48,14 +50,17 @@ def _leaders(result: Result, column: int, what: str) -> Claim:
     entries = joined([[result.name(row), " (", _figure(result, row, column), ")"] for row in shown])
     each = f" in each {result.script.keys[0]}" if plan.within else ""
     opening = (
-        f"The {end} by {what}{each}" if plan.order or plan.limit else f"Those that pass on {what}"
+        f"The {end} by {what}{each}"
+        if plan.order or plan.limit
+        else f"Those whose {thresholds(plan, result.script.schema)}"
     )
     return result.say(f"{opening}{result.scope}: ", entries, more)
 
 
 def _extremes(result: Result, label: str) -> list[Claim]:
     column = result.at(0, label)[1]
-    ranked = result.ranked(column)
+    named = [row for row in result.rows if BLANK not in result.computation.rows[row]]
+    ranked = result.ranked(column, named) or result.ranked(column)
     what = in_sentence(label) + result.scope
     if not ranked:
         return [result.say(f"The table gives the {what} for each group")]
@@ -134,7 +139,7 @@ def _change(result: Result, row: int, column: int, label: str) -> list[Piece]:
     has_percent = not result.script.formats[label].percent
     percent = (row, column + 1)
     is_known = has_percent and result.value(percent) is not None
-    return [(row, column), *([" (", percent, ")"] if is_known else [])]
+    return [(row, column), " (", percent, ")"] if is_known else [(row, column)]
 
 
 def growth(result: Result) -> list[Claim]:
@@ -194,8 +199,8 @@ def _side_by_side(result: Result, row: int, start: int, label: str) -> Claim:
     if schema[plan.sides[0].column].role == "date":
         verb = "rose" if change > 0 else "fell" if change < 0 else "went"
         return result.say(
-            subject, f" {verb} from ", (row, start), f" in {names[0]} to ", (row, start + 1),
-            f" in {names[1]}, a change of ", size,
+            subject, f" {verb} from ", (row, start), f" {during(names[0])} to ", (row, start + 1),
+            f" {during(names[1])}, a change of ", size,
         )  # fmt: skip
     verdict = "higher" if change > 0 else "lower" if change < 0 else "no different"
     return result.say(

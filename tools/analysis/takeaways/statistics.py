@@ -1,7 +1,8 @@
 """Takeaways of statistical analyses. They claim no cause, and say when chance could explain it."""
 
+from tools.analysis.compiler.forecast import FEWEST_PERIODS
 from tools.analysis.compiler.script import FENCE, Z_LIMIT
-from tools.analysis.compiler.statistics import FEWEST_PERIODS, SHAPIRO_ROWS
+from tools.analysis.compiler.statistics import SHAPIRO_ROWS
 from tools.analysis.periods import grain_of
 from tools.analysis.takeaways.sentences import Piece, Result
 from tools.analysis.wording import in_sentence
@@ -74,7 +75,8 @@ def distribution(result: Result) -> list[Claim]:
             )
             claims.append(result.say(
                 "Half of the values lie between ", at["Lower quartile"], " and ",
-                at["Upper quartile"], f", and the distribution {shape} (skewness ", at["Skewness"], ")",
+                at["Upper quartile"], f", and the distribution {shape} (skewness ",
+                at["Skewness"], ")",
             ))  # fmt: skip
     return claims
 

@@ -27,7 +27,9 @@ def continues(scene: Scene) -> bool:
 def is_fragment(scene: Scene) -> bool:
     """It cannot be answered without an analysis before it."""
     is_sequel = scene.has("ref again remove") or _opens_as_a_sequel(scene)
-    is_bare = scene.has("which top") and not scene.has("cat grain entity who when op group")
+    is_bare = scene.has("which top") and not scene.has(
+        "cat grain entity who when op group filter period"
+    )
     return (is_sequel or (is_bare and scene.has("which"))) and not (
         _has_own_subject(scene) or scene.has("op overview missing count")
     )
@@ -98,43 +100,43 @@ def with_part_swapped(measures: list[Measure], test: Filter) -> list[Measure] | 
 
 
 def removed(scene: Scene, plan: Plan) -> Plan:
-    """ "Remove the Region filter", "clear the filters", "all regions", "overall"."""
+    """`remove the Region filter`, `clear the filters`, `all regions`"""
     sentence = scene.sentence
-    for noun in sentence.find("cat grain"):
-        names = scene.catalog.dates() if noun.kind == "grain" else [noun.value]
-        is_filtered = any(test.column in names for test in plan.filters)
-        if (
-            noun.follows("all")
-            and (is_filtered or not scene.has("list what which sort"))
-            and not scene.has("remove")
-        ):
-            plan = plan.but(filters=[test for test in plan.filters if test.column not in names])
-            sentence.drop(noun)
     if not (words := sentence.take("remove")):
-        return plan
+        return _widened(scene, plan)
     parts = {token.value for token in sentence.take("part")}
     parts |= {"filters" for _ in sentence.take("only", lambda it: it.text.lower() == "filter")}
-    names = _named(scene, plan)
-    changed = plan
-    if not parts or "filters" in parts:
-        changed = changed.but(
-            filters=[it for it in plan.filters if names and it.column not in names]
-            if names or parts
-            else plan.filters
-        )
-    if "groups" in parts or (not parts and changed == plan):
-        groups = [it for it in plan.groups if names and it.column not in names]
-        changed = regrouped(changed, groups) if groups != plan.groups else changed
-    if "limit" in parts:
-        changed = unranked(changed)
-    if not parts and changed == plan:
-        changed = without_measures(plan, names)
-    if changed == plan:
-        raise Unplaced("There is nothing like that to remove.", words[0])
-    return changed
+    names = _named(scene)
+    filters = [it for it in plan.filters if names and it.column not in names]
+    groups = [it for it in plan.groups if names and it.column not in names]
+    measures = [it for it in plan.measures if it.column not in names]
+    # With no kind named, the first kind that has anything of that name loses it.
+    outcomes = {
+        "filters": plan.but(filters=filters),
+        "groups": regrouped(plan, groups) if groups != plan.groups else plan,
+        "measures": plan.but(measures=measures or [Measure()], having=[], tally=False)
+        if measures != plan.measures
+        else plan,
+        "limit": unranked(plan),
+    }
+    for kind, outcome in outcomes.items():
+        if outcome != plan and (kind in parts or (names and not parts and kind != "limit")):
+            return outcome
+    raise Unplaced("There is nothing like that to remove.", words[0])
 
 
-def _named(scene: Scene, plan: Plan) -> set[str]:
+def _widened(scene: Scene, plan: Plan) -> Plan:
+    for noun in scene.sentence.find("cat grain"):
+        names = scene.catalog.dates() if noun.kind == "grain" else [noun.value]
+        filters = [test for test in plan.filters if test.column not in names]
+        is_listed = filters == plan.filters and scene.has("list what which sort")
+        if noun.follows("all") and not is_listed:
+            plan = plan.but(filters=filters)
+            scene.sentence.drop(noun)
+    return plan
+
+
+def _named(scene: Scene) -> set[str]:
     sentence = scene.sentence
     names = {token.value for token in sentence.take("cat num date entity flag")}
     names |= {token.value.column for token in sentence.take("filter group measure")}
@@ -156,10 +158,3 @@ def unranked(plan: Plan) -> Plan:
     return plan.but(
         order=None, limit=None, skip=0, within=False, having=[], tally=False, relative=False
     )
-
-
-def without_measures(plan: Plan, names: set[str]) -> Plan:
-    measures = [it for it in plan.measures if it.column not in names]
-    if measures == plan.measures:
-        return plan
-    return plan.but(measures=measures or [Measure()], having=[], tally=False)

@@ -57,7 +57,8 @@ def _is_descriptive(builder: Builder, noun: Token) -> bool:
 def _is_group(builder: Builder, noun: Token) -> bool:
     if noun.kind == "cat":
         return builder.subject is None or noun.follows("and", ",")
-    return "plural" in noun.traits or not noun.follows("in", "of", "on")
+    is_unit = builder.scene.before(noun).kind in ("number", "test") or noun.lead[-1:] == ("in",)
+    return not is_unit and ("plural" in noun.traits or not noun.follows("in", "of", "on"))
 
 
 def _refuse_to_echo(builder: Builder, subject: Token, column: str | None) -> None:

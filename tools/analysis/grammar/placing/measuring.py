@@ -1,5 +1,6 @@
 """Decides what a question measures."""
 
+from collections.abc import Sequence
 from itertools import pairwise
 
 from tools.analysis.grammar.names import key
@@ -15,6 +16,9 @@ from tools.tables.roles import MONEY_WORDS as AMOUNTS
 
 MAIN_MEASURES = ("revenue", "amount", "spend")
 MONEY_WORDS = AMOUNTS | word_set("bonus commission wage price")
+PRICES = ("price", "cost", "spend", "amount")
+VAGUE = ("", "good", "size", "many", "count", "popular", "date")
+INHERITED = ("mean", "median", "min", "max", "std")
 FLOWS = ("revenue", "profit", "cost", "quantity", "spend", "amount")
 
 
@@ -56,140 +60,117 @@ def _named(builder: Builder, floating: list[Aggregate]) -> list[Measure]:
     if any("unit" not in it.traits for it in tokens):
         tokens = [it for it in tokens if "unit" not in it.traits or it.kind == "measure"]
     tokens.sort(key=lambda token: "criterion" not in token.traits)
+    _refuse_unlinked(builder, tokens)
     measures: list[Measure] = []
     for token in tokens:
-        if token.kind == "measure":
-            measures.append(token.value)
-        else:
-            asked = [*floating] or [_unspoken_aggregate(builder, token)]
+        if token.kind == "num":
+            asked: list[Aggregate | None] = [*floating] or [_unspoken_aggregate(builder, token)]
             measures += [measure_of(builder.scene, token, name) for name in asked]
+        elif unused := [name for name in floating if name not in ("sum", "mean")]:
+            raise Unplaced(f"I cannot take the {unused[0]} of “{token.text}”.", token)
+        else:
+            measures.append(token.value)
+    if measures:
+        _absorb_verbs(builder, measures)
+    return measures
+
+
+def _refuse_unlinked(builder: Builder, tokens: list[Token]) -> None:
     for first, second in pairwise(tokens):
         is_listed = (
-            second.follows("and", ",", "with", "&", "to", "or")
-            or builder.says("vs compare also")
-            or first.start == second.start
+            second.follows("and", ",", "with", "&", "to", "or") or first.start == second.start
         )
-        if not (is_listed or first.value == second.value or "criterion" in first.traits):
+        is_listed = is_listed or builder.says("vs compare also") or "criterion" in first.traits
+        if not is_listed and first.value != second.value:
             raise Unplaced(f"I cannot tell how “{second.text}” goes with “{first.text}”.", second)
-    unused = [name for name in floating if name not in ("sum", "mean")]
-    if unused and tokens and all(token.kind == "measure" for token in tokens):
-        raise Unplaced(f"I cannot take the {unused[0]} of “{tokens[0].text}”.", tokens[0])
-    units = builder.scene.catalog.concept("quantity")
-    if units and [it.column for it in measures] == [units]:
-        builder.sentence.take("count")
-    if measures:
-        builder.sentence.take("much")
-        for hint in builder.sentence.take("hint"):
-            is_alone = all("count" in token.traits for token in tokens) and hint.value in [
-                ("age",),
-                ("duration",),
-            ]
-            is_money = any(MONEY_WORDS.intersection(key(it.column or "")) for it in measures)
-            if is_alone or ("spend" in hint.value and builder.says("much") and not is_money):
-                raise Unplaced(f"I cannot place “{hint.text}”.", hint)
-    return measures
+
+
+def _absorb_verbs(builder: Builder, measures: list[Measure]) -> None:
+    """A verb or a superlative adds nothing to a named measure, provided that it suits it."""
+    sentence, catalog = builder.sentence, builder.scene.catalog
+    names = [it.column or "" for it in measures]
+    is_money = any(MONEY_WORDS.intersection(key(name)) for name in names)
+    if names == [catalog.concept("quantity")]:
+        sentence.take("count")
+    for word in [*sentence.take("hint"), *sentence.find("top more")]:
+        concepts = word.value if word.kind == "hint" else word.value.split()[1:]
+        needs_money = "price" in concepts or ("spend" in concepts and builder.says("much"))
+        needs_column = {"age", "duration"} & set(concepts) and not builder.says("growth")
+        if (needs_money and not is_money) or (needs_column and not any(names)):
+            raise Unplaced(f"I cannot place “{word.text}” in this question.", word)
+    sentence.take("much")
 
 
 def _unspoken_aggregate(builder: Builder, token: Token) -> Aggregate | None:
     catalog, name = builder.scene.catalog, token.value
-    is_spent = any(
-        hint.text.lower().startswith(("spen", "pay", "paid"))
-        for hint in builder.sentence.find("hint")
-    )
-    if "payroll" in token.text.lower() or (
-        builder.says("much") and is_spent and catalog.schema[name].additive
-    ):
+    verbs = [hint.text.lower() for hint in builder.find("hint")] + [token.text.lower()]
+    is_outlay = any(verb.startswith(("spen", "cost", "payroll")) for verb in verbs)
+    is_outlay = is_outlay or (builder.says("much") and name != catalog.concept("salary"))
+    is_time = name in catalog.candidates("duration")
+    if is_outlay and catalog.schema[name].additive and not is_time:
         return "sum"
-    if not (builder.continues and builder.plan.measures):
-        return None
-    before = builder.plan.measures[0]
-    if (
-        before.over
-        or before.column is None
-        or before.aggregate in ("sum", "count", "distinct", "percentile")
-    ):
+    before = builder.plan.measures[0] if builder.plan.measures else Measure()
+    if before.over or before.column is None or before.aggregate not in INHERITED:
         return None
     was_usual = catalog.usual_aggregate(before.column) == before.aggregate
-    return None if was_usual and name in [catalog.concept(it) for it in FLOWS] else before.aggregate
+    return None if was_usual and name in map(catalog.concept, FLOWS) else before.aggregate
 
 
 def _implied(builder: Builder, floating: list[Aggregate], part: list[Filter]) -> list[Measure]:
     """The measure that a verb, a superlative or a bare noun stands for."""
-    scene, sentence = builder.scene, builder.sentence
-    hints, counts = sentence.take("hint"), sentence.take("count")
-    before = builder.plan.measures
-    if (
-        counts
-        and before
-        and (
-            before[0].aggregate == "distinct"
-            or (before[0].column and before[0].column == scene.catalog.concept("quantity"))
-        )
-        and not before[0].over
-        and not before[0].where
-    ):
-        return before[:1]
-    if counts:
-        sells = any("quantity" in hint.value for hint in hints)
-        units = scene.catalog.concept("quantity") if sells else None
-        return [Measure(aggregate="sum", column=units) if units else Measure()]
-    nouns = sentence.find("entity")
+    sentence, nouns = builder.sentence, builder.sentence.find("entity")
+    if sentence.take("count"):
+        return _counted(builder)
     if nouns and (part or builder.says("share often")):
-        return [count_of(nouns[0], None)]
-    degree = next((it for it in sentence.find("top more") if " " in it.value), None)
-    concept = degree.value.split()[1] if degree else ""
-    if builder.says("growth") and concept == "duration":
-        concept = ""
-    word = hints[0] if hints else degree
-    concepts = (
-        hints[0].value
-        if hints
-        else (concept,) * (concept not in ("", "good", "size", "many", "count", "popular", "date"))
-    )
-    if word and concepts:
-        if (name := scene.meant(word, _for_whom(builder, concepts))) is None:
-            raise Unplaced(f"No column says what “{word.text}” would measure.", word)
-        scene.guesses.append(f"“{word.text}” is measured by {name}")
-        is_total = (
-            builder.says("much")
-            and word.text.lower().startswith("spen")
-            and scene.catalog.schema[name].additive
-        )
-        sentence.take("much")
-        asked: list[Aggregate | None] = [*floating] or ["sum" if is_total else None]
-        return [measure_of(scene, word.into("num", name), it) for it in asked]
-    counted = [
-        it
-        for it in nouns
-        if it is not builder.subject
-        and ("plural" in it.traits or it.text.lower() in ("headcount", "staff", "workforce"))
-    ]
+        sentence.take("hint")
+        return [count_of(nouns[0])]
+    degrees = [it for it in sentence.find("top more") if " " in it.value]
+    concept = degrees[0].value.split()[1] if degrees else ""
+    if hints := sentence.take("hint"):
+        return _meant_by(builder, hints[0], hints[0].value, floating)
+    if concept not in VAGUE and not (concept == "duration" and builder.says("growth")):
+        return _meant_by(builder, degrees[0], PRICES if concept == "price" else [concept], floating)
     if concept in ("count", "popular") or builder.says("often"):
         return [Measure()]
-    if (
-        counted
-        and not floating
-        and not builder.says("much")
-        and not (builder.continues and builder.filters and not scene.has("group"))
-    ):
+    before = builder.plan.measures
+    if sentence.take("much"):
+        return [] if before and before[0].column else _main(builder, floating)
+    counted = [it for it in nouns if it is not builder.subject and _is_collective(it)]
+    is_only_filtering = builder.continues and builder.filters and not builder.groups
+    if counted and not floating and not is_only_filtering:
         return [count_of(counted[0])]
-    if concept == "many" and builder.filters and degree and not builder.continues:
-        return [Measure()]
-    if sentence.take("much") and not (
-        builder.continues and builder.plan.measures and builder.plan.measures[0].column
-    ):
-        return _main(builder, floating)
-    return []
+    return [Measure()] if concept == "many" and builder.filters and not before else []
 
 
-def _for_whom(builder: Builder, concepts: tuple[str, ...]) -> tuple[str, ...]:
-    """What a customer spends is revenue."""
-    named = [it.value for it in builder.sentence.find("cat")] + [
-        it.column for it in builder.filters
-    ]
-    named += [it.value.column for it in builder.sentence.find("group")]
-    is_customer = any({"customer", "client", "segment"} & set(key(name)) for name in named)
-    return ("revenue", *concepts) if is_customer and "spend" in concepts else concepts
+def _is_collective(noun: Token) -> bool:
+    return "plural" in noun.traits or noun.text.lower() in ("headcount", "staff", "workforce")
+
+
+def _counted(builder: Builder) -> list[Measure]:
+    """ "How many" with no noun of its own: units if they were sold, or else as before, or rows."""
+    units = builder.scene.catalog.concept("quantity")
+    in_units = [Measure(aggregate="sum", column=units)] if units else []
+    if any("quantity" in hint.value for hint in builder.sentence.take("hint")) and units:
+        return in_units
+    for before in builder.plan.measures[:1]:
+        if [before] == in_units or (before.aggregate == "distinct" and not before.over):
+            return [before]
+    # "How many laptops were returned" may be orders or units, so both are given.
+    is_goods = any({"product", "item"} & set(key(it.column)) for it in builder.filters)
+    return [Measure(), *(in_units if is_goods and not builder.plan.measures else [])]
+
+
+def _meant_by(
+    builder: Builder, word: Token, concepts: Sequence[str], floating: list[Aggregate]
+) -> list[Measure]:
+    name = builder.scene.meant(word, concepts)
+    is_much = builder.sentence.take("much")
+    if name is None or (is_much and word.kind == "hint" and concepts[0] == "duration"):
+        raise Unplaced(f"No column says what “{word.text}” would measure.", word)
+    builder.scene.guesses.append(f"“{word.text}” is measured by {name}")
+    column = word.into("num", name)
+    asked: list[Aggregate | None] = [*floating] or [_unspoken_aggregate(builder, column)]
+    return [measure_of(builder.scene, column, aggregate) for aggregate in asked]
 
 
 def _main(builder: Builder, floating: list[Aggregate]) -> list[Measure]:

@@ -116,7 +116,7 @@ def place_columns(builder: Builder) -> None:
 
 def place_kind(builder: Builder) -> None:
     """For an analysis of measures."""
-    sentence, plan = builder.sentence, builder.plan
+    plan = builder.plan
     if plan.kind in (*OF_COLUMNS, "rows", "values"):
         builder.set(kind="summary", columns=[], method=None)
     elif (
@@ -138,6 +138,11 @@ def place_kind(builder: Builder) -> None:
         _growth(builder)
     elif builder.says("share") and not builder.plan.measures[0].percent:
         _share(builder)
+    _place_modifiers(builder)
+
+
+def _place_modifiers(builder: Builder) -> None:
+    sentence = builder.sentence
     if words := sentence.take("cumulative"):
         _need_timeline(builder, words[0], natural_grain(builder))
         builder.set(cumulative=True)
@@ -300,7 +305,7 @@ def _forecast(builder: Builder) -> None:
 
 def place_style(builder: Builder) -> None:
     style = builder.plan.style if builder.continues else Style()
-    if builder.groups or builder.operation:
+    if builder.groups or builder.operation or (builder.is_measured and style.chart == "pie"):
         style = style.but(chart=None, title=None)
     for token in builder.sentence.take("style"):
         name, _, value = token.value.partition(" ")

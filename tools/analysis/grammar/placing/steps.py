@@ -47,9 +47,21 @@ def place_all(builder: Builder) -> None:
             place_ranking(builder)
             place_kind(builder)
             settle_ranking(builder)
+            _give_both_deviations(builder)
     place_style(builder)
     _place_dates(builder)
     _refuse_leftovers(builder)
+
+
+def _give_both_deviations(builder: Builder) -> None:
+    """People mean either kind of standard deviation, so an unqualified one comes as both."""
+    plan = builder.plan
+    is_qualified = any("sample" in token.text.lower() for token in builder.tokens)
+    if plan.kind == "summary" and builder.is_measured and not (plan.groups or is_qualified):
+        others = [
+            it.but(aggregate="population std") for it in plan.measures if it.aggregate == "std"
+        ]
+        builder.set(measures=[*plan.measures, *(it for it in others if it not in plan.measures)])
 
 
 def _place_dates(builder: Builder) -> None:

@@ -8,9 +8,10 @@ from tools.analysis.grammar.rules.engine import Scene
 from tools.analysis.grammar.rules.groups import date_column
 from tools.analysis.grammar.tokens import Token, Unplaced
 from tools.analysis.periods import DAY, QUIET_DAYS, Span, filter_span, recorded
-from tools.analysis.plan import Filter
+from tools.analysis.plan import Filter, Grain, Group
 
 COMPARING = "compare vs more"
+GRAINS: dict[int, Grain] = {1: "month", 3: "quarter", 12: "year"}
 
 
 def place_periods(builder: Builder) -> None:
@@ -27,8 +28,15 @@ def place_periods(builder: Builder) -> None:
     is_growth = builder.says("growth step") and not _has_grain(scene)
     is_comparison = is_growth or (builder.says(COMPARING) and _compares_periods(scene))
     periods = _take_periods(builder, calendar, is_comparison)
-    if len(periods) > 2:
-        _run_of_periods(builder, periods)
+    is_combined = any(it.value == "sum" for it in builder.find("agg")) or builder.says("much")
+    is_combined = is_combined or any(
+        it.traits & {"count"} or "total" in it.text.lower() for it in builder.find("measure")
+    )
+    is_combined = (
+        is_combined and not is_comparison and all(it.follows("and", ",") for it in periods[1:])
+    )
+    if len(periods) > 2 or (len(periods) == 2 and is_combined and _is_a_run(periods)):
+        _run_of_periods(builder, periods, is_combined)
     elif len(periods) == 2 or (periods and is_comparison):
         _two_periods(builder, calendar, periods)
     elif periods:
@@ -119,17 +127,25 @@ def _two_periods(builder: Builder, calendar: Calendar, periods: list[Token]) -> 
     builder.compare([_filter(builder.scene, it, token) for it in pair])
 
 
-def _run_of_periods(builder: Builder, periods: list[Token]) -> None:
+def _is_a_run(periods: list[Token]) -> bool:
     spans = sorted((token.value.span for token in periods), key=lambda span: span.first)
-    grain = {1: "month", 3: "quarter", 12: "year"}.get(round(spans[0].days / 30.4))
-    if not grain or any(
-        one.last + DAY != other.first or abs(one.days - other.days) > QUIET_DAYS
+    return round(spans[0].days / 30.4) in GRAINS and all(
+        one.last + DAY == other.first and abs(one.days - other.days) <= QUIET_DAYS
         for one, other in pairwise(spans)
-    ):
+    )
+
+
+def _run_of_periods(builder: Builder, periods: list[Token], is_combined: bool) -> None:
+    if not _is_a_run(periods):
         raise Unplaced("Name one period, two to compare, or a run of them.", periods[-1])
-    whole = Span(spans[0].first, spans[-1].last)
+    spans = [token.value.span for token in periods]
+    whole = Span(min(span.first for span in spans), max(span.last for span in spans))
     builder.filters.append(_filter(builder.scene, When(whole, str(whole)), periods[0]))
-    builder.sentence.tokens.append(periods[0].into("grain", grain, trait="plural"))
+    if not is_combined:
+        grain = GRAINS[round(spans[0].days / 30.4)]
+        builder.sentence.tokens.append(
+            periods[0].into("group", Group(column=date_column(builder.scene), grain=grain))
+        )
 
 
 def _latest_growth(builder: Builder, calendar: Calendar) -> None:

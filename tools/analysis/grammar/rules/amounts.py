@@ -129,32 +129,34 @@ def over_this_and_under_that(scene: Scene, first: Token, test: Token) -> Rewrite
     return [first, test.into("filter", tested(scene, first.value.column, test), trait="amount")]
 
 
+@on("test operator")
+def more_than_five_times(scene: Scene, test: Token, times: Token) -> Rewrite:
+    return [test, times.into("entity", None)] if times.text.lower() == "times" else None
+
+
 @on("test")
 def over_five_hundred(scene: Scene, test: Token) -> Rewrite:
     """With no column named, it is the one that the verb or the sum of money implies."""
     before, after = scene.before(test), scene.after(test)
-    if (after.kind in ("entity", "cat") and not after.lead) or before.kind == "measure":
+    if (after.kind in ("entity", "cat", "grain") and not after.lead) or before.kind == "measure":
         return None
-    hints = [it for it in scene.sentence.find("hint") if it.start < test.start]
-    concepts = hints[-1].value if hints else ()
-    smallest = min(it if it != AVERAGE else 0 for it in test.value[1])
-    if (
-        not concepts
-        and before.kind in ("entity", "cat")
-        and smallest < 100
-        and not test.traits & {"money", "percent"}
-    ):
-        concepts = ("age",)
-    elif not concepts and "percent" not in test.traits:
-        concepts = MONEY if before.kind in ("entity", "cat") or "money" in test.traits else ()
-    name = scene.meant(test, concepts)
+    hints = [it for it in scene.sentence.find("hint") if it.start < test.start][-1:]
+    name = scene.meant(test, hints[0].value if hints else _unnamed_concepts(before, test))
     if name is None:
         return None
     scene.guesses.append(f"“{test.text}” is applied to {name}")
-    kept = test.into("filter", tested(scene, name, test), trait="amount")
-    if hints:
-        scene.sentence.tokens[scene.sentence.tokens.index(hints[-1])] = hints[-1].into("verb", None)
-    return kept
+    for hint in hints:
+        scene.sentence.swap(hint, hint.into("verb", None))
+    return test.into("filter", tested(scene, name, test), trait="amount")
+
+
+def _unnamed_concepts(before: Token, test: Token) -> tuple[str, ...]:
+    if "money" in test.traits:
+        return MONEY
+    if before.kind not in ("entity", "cat", "filter") or "percent" in test.traits:
+        return ()
+    smallest = min(0 if it == AVERAGE else it for it in test.value[1])
+    return MONEY if smallest >= 100 else ("age",) if smallest >= 10 else ()
 
 
 @on("verb")
@@ -185,3 +187,10 @@ def over_budget(scene: Scene, test: Token, right: Token) -> Rewrite:
     return test.into(
         "filter", Filter(column=gap, test=test.value, values=[0]), right, trait="amount"
     )
+
+
+@on("much filter")
+def how_much_over_budget(scene: Scene, much: Token, kept: Token) -> Rewrite:
+    test: Filter = kept.value
+    is_gap = test.column not in scene.catalog.stored and test.values == [0] and test.test == ">"
+    return [much, kept.into("num", test.column)] if is_gap else None

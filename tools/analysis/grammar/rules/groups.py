@@ -87,6 +87,8 @@ def by_order_month(scene: Scene, by: Token, noun: Token, grain: Token) -> Rewrit
 
 @on("by|per cat|grain|date|entity|num")
 def by_something(scene: Scene, by: Token, noun: Token) -> Rewrite:
+    if noun.kind == "num" and by.kind == "per" and scene.catalog.schema[noun.value].additive:
+        return None
     if noun.kind == "num":
         is_scale = scene.catalog.schema[noun.value].distinct <= 100
         is_key = is_scale and not scene.has("top sort") and scene.has("measure count entity split")
@@ -133,15 +135,12 @@ def monthly(scene: Scene, every: Token) -> Rewrite:
 
 @on("measure test")
 def measure_passes(scene: Scene, measure: Token, test: Token) -> Rewrite:
-    kind, values = test.value
-    if kind == "between" or len(values) != 1 or isinstance(values[0], str):
+    kind, (value, *others) = test.value
+    if others or isinstance(value, str):
         return None
-    is_percent = measure.value.percent and ("percent" in test.traits or values[0] > 1)
-    is_percent = is_percent or (
-        "percent" in test.traits
-        and measure.value.column
-        and (scene.catalog.schema[measure.value.column].maximum or 2) <= 1
-    )
-    return measure.into(
-        "having", (measure.value, kind, values[0] / (100 if is_percent else 1)), test
-    )
+    name = measure.value.column
+    top = scene.catalog.schema[name].maximum if name else None
+    is_fraction = measure.value.percent or (isinstance(top, float) and top <= 1)
+    is_percent = "percent" in test.traits or (measure.value.percent and value > 1)
+    scale = 100 if is_fraction and is_percent else 1
+    return measure.into("having", (measure.value, kind, value / scale), test)

@@ -7,6 +7,7 @@ from tools.analysis.grammar.rules.engine import Rewrite, Rules, Scene
 from tools.analysis.grammar.tokens import Token, Unplaced
 from tools.analysis.plan import Aggregate, Filter, Measure, Term
 from tools.analysis.wording import capital
+from tools.tables.roles import is_rate
 
 RULES = Rules()
 on = RULES.on
@@ -25,14 +26,21 @@ def measure_of(scene: Scene, column: Token, aggregate: Aggregate | None) -> Meas
         )
     if per and aggregate != "sum":
         raise Unplaced(f"I can give only the average or the total of “{column.text}”.", column)
-    is_rate = stored.format.percent or "margin" in key(name)
+    if aggregate == "sum" and is_rate(stored) and not stored.additive:
+        message = f"{name} is a price or a rate, so its total would mean nothing."
+        raise Unplaced(
+            message,
+            scene.before(column) if column in scene.sentence.tokens else column,
+            ["average"],
+        )
+    is_share = stored.format.percent or "margin" in key(name)
     if (
         stored.ratio
-        and (aggregate is None or (aggregate == "mean" and is_rate))
+        and (aggregate is None or (aggregate == "mean" and is_share))
         and stored.ratio.scale in (1, 100)
     ):
         over = Term(aggregate="sum", column=stored.ratio.denominator)
-        percent = is_rate or stored.ratio.scale == 100
+        percent = is_share or stored.ratio.scale == 100
         return Measure(
             aggregate="sum",
             column=stored.ratio.numerator,
@@ -158,10 +166,12 @@ def how_many_rows(scene: Scene, count: Token, noun: Token) -> Rewrite:
 def how_many_different(scene: Scene, count: Token, noun: Token) -> Rewrite:
     catalog, name = scene.catalog, key(noun.value)
     is_fixed = any(it.value.column == noun.value for it in scene.sentence.find("filter"))
-    if is_fixed or "loose" in noun.traits or (noun.lead and not noun.follows("of")):
+    if is_fixed:
+        raise Unplaced(f"I cannot tell what “{noun.text}” would count here.", noun)
+    if "loose" in noun.traits or (noun.lead and not noun.follows("of")):
         return None
     column = catalog.schema[noun.value]
-    has_ids = any(it.role == "id" for it in catalog.table.columns)
+    has_ids = any(it.role == "id" and key(it.name)[1:] for it in catalog.table.columns)
     if (
         column.distinct > NEARLY_ALL * catalog.table.rows
         and not has_ids

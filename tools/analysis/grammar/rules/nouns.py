@@ -76,17 +76,49 @@ def new_hires(scene: Scene, new: Token, noun: Token) -> Rewrite:
 
 @on("num")
 def pay_as_a_verb(scene: Scene, word: Token) -> Rewrite:
+    """`how much did we pay in bonuses`; and what a customer spends is revenue, not cost."""
+    if (concepts := HINT_WORDS.get(word.text.lower())) is None:
+        return None
     others = [it for it in scene.sentence.find("num") if it.value != word.value]
-    is_verb = (
-        "verb" in word.traits
-        and word.follows("we", "you", "they", "i")
-        and not scene.has("share cmp vs more per")
+    is_verb = word.follows("we", "you", "they", "i") or (
+        scene.before(word) in others and not word.lead
     )
-    return (
-        word.into("hint", HINT_WORDS[word.text.lower()])
-        if is_verb and others and word.text.lower() in HINT_WORDS
-        else None
-    )
+    if is_verb and others and not scene.has("share cmp vs more per ratio"):
+        return word.into("hint", concepts)
+    if (
+        "near" in word.traits
+        and word.text.lower().startswith("spen")
+        and _is_about_customers(scene)
+    ):
+        name = scene.catalog.concept("revenue") or word.value
+        scene.guesses.append(f"“{word.text}” is measured by {name}")
+        return word.into("num", name)
+    return None
+
+
+def _is_about_customers(scene: Scene) -> bool:
+    names = [it.value for it in scene.sentence.find("cat entity") if it.value]
+    names += [name for it in scene.sentence.find("value") for name in it.value]
+    names += scene.previous.named_columns() if scene.previous and scene.has("ref") else []
+    return scene.has("who") or any({"customer", "client", "segment"} & set(key(it)) for it in names)
+
+
+@on("growth")
+def drop_as_a_command(scene: Scene, word: Token) -> Rewrite:
+    is_command = word.text.lower() == "drop" and scene.before(word).kind in ("", "again")
+    return word.into("remove", "") if is_command and not scene.after(word).follows("in") else None
+
+
+@on("endmost")
+def the_last_order(scene: Scene, word: Token) -> Rewrite:
+    is_of_rows = scene.after(word).kind in ("entity", "number") and not scene.after(word).lead
+    is_dated = any(scene.catalog.kind(name) == "date" for name in scene.catalog.dates())
+    return word.into("top", word.value) if is_of_rows and is_dated else None
+
+
+@on("num grain")
+def time_in_hours(scene: Scene, column: Token, unit: Token) -> Rewrite:
+    return column if unit.lead == ("in",) and key(unit.text)[0] in key(column.value) else None
 
 
 @on("per hint num")
@@ -107,6 +139,8 @@ def expense_claims(scene: Scene, kind: Token, noun: Token) -> Rewrite:
 
 @on("cat|entity cat|entity|date")
 def product_category(scene: Scene, owner: Token, noun: Token) -> Rewrite:
+    if noun.kind == "entity" and scene.before(owner).kind in ("which", "what"):
+        return None
     is_owned = noun.lead in [(), ("'", "s")] and "plural" not in owner.traits
     return replace(noun, lead=owner.lead) if is_owned else None
 
