@@ -4,7 +4,14 @@ from dataclasses import replace
 
 from agents.draft import Draft
 from research.workflow.reviewing import reviewed
-from research.workflow.route import WEB_REQUEST, Route, addresses_in, choose_route, web_choice
+from research.workflow.route import (
+    DOCUMENT_TABLES,
+    WEB_REQUEST,
+    Route,
+    addresses_in,
+    choose_route,
+    web_choice,
+)
 from research.workflow.run import Run
 
 
@@ -22,19 +29,37 @@ def answer(run: Run) -> Draft:
 
 def _answer_one(run: Run, question: str) -> Draft:
     run = run.asking(question=question)
+    # Each path is imported only when taken: they need different, and large, libraries.
+    if run.history and DOCUMENT_TABLES in run.history[-1].state:
+        from research.workflow.document_tables import follow_up
+
+        if went_on := follow_up(run, question):
+            return went_on
     route = run.step("choose the evidence", Route, lambda: choose_route(run))
     question = WEB_REQUEST.sub("", question)
-
-    # Each path is imported only when taken: they need different, and large, libraries.
-    if route.tables:
-        from research.workflow.data import answer_from_data
-
-        draft = answer_from_data(run, question)
-    else:
-        from research.workflow.web import answer_from_text
-
-        draft = answer_from_text(replace(run, may_search=route.search), question)
+    draft = _follow(replace(run, may_search=route.search), question, route)
 
     if route.offer_web and draft.status in ("not_found", "needs_input"):
         return draft.model_copy(update={"choices": [*draft.choices, web_choice(question)]})
     return draft
+
+
+def _follow(run: Run, question: str, route: Route) -> Draft:
+    if route.halves:
+        from research.workflow.both import answer_from_both
+
+        return answer_from_both(run, question, route.halves)
+    if not route.tables or run.documents or run.request.urls:
+        from research.workflow.document_tables import from_tables_at_hand, from_tables_found
+
+        if draft := from_tables_at_hand(run, question, route):
+            return draft
+    if route.tables:
+        from research.workflow.data import answer_from_data
+
+        return answer_from_data(run, question)
+
+    from research.workflow.web import answer_from_text
+
+    draft = answer_from_text(run, question)
+    return (route.search and from_tables_found(run, question, draft)) or draft

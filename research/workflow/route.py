@@ -1,4 +1,4 @@
-"""Decide whether a question is for the tables, the documents or the web."""
+"""Decide whether a question is for the tables, the documents or the web, or for several."""
 
 import re
 from typing import Literal
@@ -6,24 +6,29 @@ from typing import Literal
 from pydantic import BaseModel
 
 from agents.crew import UnusableReply, ask, prompt
+from agents.researcher.halves import Halves, columns_of, halves_of, with_context
 from research.workflow.run import Run
 from tools.errors import CitecrewError
 from tools.records import Record
 
 WEB_REQUEST = re.compile(r"^\s*search the (web|internet)( for|:)\s*(?=\S)", re.IGNORECASE)
 ADDRESS = re.compile(r"https?://(?:[^\s<>\"()]|\([^\s<>\"()]*\))+", re.IGNORECASE)
-COLUMNS_SHOWN = 40
+POINTS_AT_TEXT = re.compile(r"\b(pdf|document|report|article|page|paper|attached)\b", re.IGNORECASE)
+DOCUMENT_TABLES = "document tables"
+"""The key in `Draft.state` of the tables that an answer took from pages or documents."""
 
 
 class Route(Record):
     tables: bool = False
     search: bool = False
+    halves: Halves | None = None
+    """Set if both the tables and published sources are needed."""
     offer_web: bool = False
     """The web was passed over for the person's own files, and is offered if they fall short."""
 
 
 class _Choice(BaseModel):
-    evidence: Literal["tables", "text"]
+    evidence: Literal["tables", "text", "both"]
 
 
 def web_choice(question: str) -> str:
@@ -43,10 +48,26 @@ def choose_route(run: Run) -> Route:
 
     may_search = request.web != "off"
     has_text = bool(request.urls) or any(not upload.tables for upload in run.uploads)
+    question = WEB_REQUEST.sub("", request.question)
+    wants_web = request.web == "on" or (may_search and question != request.question)
+    points_at_text = has_text and bool(request.urls or POINTS_AT_TEXT.search(question))
+
+    def both(halves: Halves) -> Route:
+        return Route(halves=halves, search=wants_web or (may_search and not points_at_text))
+
+    question = ADDRESS.sub("the page", question)
+    if run.tables and (halves := halves_of(question, run.tables, wants_web or points_at_text)):
+        return both(halves)
     if may_search and WEB_REQUEST.match(request.question):
         return Route(search=True)
-    if run.tables and (not (may_search or has_text) or _is_for_tables(run, has_text)):
-        return Route(tables=True, offer_web=may_search and not _names_the_tables(run))
+    if run.tables:
+        evidence = _evidence_for(run, has_text) if may_search or has_text else "tables"
+        if evidence == "both":
+            return both(Halves(own=question, published=question))
+        if evidence == "tables" and wants_web and (halves := with_context(question, run.tables)):
+            return both(halves)
+        if evidence == "tables":
+            return Route(tables=True, offer_web=may_search and not _names_the_tables(run))
     if not (may_search or has_text):
         raise CitecrewError("Web search is off and nothing is attached; turn it on or add a file.")
     search = request.web == "on" or (may_search and not has_text)
@@ -59,23 +80,31 @@ def _names_the_tables(run: Run) -> bool:
     return concerns_tables(run.request.question, run.tables, run.folder / "tables", run.history)
 
 
-def _is_for_tables(run: Run, has_text: bool) -> bool:
-    if _names_the_tables(run):
-        return True
-    if run.request.urls or run.request.web == "on":
-        return False
-    if not has_text and any(table.source in run.request.files for table in run.tables):
-        # An answer from the web would pass for an answer about the file just attached.
-        return True
-    if run.model is None:
-        return False
+def _evidence_for(run: Run, has_text: bool) -> str:
+    request = run.request
+    # The built-in cues for a comparison are English, so a model is asked about other languages.
+    foreign = run.model and _language(request.question) != "en"
+    if not foreign and _names_the_tables(run):
+        return "tables"
+    # An answer from the web would pass for an answer about the file just attached.
+    just_attached = not has_text and any(table.source in request.files for table in run.tables)
+    points_away = request.urls or request.web == "on"
+    default = "tables" if just_attached and not points_away else "text"
+    if run.model is None or (not foreign and (just_attached or points_away)):
+        return default
     task = prompt(
         "choose_evidence",
-        question=run.request.question,
+        question=request.question,
         earlier=[draft.question for draft in run.history[-3:]],
-        tables={t.name: [column.name for column in t.columns[:COLUMNS_SHOWN]] for t in run.tables},
+        tables=columns_of(run.tables),
     )
     try:
-        return ask(run.model, "researcher", task, _Choice).evidence == "tables"
+        return ask(run.model, "researcher", task, _Choice).evidence
     except UnusableReply:
-        return False
+        return "tables" if _names_the_tables(run) else default
+
+
+def _language(question: str) -> str:
+    from tools.text.language import detect_language
+
+    return detect_language(question)
