@@ -76,6 +76,10 @@ def start(
     except ValidationError as error:
         fault = error.errors()[0]
         raise CitecrewError(f"`{fault['loc'][0]}` is not valid: {fault['msg']}.") from None
+    return _started(request, files, conversation)
+
+
+def _started(request: Request, files: Sequence[FilePath], conversation: str | None) -> RunHandle:
     workspace = Workspace(load_settings())
     paths = [Path(file) for file in ([files] if isinstance(files, str | PathLike) else files)]
     run = workspace.ask(conversation or workspace.new_conversation(), request, paths)
@@ -85,6 +89,15 @@ def start(
 def ask(question: str, **options: Any) -> Report:
     """Answer a question. Takes the options of `start`. A run that fails returns its report too."""
     return start(question, **options).report()
+
+
+def start_executive_report(files: Sequence[FilePath], *, model: str | None = None) -> RunHandle:
+    return _started(Request(question="Executive report", executive=True, model=model), files, None)
+
+
+def executive_report(files: Sequence[FilePath], *, model: str | None = None) -> Report:
+    """Examine the tables in these files with no question asked."""
+    return start_executive_report(files, model=model).report()
 
 
 def resume(

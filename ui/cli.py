@@ -14,6 +14,7 @@ COMMANDS = (
     "resume",
     "runs",
     "profile",
+    "report",
     "check",
     "replay",
     "doctor",

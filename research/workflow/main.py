@@ -21,6 +21,10 @@ def answer(run: Run) -> Draft:
         from research.workflow.check_document import check_document
 
         return check_document(run, request.check)
+    if request.executive:
+        from research.workflow.executive import executive_report
+
+        return executive_report(run)
 
     urls = list(dict.fromkeys(request.urls + addresses_in(request.question)))
     run = replace(run, request=request.model_copy(update={"urls": urls}))

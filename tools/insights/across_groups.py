@@ -54,11 +54,12 @@ def concentration(study: Study, metric: Metric, dimensions: Sequence[str]) -> Tr
                 sheet["Groups for most"], " of them to reach ", sheet["Most"],
             ),
         ]  # fmt: skip
-        few = f"the largest few by {column}"
+        few = f"the top {column} values"
     return sheet.trial(
         "concentration",
         f"A few values of {column} account for much of {name}.",
         claims,
+        headline=f"{name} {'is' if metric.columns else 'are'} concentrated in {few}",
         otherwise=f"There is no clear concentration of {name} by {_any_of(dimensions)}",
         measure=metric.label,
         about=by,
@@ -116,6 +117,7 @@ def segments(study: Study, metric: Metric, dimensions: Sequence[str]) -> Trial |
         "segments",
         f"{metric.label} differs by {spaced(by)}.",
         claims,
+        headline=f"{metric.label} is highest for {high}",
         otherwise=f"{metric.label} does not clearly differ by {_any_of(dimensions)}",
         measure=metric.label,
         about=by,

@@ -68,6 +68,7 @@ def outliers(study: Study, columns: Sequence[Column]) -> Trial | None:
         "outlier",
         f"Some values of {name} lie further out than the spread of the rest explains.",
         claims,
+        headline=f"{'An outlier' if is_one else 'Outliers'} in {name}",
         otherwise="No value lies further out than the spread of the others explains",
         measure=name,
         about=column.name,
@@ -107,6 +108,7 @@ def relationships(study: Study, columns: Sequence[Column]) -> Trial | None:
         "relationship",
         f"There is a relationship between {first} and {second}.",
         [_related(sheet, row, bool(order)) for row in [0, *clear]],
+        headline=f"{first} is related to {second}",
         otherwise="No two measures are clearly related, leaving aside any derived from another",
         measure=first,
         about=second,
@@ -167,6 +169,7 @@ def clusters(study: Study, columns: Sequence[Column]) -> Trial | None:
         "clusters",
         f"The rows fall into separate groups by {by}.",
         claims,
+        headline="Natural groups",
         otherwise=f"The rows do not fall into separate groups by {by}",
         action="Treat the natural groups separately, since an overall average describes none well.",
     )

@@ -122,7 +122,7 @@ def judged(trials: list[Trial]) -> list[Insight]:
     insights, corrected = [], 0.0
     for place, trial in enumerate(sorted(trials, key=lambda trial: trial.p_value)):
         corrected = min(max(corrected, trial.p_value * (len(trials) - place)), 1)
-        verdict: dict[str, object] = {"claims": [trial.otherwise], "action": ""}
+        verdict: dict[str, object] = {"claims": [trial.otherwise], "headline": "", "action": ""}
         if corrected < FALSE_ALARMS and trial.effect >= SMALLEST_EFFECT:
             strength = min(0.7 - math.log10(max(corrected, 1e-12)) / 20, 1)
             size = math.sqrt(trial.effect) * IMPORTANCE[trial.insight.kind] * trial.weight

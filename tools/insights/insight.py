@@ -15,6 +15,8 @@ class Insight(Record):
     kind: Kind
     hypothesis: str
     """One sentence, with no figure in it."""
+    headline: str = ""
+    """A heading for it, if it held."""
     held: bool = False
     """It beat chance after correcting for every comparison made, and is large enough to matter."""
     score: float = 0
@@ -26,6 +28,8 @@ class Insight(Record):
     """What was examined, such as "Total revenue"."""
     about: str = ""
     """The column or period at its centre. Insights alike in this and in kind tell one story."""
+    direction: int = 0
+    """For a trend, break or change: 1 if the measure rose and -1 if it fell, held or not."""
     p_value: float = 1
     """Corrected for every comparison made."""
     action: str = ""

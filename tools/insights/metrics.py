@@ -12,6 +12,7 @@ from tools.tables.roles import AMOUNT_WORDS, ORDER_WORDS, STOCK_WORDS, is_rate
 from tools.tables.table import Column, Table
 
 MOST_METRICS = 5
+PLAIN = CellFormat()
 PERCENT = CellFormat(percent=True)
 PROFIT_WORDS = {"profit", "earnings", "ebit", "ebitda", "gewinn"}
 COST_WORDS = {"cost", "costs", "cogs", "expense", "expenses", "kosten"}
@@ -31,7 +32,7 @@ class Metric:
     amount: str = "1.0"
     base: str = "1.0"
     is_total: bool = False
-    style: CellFormat = CellFormat()
+    style: CellFormat = PLAIN
     only: Filter | None = None
     """Keeps amounts in several currencies to the commonest."""
 

@@ -27,12 +27,15 @@ def trend(study: Study, metric: Metric, timeline: Timeline) -> Trial | None:
     rose = sheet.figure("Typical after") > sheet.figure("Typical before")
     if shape == "line":
         hypothesis = f"{metric.label} rises or falls over time."
+        headline = f"{metric.label} has been {'rising' if rose else 'falling'}"
         action = (
             f"Plan for {name} to keep {'rising' if rose else 'falling'} rather than for its past"
             " average, and set a level at which the course would be reviewed."
         )
     else:
         hypothesis = f"{metric.label} changed course at one point in time."
+        moved = "changed course" if shape == "turn" else f"stepped {'up' if rose else 'down'}"
+        headline = f"{metric.label} {moved} around {sheet.text('Break')}"
         action = (
             f"Find out what changed around {sheet.text('Break')}, in practice or in how {name} is"
             " recorded, and base targets on the time since then."
@@ -42,6 +45,8 @@ def trend(study: Study, metric: Metric, timeline: Timeline) -> Trial | None:
         "trend" if shape == "line" else "break",
         hypothesis,
         claims,
+        headline=headline,
+        direction=1 if rose else -1,
         otherwise=f"{metric.label} shows no clear trend or break",
         measure=metric.label,
         about=str(rose) if shape == "line" else sheet.text("Break"),
@@ -103,6 +108,7 @@ def season(study: Study, metric: Metric, timeline: Timeline) -> Trial | None:
         "season",
         f"{metric.label} depends on the {cycle}.",
         [claim],
+        headline=f"{metric.label} peaks {'on' if timeline.grain == 'day' else 'in'} {peak}",
         otherwise=f"{metric.label} shows no clear pattern by {cycle}",
         measure=metric.label,
         about=cycle,
@@ -146,6 +152,8 @@ def change(study: Study, metric: Metric, timeline: Timeline, seasonal: bool) -> 
         "change",
         f"{metric.label} changed in the latest complete periods by more than chance explains.",
         [claim, *drivers],
+        headline=f"The latest {'rise' if rose else 'fall'} in {name}",
+        direction=1 if rose else -1,
         otherwise=f"The latest change in {name} is small or within what chance would give",
         measure=metric.label,
         about=driver,
@@ -209,12 +217,13 @@ def forecast(
     )  # fmt: skip
     record = sheet.say(
         f"Tried on past {timeline.grain}s, this method missed by ", sheet["Back-test error"],
-        f" on average, against ", sheet["Naive error"], f" for repeating the last {timeline.grain}",
+        " on average, against ", sheet["Naive error"], f" for repeating the last {timeline.grain}",
     )  # fmt: skip
     return sheet.trial(
         "forecast",
         f"{metric.label} can be forecast better than by repeating its last value.",
         [outlook, record],
+        headline=f"Forecast of {name}",
         otherwise=f"No forecast of {name} is given, because none did well enough in a back-test",
         measure=metric.label,
     ).model_copy(update={"p_value": pattern.p_value})

@@ -14,7 +14,8 @@ from tools.analysis.compiler.selection import select_rows
 from tools.analysis.periods import frequency
 from tools.analysis.plan import Filter, Plan
 from tools.analysis.schema import Schema
-from tools.analysis.takeaways.sentences import At, Piece, Result
+from tools.analysis.takeaways.sentences import At, Named, Piece, Result
+from tools.analysis.wording import capital
 from tools.context import RunContext
 from tools.evidence import CellFormat, Claim
 from tools.insights.insight import Insight, Kind, Trial
@@ -65,8 +66,12 @@ class Sheet(Result):
     def has(self, column: str, row: int = 0) -> bool:
         return self.value(self.at(row, column)) is not None
 
+    def citing(self, sentence: str, *cells: At) -> Claim:
+        """A sentence that rests on cells without quoting them."""
+        return self.say(sentence, [Named(cell, "") for cell in cells])
+
     def group(self, row: int, by: str) -> list[Piece]:
-        """ "North", or "class 3" where the value alone says little."""
+        """The name of a row's group, after that of its column where the value alone says little."""
         value = self.text("Group", row).lower()
         is_bare = value in BARE_VALUES or len(value) < 3 or not any(map(str.isalpha, value))
         name = self.at(row, "Group")
@@ -81,7 +86,9 @@ class Sheet(Result):
         hypothesis: str,
         claims: list[Claim],
         *,
+        headline: str,
         otherwise: str,
+        direction: int = 0,
         measure: str = "",
         about: str = "",
         action: str = "",
@@ -91,24 +98,24 @@ class Sheet(Result):
         insight = Insight(
             kind=kind,
             hypothesis=hypothesis,
+            headline=capital(headline),
+            direction=direction,
             claims=[_opened(claim) for claim in claims],
             computation=titled,
             measure=measure,
             about=about,
             action=action,
         )
-        denial = self.say(otherwise)
-        tests = denial.citations[0].model_copy(update={"cells": [self["p-value"], self["Effect"]]})
         return Trial(
             insight=insight,
             p_value=min(self.figure("p-value"), 1) if self.has("p-value") else 1,
             effect=min(self.figure("Effect"), 1),
-            otherwise=denial.model_copy(update={"citations": [tests]}),
+            otherwise=self.citing(otherwise, self["p-value"], self["Effect"]),
         )
 
 
 def _opened(claim: Claim) -> Claim:
-    return claim.model_copy(update={"text": claim.text[:1].upper() + claim.text[1:]})
+    return claim.model_copy(update={"text": capital(claim.text)})
 
 
 @dataclass

@@ -17,7 +17,7 @@ ENOUGH_PERIODS = 12
 MOST_PERIODS = 360
 WEEKDAY_WEEKS = 26
 STRAY_SHARE = 0.02
-"""Dates far from all others are taken for typing slips if they are no more of the rows than this."""
+"""Dates far from all others are taken for slips if they are no more of the rows than this."""
 NOT_EVENTS = {"birth", "born", "dob", "birthday", "birthdate", "founded", "built", "established"}
 
 

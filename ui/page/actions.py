@@ -150,6 +150,11 @@ def build(visit: Visit, fields: Fields) -> None:
 
 
 @action
+def executive_report(visit: Visit, fields: Fields) -> None:
+    visit.ask(visit.request("Executive report", executive=True))
+
+
+@action
 def run_code(visit: Visit, fields: Fields) -> None:
     visit.ask(visit.request("Run my edited code", code=fields["code"]))
 
