@@ -33,6 +33,9 @@ def cell_text(computation: Computation, row: int, column: int) -> str:
 def _digits(size: float, decimals: int) -> str:
     if size == int(size):
         return f"{int(size):,}"
+    if decimals > 1 and size < 100 and round(size, 4) == size != round(size, 2):
+        # So short a value is exact, or was rounded on request: show all of it.
+        return f"{size:.4f}".rstrip("0")
     if size >= 1:
         return f"{size:,.{decimals}f}"
     if size < SMALLEST_FIXED:

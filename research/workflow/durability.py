@@ -1,6 +1,7 @@
 """How DBOS is set up for Citecrew."""
 
 import json
+import logging
 from typing import Any
 
 import sqlalchemy as sa
@@ -32,6 +33,9 @@ def launch_dbos(settings: Settings, process: str, queues: list[str]) -> sa.Engin
         if url
         else sqlite_engine(settings.home / "steps.sqlite")
     )
+    if logging.lastResort:
+        # DBOS would add a handler tied to the present stderr, and fail once that has been replaced.
+        logging.getLogger("dbos").addHandler(logging.lastResort)
     DBOS(
         config={
             "name": "citecrew",

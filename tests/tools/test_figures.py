@@ -1,0 +1,24 @@
+import pytest
+
+from tools.evidence import CellFormat
+from tools.figures import format_cell
+
+
+@pytest.mark.parametrize(
+    ("value", "style", "shown"),
+    [
+        (1234567, None, "1,234,567"),
+        (1234.5, None, "1,234.50"),
+        (10 / 3, None, "3.33"),
+        (2.1226, None, "2.1226"),
+        (0.000312345, None, "0.000312"),
+        (3.2e-9, None, "3.20e-09"),
+        (-1200.0, CellFormat(prefix="$"), "-$1,200"),
+        (0.2571, CellFormat(percent=True), "25.7%"),
+        (2025, CellFormat(plain=True), "2025"),
+        (None, None, "–"),
+        (True, None, "yes"),
+    ],
+)
+def test_a_cell_is_written_for_people_and_a_small_one_never_as_zero(value, style, shown):
+    assert format_cell(value, style) == shown
