@@ -28,6 +28,12 @@ def answer(run: Run) -> Draft:
 
     urls = list(dict.fromkeys(request.urls + addresses_in(request.question)))
     run = replace(run, request=request.model_copy(update={"urls": urls}))
+    if request.depth == "deep" and request.code is None and request.analysis is None:
+        from research.workflow.deep.course import investigate
+
+        if draft := investigate(replace(run)):
+            return draft
+        run = run.asking(depth="standard")
     return reviewed(run, _answer_one)
 
 

@@ -2,7 +2,6 @@
 
 from collections.abc import Callable
 from functools import partial
-from itertools import count
 
 from agents.draft import Draft
 from research.request import ReviewMode
@@ -67,7 +66,7 @@ def reviewed(run: Run, path: Path) -> Draft:
     """Follow the path of a single question, with the pauses that the person asked for."""
     question = run.request.question
 
-    def again(decision: Decision, turn: int) -> Draft:
+    def again(decision: Decision) -> Draft:
         nonlocal question
         question = guided(question, decision.text)
         return run.step("revise", Draft, lambda: watched(run.afresh("revise"), question, path))
@@ -78,12 +77,10 @@ def reviewed(run: Run, path: Path) -> Draft:
         return Draft(question=question, status="cancelled", message=str(rejection))
 
 
-def reviewed_answer(run: Run, draft: Draft, revise: Callable[[Decision, int], Draft]) -> Draft:
+def reviewed_answer(run: Run, draft: Draft, revise: Callable[[Decision], Draft]) -> Draft:
     """The answer, once the person has stopped sending it back."""
     remark = ""
-    for turn in count(1):
-        if not pauses_at(run, "answer") or draft.status not in ("answered", "partial"):
-            break
+    while pauses_at(run, "answer") and draft.status in ("answered", "partial"):
         pause = Pause(
             kind="answer",
             message=f"{remark}Review the answer: approve it, or send it back with guidance.",
@@ -93,7 +90,7 @@ def reviewed_answer(run: Run, draft: Draft, revise: Callable[[Decision, int], Dr
         decision = decide(run, pause)
         if decision.action in ("approve", "skip"):
             break
-        revised = revise(decision, turn)
+        revised = revise(decision)
         if revised.claims:
             remark = "The revision changed nothing. " if revised.blocks == draft.blocks else ""
             draft = revised

@@ -1,0 +1,1 @@
+"""Deep investigations: from an open brief to a report of several sections."""

@@ -1,0 +1,104 @@
+"""Takes one step of the plan, by the paths that answer a single question."""
+
+from collections.abc import Sequence
+from functools import partial
+
+from agents.draft import Draft, Status
+from agents.investigation import DATA_KINDS, VERDICTS, Result, Task, Verdict
+from agents.researcher.builtin import BuiltInResearcher, query_for
+from agents.researcher.role import Plan
+from agents.writer.role import Answer
+from research.workflow.deep.first_look import Look
+from research.workflow.gathering import Gathering
+from research.workflow.memory import pages_of
+from research.workflow.privacy import screened
+from research.workflow.reviewing import watched
+from research.workflow.roles import writer_for
+from research.workflow.run import Run
+from tools.errors import CitecrewError
+from tools.web.records import Query
+
+PAGES_RECALLED = 30
+
+
+def carry_out(run: Run, task: Task, look: Look, done: Sequence[Result]) -> Result:
+    """A step that fails leaves its question open, and the others go on."""
+    path = (
+        partial(_on_data, task) if task.kind in DATA_KINDS else partial(_on_text, task, look, done)
+    )
+    try:
+        draft = watched(run, task.question, path)
+    except CitecrewError as error:
+        draft = Draft(question=task.question, status="failed", message=str(error))
+    stated = draft.state.get(VERDICTS)
+    verdicts = list(map(Verdict.model_validate, stated)) if isinstance(stated, list) else []
+    return Result(task=task, draft=draft, verdicts=verdicts)
+
+
+def _on_data(task: Task, run: Run, question: str) -> Draft:
+    from agents.analyst.examination import examined
+    from research.workflow.data import answer_from_data, data_question
+
+    if task.kind == "examine" and run.request.code is None:
+        asked = data_question(run, question)
+        return run.step("examine", Draft, lambda: examined(asked, advise=run.model is None))
+    if run.model and task.kind == "chart":
+        question += "\nShow it as a chart."
+    draft = answer_from_data(run, _with_guidance(run, question, task))
+    # Nobody is there to answer a question put back, so it is an error like any other.
+    return draft.model_copy(update={"status": "failed"}) if draft.status == "needs_input" else draft
+
+
+def _on_text(task: Task, look: Look, done: Sequence[Result], run: Run, question: str) -> Draft:
+    plan = _plan(run, question, look)
+    gathering = Gathering(run.asking(depth="deep" if task.guidance else "standard"), look.scope)
+    earlier = [url for result in done for url in pages_of(result.draft)] * (task.kind == "write")
+    gathering.recall(list(dict.fromkeys(look.scope.links + look.pages + earlier))[:PAGES_RECALLED])
+    queries = _queries(run, task, plan, look) if task.kind == "search" else []
+    if queries and task.guidance and run.model and not run.uploads and not task.searches:
+        # The review named no better search, so the researcher looks for itself.
+        gathering.collect(plan.model_copy(update={"queries": queries}))
+    elif not gathering.search(plan, queries) and gathering.documents:
+        gathering.select(plan)
+    findings = gathering.findings(plan)
+
+    answer = Answer()
+    if findings.passages:
+        asked = plan.model_copy(update={"question": _with_guidance(run, question, task)})
+        answer = run.step("write", Answer, lambda: writer_for(run).write(asked, findings.passages))
+    status: Status = "answered" if answer.claims else "failed" if findings.failure else "not_found"
+    return Draft(
+        question=question,
+        status=status,
+        message="" if answer.claims else findings.failure or findings.nothing,
+        blocks=answer.blocks,
+        evidence=list(findings.passages),
+        notices=findings.notices + answer.notices,
+        skipped=findings.skipped,
+        written_by=answer.written_by,
+    )
+
+
+def _plan(run: Run, question: str, look: Look) -> Plan:
+    """Quoted sentences make a section only as an overview; a model is asked narrow questions."""
+    read = BuiltInResearcher().plan(question, [], [], 3)
+    plan = read.model_copy(update={"language": look.brief.language, "clarification": None})
+    if read.shape == "summary" or (
+        read.shape == "factual" and not run.model and "?" not in question
+    ):
+        return plan.model_copy(update={"shape": "overview", "parts": [], "subjects": []})
+    return plan
+
+
+def _queries(run: Run, task: Task, plan: Plan, look: Look) -> list[Query]:
+    own = task.searches if plan.question == task.question else []
+    queries = [query_for(text, plan.language) for text in own] or plan.queries
+    public = [f"{p.title} {p.text}" for p in look.brief.passages if p.is_online]
+    queries = queries or [query_for(plan.question, plan.language)]
+    return screened(run, queries, saw_files=run.model is not None, public=public)
+
+
+def _with_guidance(run: Run, question: str, task: Task) -> str:
+    if not (run.model and task.guidance):
+        return question
+    return f"{question}\nA review sent the first answer back: {task.guidance}"
