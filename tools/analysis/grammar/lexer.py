@@ -17,7 +17,7 @@ from tools.analysis.grammar.vocabulary import (
     LIGHT,
     NUMBER_WORDS,
 )
-from tools.analysis.grammar.words import corrected, singular
+from tools.analysis.grammar.words import corrected, is_common, singular
 from tools.analysis.periods import WEEKDAYS
 
 SCALES = {"k": 1e3, "thousand": 1e3, "m": 1e6, "million": 1e6, "bn": 1e9, "billion": 1e9}
@@ -40,7 +40,7 @@ class Lexer:
         if unknown := {token.start for token in tokens if token.kind == "unknown"}:
             known = sorted(self.catalog.known_words() | GRAMMAR_WORDS)
             self.pieces = [
-                piece.respelt(corrected(piece.word, known)) if piece.start in unknown else piece
+                piece.respelt(_correction(piece.word, known)) if piece.start in unknown else piece
                 for piece in self.pieces
             ]
             tokens = self._scan()
@@ -134,6 +134,13 @@ class Lexer:
             yield Candidate(Rank.VERB, "hint", HINT_WORDS[word])
         elif word in LIGHT or word in self.catalog.topics:
             yield Candidate(Rank.VERB, "glue")
+
+
+def _correction(word: str, known: list[str]) -> str | None:
+    """Names are known in the singular, so a plural is tried without its ending too."""
+    if word.endswith("s") and not corrected(word, known) and not is_common(word):
+        return (one := corrected(word[:-1], known)) and f"{one}s"
+    return corrected(word, known)
 
 
 def _number(text: str) -> Candidate:
