@@ -1,8 +1,11 @@
 """Reword one sentence of a finished answer, and check it again."""
 
 import re
+from collections import defaultdict
 from collections.abc import Iterator, Sequence
 from itertools import count
+
+from pydantic import JsonValue
 
 from agents.draft import Block, Bullets, Comparison, Paragraph
 from research import services
@@ -32,10 +35,10 @@ DIRECTIONS = [
         r"lowest|smallest|least|bottom|worst|lag\w*|trail\w*|weakest|minimum",
         r"higher|larger|more|above|up|r[io]se\w*|rising|gr[eo]w\w*|increas\w+|gain\w*|positive\w*",
         r"lower|smaller|less|fewer|below|down|f[ae]ll\w*|drop\w*|de(?:creas|clin)\w+|negative\w*",
-        r"no|not|never|\w+n['’]t",
-        r"because|caus\w+|due to|thanks to",
     )
 ]
+NEGATION = re.compile(r"\b(?:no|not|never|\w+n['’]t)\b", re.IGNORECASE)
+CAUSE = re.compile(r"\b(?:because|caus\w+|due to|thanks to)\b", re.IGNORECASE)
 
 
 def edit_sentence(workspace: Workspace, run: str, place: int, text: str) -> Report:
@@ -48,8 +51,8 @@ def edit_sentence(workspace: Workspace, run: str, place: int, text: str) -> Repo
     if len(text := " ".join(text.split())) > LONGEST_SENTENCE:
         raise CitecrewError(f"The sentence is over {LONGEST_SENTENCE:,} characters; shorten it.")
     kept = report.state.get(ORIGINALS)
-    originals = {str(place): report.claims[place].model_dump(mode="json")}
-    originals |= kept if isinstance(kept, dict) else {}  # type: ignore[arg-type]
+    originals: dict[str, JsonValue] = {str(place): report.claims[place].model_dump(mode="json")}
+    originals |= kept if isinstance(kept, dict) else {}
     original = Claim.model_validate(originals[str(place)])
     claim = original if text in ("", original.text) else _checked(text, original, report)
     places = count()
@@ -125,11 +128,11 @@ def _against_cells(
         return "partly", f"The cited cells are not about {others[0]}."
     if not _pairs_alike(text, original.text, labels & set(cells)):
         return "partly", "Its names and figures are no longer paired as they were computed."
-    for direction in DIRECTIONS:
+    for direction in (*DIRECTIONS, NEGATION, CAUSE):
         now, before = direction.search(text), direction.search(original.text)
         if now and not before:
             return "partly", f"The figures are the cited ones, but “{now[0]}” was not computed."
-    if DIRECTIONS[-2].search(original.text) and not DIRECTIONS[-2].search(text):
+    if NEGATION.search(original.text) and not NEGATION.search(text):
         return "partly", "The figures are the cited ones, but a negation was removed."
     return original.support, "Its figures are still those of the cited cells."
 
@@ -145,30 +148,30 @@ def _mentions(text: str, labels: set[str]) -> dict[str, int]:
 
 
 def _pairs_alike(text: str, original: str, labels: set[str]) -> bool:
-    """Whether the names, figures and comparing words that are left still go together.
-
-    Each name must have the rank among the names that its figure has among the figures.
-    """
-    before, now = _mentions(original, labels), _mentions(text, labels)
-    names = [name for name in sorted(now, key=now.__getitem__) if name in before]
+    """Whether each figure and comparing word stays with its name, and in its order there."""
+    before = _mentions(original, labels)
     stated = [quantity for quantity in quantities(original) if not quantity.loose]
     figures = [
-        starts[0]
+        (quantity.start, starts[0])
         for quantity in quantities(text)
         if len(starts := [old.start for old in stated if quantity.follows_from(old)]) == 1
     ]
     words = sorted(
         (new.start(), old.start())
-        for direction in DIRECTIONS[:4]
+        for direction in DIRECTIONS
         if (new := direction.search(text)) and (old := direction.search(original))
     )
-    orders = [before[name] for name in names], figures, [old for _, old in words]
-    if any(order != sorted(order) for order in orders):
-        return False
-    if len(before) < 2 or not names:
-        return True
-    # With a name dropped, what is left must be nearest to a name that was kept.
-    return all(_owner(start, before, original) in names for start in (*figures, *orders[2]))
+    now = _mentions(text, labels) if len(before) > 1 else {}
+    before = before if len(before) > 1 else {}
+    for moves in figures, words:
+        orders: dict[str, list[int]] = defaultdict(list)
+        for start, old_start in moves:
+            if (owner := _owner(start, now, text)) != _owner(old_start, before, original):
+                return False
+            orders[owner].append(old_start)
+        if any(order != sorted(order) for order in orders.values()):
+            return False
+    return True
 
 
 def _owner(start: int, names: dict[str, int], text: str) -> str:
@@ -178,4 +181,4 @@ def _owner(start: int, names: dict[str, int], text: str) -> str:
         between = text[min(start, names[name] + len(name)) : max(start, names[name])]
         return len(re.findall(r"[,;]\s|\b(?:and|but|while|against)\b", between)), len(between)
 
-    return min(names, key=distance)
+    return min(names, key=distance, default="")

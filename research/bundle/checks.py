@@ -109,8 +109,8 @@ def _citation_fault(citation: Citation, item: Evidence | None) -> str:
 def _support_fault(claim: Claim, evidence: dict[str, Evidence]) -> str:
     cited = [(evidence[citation.evidence], citation) for citation in claim.citations]
     if claim.support == "quoted":
-        texts = (item.text for item, _ in cited if item.kind == "passage")
-        if not any(_words(claim.text) in _words(text) for text in texts):
+        source = " ".join(item.text for item, _ in cited if item.kind == "passage")
+        if _words(claim.text) not in _words(source):
             return "it is marked as quoted, but its source does not say it word for word"
     if claim.support != "computed":
         return ""

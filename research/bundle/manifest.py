@@ -43,7 +43,14 @@ class Manifest(Header):
 class Contents(Record):
     answers: list[Report] = Field(min_length=1)
     earlier: list[Computation]
-    """What the answers' computations build on, oldest first."""
+    """What the answers' computations build on."""
+    order: list[str]
+    """The keys of all computations, in the order in which they ran."""
+
+    @property
+    def computations(self) -> list[Computation]:
+        cited = (item for report in self.answers for item in report.evidence)
+        return [*self.earlier, *(item for item in cited if isinstance(item, Computation))]
 
 
 def data_name(sha256: str) -> str:

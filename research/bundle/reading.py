@@ -1,6 +1,7 @@
 """Opens a bundle, which anyone may have written. No name in it ever becomes a path."""
 
 import hashlib
+import math
 import shutil
 import zipfile
 import zlib
@@ -20,7 +21,7 @@ from tools.errors import CitecrewError
 Model = TypeVar("Model", bound=BaseModel)
 
 MOST_FILES = 20_000
-MOST_COMPUTATIONS = 2000
+MOST_COMPUTATIONS = 5000
 MOST_MB = 4096
 MOST_TEXT_MB = 128
 DAMAGE = (zipfile.BadZipFile, zlib.error, EOFError, RuntimeError, ValueError, OSError)
@@ -75,8 +76,11 @@ def _read(archive: zipfile.ZipFile, tables: Path) -> Bundle:
     contents = _parsed(archive, manifest.CONTENTS, Contents)
     if (newest := max(report.version for report in contents.answers)) > FORMAT_VERSION:
         raise _unknown_version(newest)
-    results = [e for report in contents.answers for e in report.evidence if e.kind == "computation"]
-    if len(contents.answers) > MOST_ANSWERS or len(results + contents.earlier) > MOST_COMPUTATIONS:
+    cells = (cell for item in contents.computations for row in item.rows for cell in row)
+    if any(isinstance(cell, float) and not math.isfinite(cell) for cell in cells):
+        raise zipfile.BadZipFile
+    most = max(len(contents.computations), len(contents.order))
+    if len(contents.answers) > MOST_ANSWERS or most > MOST_COMPUTATIONS:
         raise CitecrewError(
             f"The bundle holds more than {MOST_ANSWERS} answers or {MOST_COMPUTATIONS:,}"
             " computations; ask for a smaller one."
@@ -85,7 +89,7 @@ def _read(archive: zipfile.ZipFile, tables: Path) -> Bundle:
     for entry in archive.infolist():
         if not entry.is_dir() and entry.filename != manifest.MANIFEST:
             with archive.open(entry) as file:
-                hashes[entry.filename] = hashlib.file_digest(file, "sha256").hexdigest()  # type: ignore[arg-type]
+                hashes[entry.filename] = hashlib.file_digest(file, "sha256").hexdigest()  # type: ignore[call-overload]
     for sha256 in listing.tables:
         if (name := manifest.data_name(sha256)) in hashes:
             with archive.open(name) as file, (tables / f"{sha256}.parquet").open("wb") as target:

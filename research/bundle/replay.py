@@ -10,12 +10,13 @@ from research import services
 from research.bundle.checks import Check, claim_checks, compared, file_checks, result_fault
 from research.bundle.manifest import LIBRARIES, Manifest
 from research.bundle.reading import Bundle, read_bundle
-from research.exports.material import ancestors, results_of
+from research.exports.material import ancestors
 from research.settings import Settings, load_settings
 from tools.context import RunContext
 from tools.errors import CitecrewError
 from tools.evidence import Computation
 from tools.records import Record
+from tools.sandbox.check import parse
 from tools.sandbox.conventions import TABLES_FOLDER
 from tools.sandbox.errors import CodeError
 from tools.sandbox.pool import Sandbox
@@ -82,11 +83,12 @@ def _supply(file: Path, bundle: Bundle, folder: Path, settings: Settings) -> Ite
 def _computation_checks(
     bundle: Bundle, folder: Path, sandbox: Sandbox, trust: bool
 ) -> Iterator[Check]:
-    earlier = bundle.contents.earlier
-    # An answer's own copy of a result is checked even if an earlier one has the same key.
-    results = [item for report in bundle.contents.answers for item in results_of(report)]
-    for recorded in {item.model_dump_json(): item for item in (*earlier, *results)}.values():
-        lineage = ancestors(recorded, earlier)
+    results = bundle.contents.computations
+    known = {item.key: item for item in results}
+    history = [known[key] for key in bundle.contents.order if key in known]
+    # Two copies of one computation are both checked if they differ in any way.
+    for recorded in {item.model_dump_json(): item for item in results}.values():
+        lineage = ancestors(recorded, history)
         inputs = {name: sha for step in (*lineage, recorded) for name, sha in step.inputs.items()}
         tables = {name: _table(name, sha, bundle.manifest, folder) for name, sha in inputs.items()}
         if lacking := [name for name, table in tables.items() if table is None]:
@@ -95,13 +97,13 @@ def _computation_checks(
         if sandbox.level != "kernel" and not trust:
             raise CitecrewError(UNCONFINED)
         try:
+            for step in lineage:
+                parse(step.code, sandbox.limits)
             session = sandbox.session(folder, list(filter(None, tables.values())), lineage)
             fresh = session.attempt(recorded.code, RunContext(), title=recorded.title, long=True)
             fault = result_fault(recorded, fresh.computation)
         except CodeError as error:
             fault = f"it does not run: {str(error).rpartition(';')[0] or error}"
-        except (SyntaxError, ValueError):
-            fault = "the code that it builds on is not Python"
         yield compared("computation", recorded.title, fault)
 
 

@@ -28,7 +28,9 @@ def bundle_files(material: Material, stem: str) -> Files:
     steps = material.everything
     inputs = {sha256: variable for step in steps for variable, sha256 in step.inputs.items()}
     needed = {step.key for item in material.computations for step in material.ancestors(item)}
+    keys = {step.key for step in steps}
     contents = Contents(
+        order=[item.key for item in material.history if item.key in keys],
         answers=[_shareable(report) for report in material.reports],
         earlier=list({item.key: item for item in material.history if item.key in needed}.values()),
     )
@@ -54,7 +56,13 @@ def bundle_files(material: Material, stem: str) -> Files:
 
 def _shareable(report: Report) -> Report:
     """Without what the reader of the report is not shown, such as uncited parts of a document."""
-    hidden = {"state": {}, "suggestions": [], "pause": None, "conversation": "", "run": ""}
+    hidden: dict[str, object] = {
+        "state": {},
+        "suggestions": [],
+        "pause": None,
+        "conversation": "",
+        "run": "",
+    }
     return report.model_copy(update=hidden | {"evidence": EvidenceIndex(report).cited})
 
 

@@ -2,6 +2,7 @@
 
 from collections.abc import Sequence
 from dataclasses import dataclass, field
+from itertools import takewhile
 from pathlib import Path
 from typing import TYPE_CHECKING
 
@@ -100,7 +101,7 @@ def gather(
             if (path := folder / f"{sha256}.parquet").is_file():
                 data[sha256] = DataFile(sources.get(sha256, variable), path)
     history += [item for report in reports for item in _computations(report)]
-    title = titles[0] if len(reports) > 1 and len(titles) == 1 else title_of(reports[0])
+    title = _capital(titles[0]) if len(reports) > 1 and len(titles) == 1 else title_of(reports[0])
     return Material(reports, title, history, data, with_data)
 
 
@@ -113,11 +114,16 @@ def ancestors(computation: Computation, history: Sequence[Computation]) -> list[
         if (key := waiting.pop()) in known and key not in found:
             found.add(key)
             waiting += known[key].builds_on
-    return [item for key, item in known.items() if key in found]
+    # Code that ran twice stays twice, since the order decides which variables were in place.
+    before = [
+        item for item in takewhile(lambda i: i.key != computation.key, history) if item.key in found
+    ]
+    seen = {item.key for item in before}
+    return before + [item for key, item in known.items() if key in found - seen]
 
 
 def title_of(report: Report) -> str:
-    return " ".join((report.title or report.question).split())
+    return _capital(" ".join((report.title or report.question).split()))
 
 
 def results_of(report: Report) -> list[Computation]:
@@ -134,6 +140,11 @@ def numbered(stem: str, ending: str, contents: Sequence[bytes]) -> Files:
     """The first takes the name that was asked for."""
     names = (f"{stem}{f'-{n}' if n > 1 else ''}.{ending}" for n in range(1, len(contents) + 1))
     return dict(zip(names, contents, strict=True))
+
+
+def _capital(title: str) -> str:
+    """A name such as "iPhone" keeps its spelling."""
+    return title[:1].upper() + title[1:] if title.partition(" ")[0].islower() else title
 
 
 def _computations(report: Report) -> list[Computation]:

@@ -3,11 +3,12 @@
 import base64
 from collections.abc import Iterator
 from pathlib import PurePosixPath
+from typing import Any
 
 import nbformat
 import pandas as pd
 import pyarrow.parquet
-from nbformat import NotebookNode, v4
+from nbformat import v4
 
 from research.exports.markdown import escape, render_prose
 from research.exports.material import Files, Material, results_of
@@ -16,6 +17,9 @@ from tools.evidence import Computation
 from tools.sandbox import conventions
 from tools.sandbox.limits import fits_pandas
 from tools.sandbox.names import names_in
+
+Node = Any
+"""A cell or an output, which nbformat leaves untyped."""
 
 SHOWN_ROWS = 60
 KERNEL = {"name": "python3", "display_name": "Python 3", "language": "python"}
@@ -42,7 +46,7 @@ class _Writer:
         """The key of the computation that last set each variable."""
         self._needed = {"pd", "np"}
 
-    def opening(self) -> Iterator[NotebookNode]:
+    def opening(self) -> Iterator[Node]:
         """Call last, when it is known what the cells use."""
         beside = f" Keep the folder {escape(self._folder)} beside it." if self.data else ""
         yield _words(
@@ -52,7 +56,7 @@ class _Writer:
         names = [name for name in conventions.LIBRARIES if name in self._needed]
         yield v4.new_code_cell("\n".join(map(conventions.import_line, names)))
 
-    def answer(self, report: Report) -> Iterator[NotebookNode]:
+    def answer(self, report: Report) -> Iterator[Node]:
         index = EvidenceIndex(report)
         yield _words(f"## {escape(report.question)}")
         for result in results_of(report):
@@ -98,18 +102,18 @@ class _Writer:
             self._reads[sha256] = conventions.table_expression(PurePosixPath(name), in_pandas)
         return self._reads[sha256]
 
-    def _chart(self, result: Computation) -> NotebookNode:
+    def _chart(self, result: Computation) -> Node:
         picture = base64.b64encode(self._material.picture(result).content).decode()
         shown = {PLOTLY: result.figure, "image/png": picture}
         return v4.new_output("display_data", shown, metadata={"image/png": {"width": 720}})
 
 
-def _words(markdown: str) -> NotebookNode:
+def _words(markdown: str) -> Node:
     # Jupyter would read the text between two dollar signs as mathematics.
     return v4.new_markdown_cell(markdown.replace("$", "\\$"))
 
 
-def _table(result: Computation) -> NotebookNode:
+def _table(result: Computation) -> Node:
     frame = pd.DataFrame(result.rows, columns=result.columns)
     rest = f"{result.row_count:,} rows in all" if result.row_count > SHOWN_ROWS else ""
     shown = frame.head(SHOWN_ROWS)

@@ -1,5 +1,6 @@
 """Answers laid out for paper. The PDF and the Word document both show these pieces."""
 
+import math
 from collections.abc import Iterator, Sequence
 from dataclasses import dataclass, replace
 from urllib.parse import urlsplit
@@ -8,12 +9,23 @@ from agents import draft
 from research.exports import labels
 from research.exports.grids import grids
 from research.exports.material import Material, results_of, title_of
-from research.exports.pieces import Card, Cards, Code, Head, Line, Piece, Span, Text
+from research.exports.pieces import (
+    TEXT_WIDTH,
+    Card,
+    Cards,
+    Code,
+    Head,
+    Line,
+    Piece,
+    Span,
+    Text,
+    ems,
+)
 from research.report import EvidenceIndex, Report, citations_in
 from tools.evidence import Citation, Claim, Computation, Passage
 from tools.figures import cell_text
 
-MOST_TABLE_ROWS = 200
+MOST_TABLE_ROWS = 100
 MOST_CONTENTS = 26
 HEADINGS_FOR_CONTENTS, HEADINGS_FOR_A_COVER = 2, 4
 LONGEST_QUOTE, LONGEST_TITLE = 400, 160
@@ -38,12 +50,15 @@ def outline_of(material: Material) -> Outline:
     reports = material.reports
     answers = [_Answer(material, report, f"a{n}") for n, report in enumerate(reports, start=1)]
     pieces = [piece for answer in answers for piece in answer.pieces()]
-    if code := [piece for answer in answers for piece in answer.code()]:
-        pieces += [Head(APPENDIX, 1, "appendix"), *code]
-    heads = [piece for piece in pieces if isinstance(piece, Head)]
-    depth = 2 if len(reports) == 1 and len(heads) <= MOST_CONTENTS else 1
     own = sum(block.kind == "heading" for block in reports[0].blocks)
     sections = len(reports) if len(reports) > 1 else own
+    if code := [piece for answer in answers for piece in answer.code()]:
+        pieces += [
+            Head(APPENDIX, 1, "appendix", on_new_page=sections >= HEADINGS_FOR_A_COVER),
+            *code,
+        ]
+    heads = [piece for piece in pieces if isinstance(piece, Head)]
+    depth = 2 if len(reports) == 1 and len(heads) <= MOST_CONTENTS else 1
     files = dict.fromkeys(
         material.data[sha256].source
         for item in material.everything
@@ -144,7 +159,7 @@ class _Answer:
 
     def sources(self) -> Iterator[Piece]:
         if self.index.cited:
-            yield Head(self.labels.sources, 1 + self.depth, f"{self.name}s")
+            yield Head(self.labels.sources, 3 if self.depth else 1, f"{self.name}s")
         citations = [citation for block in self.report.blocks for citation in citations_in(block)]
         for number, item in enumerate(self.index.cited, start=1):
             anchor = f"{self.name}s{number}"
@@ -181,10 +196,13 @@ class _Answer:
 
 def _in_rows(cards: Sequence[Card]) -> Iterator[Cards]:
     """Five cards go three and two, not four and one."""
-    rows = -(-len(cards) // CARDS_IN_A_ROW)
-    for row in range(rows):
-        across = -(-len(cards) // rows)
-        yield Cards(cards[row * across : (row + 1) * across])
+    if not cards:
+        return
+    across = math.ceil(len(cards) / math.ceil(len(cards) / CARDS_IN_A_ROW))
+    longest = max(1, *(ems(card.value) for card in cards))
+    size = max(12, min(18, int((TEXT_WIDTH / across - 32) / longest)))
+    for start in range(0, len(cards), across):
+        yield Cards(cards[start : start + across], size)
 
 
 def _shortened(text: str, longest: int) -> str:

@@ -27,7 +27,7 @@ from reportlab.platypus import (
 )
 
 from research.exports.charts.picture import Picture
-from research.exports.grids import PADDING
+from research.exports.grids import PADDING, SHORT_TABLE_ROWS
 from research.exports.material import Files, Material
 from research.exports.outline import Outline, outline_of
 from research.exports.pdf_fonts import BOLD, MONO, REGULAR, UNPRINTED, Fonts
@@ -49,7 +49,6 @@ from research.exports.pieces import (
 from research.exports.style import ACCENT, ALERT, CAUTION, FAINT, INK, PANEL, RULE
 
 CODE_COLUMNS = 118
-SHORT_TABLE_ROWS = 12
 # Encoding pictures as text takes longer than all the rest, and makes the file larger.
 rl_config.useA85 = 0
 _printing = threading.Lock()
@@ -126,15 +125,16 @@ class _Document(BaseDocTemplate):  # type: ignore[misc]
         self._bookmark_level = -1
 
     def write(self) -> None:
-        pieces = list(self.outline.pieces)
-        if not self.fonts.prints_all:
-            pieces.insert(0, Text([Span(UNPRINTED)], "notice"))
-        story = list(self._opening())
+        pieces, opening = self.outline.pieces, list(self._opening())
+        story = []
         for piece, following in zip(pieces, [*pieces[1:], None], strict=True):
             if isinstance(piece, Head):
-                story.append(CondPageBreak(60 + _opening_height(following)))
+                needed = PAGE_HEIGHT if piece.on_new_page else 60 + _opening_height(following)
+                story.append(CondPageBreak(min(needed, PAGE_HEIGHT - 3 * MARGIN)))
             story += self._flowables(piece)
-        self.build(story)
+        if not self.fonts.printed_all:
+            opening += self._flowables(Text([Span(UNPRINTED)], "caption"))
+        self.build(opening + story)
 
     def afterFlowable(self, flowable: Flowable) -> None:
         if not (head := getattr(flowable, "head", None)):
@@ -242,7 +242,7 @@ class _Document(BaseDocTemplate):  # type: ignore[misc]
             [[self._paragraph(*cell) for cell in zip(row, styles, strict=True)] for row in rows],
             grid.widths,
             repeatRows=1,
-            splitInRow=200,
+            splitInRow=30,
             spaceBefore=6,
             spaceAfter=3,
             style=[

@@ -29,14 +29,13 @@ class Fonts:
     def __init__(self, text: str) -> None:
         """`text` holds every character that the document will use."""
         self._faces = _faces()
-        characters = set(_tidied(text))
-        self._lacking = {c for c in characters if ord(c) not in self._faces[SYMBOLS] and c != " "}
-        cut = _cjk_font(self._lacking - set(map(chr, self._faces[REGULAR])))
+        lacking = {c for c in _tidied(text) if not self._font(c, REGULAR)}
+        cut = _cjk_font(lacking)
         self._cjk = TTFont(CJK, io.BytesIO(cut)) if cut else None
         if self._cjk:
             pdfmetrics.registerFont(self._cjk)
             self._faces = self._faces | {CJK: frozenset(self._cjk.face.charToGlyph)}
-        self.prints_all = all(self._font(character, REGULAR) for character in characters)
+        self.printed_all = True
 
     def close(self) -> None:
         if self._cjk:
@@ -44,11 +43,13 @@ class Fonts:
 
     def markup(self, text: str, font: str = REGULAR) -> str:
         """The text as a paragraph must get it in order to print it as it stands."""
-        return "".join(
-            f'<font name="{name or SYMBOLS}">'
-            f"{escape(''.join(c if name else UNPRINTABLE for c in run))}</font>"
+        runs = [
+            (name, "".join(run))
             for name, run in groupby(_tidied(text), lambda c: self._font(c, font))
-        )
+        ]
+        self.printed_all &= all(name for name, _ in runs)
+        shown = ((name, run) if name else (SYMBOLS, UNPRINTABLE * len(run)) for name, run in runs)
+        return "".join(f'<font name="{name}">{escape(run)}</font>' for name, run in shown)
 
     def _font(self, character: str, preferred: str) -> str:
         # Nothing here joins or reorders right-to-left scripts, so they would print backwards.
@@ -61,7 +62,9 @@ class Fonts:
 def _tidied(text: str) -> str:
     text = unicodedata.normalize("NFC", text)
     kept = (c for c in text if unicodedata.category(c) != "Cf" and not "\ufe00" <= c <= "\ufe0f")
-    return "".join(" " if unicodedata.category(c) == "Cc" else c for c in kept)
+    return "".join(
+        " " if unicodedata.category(c) == "Cc" or c in "\u3000\u2028\u2029" else c for c in kept
+    )
 
 
 @cache

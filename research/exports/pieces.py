@@ -39,6 +39,7 @@ class Head:
     text: str
     level: int
     anchor: str
+    on_new_page: bool = False
 
 
 @dataclass(frozen=True)
@@ -61,12 +62,8 @@ class Card:
 @dataclass(frozen=True)
 class Cards:
     cards: Sequence[Card]
-
-    @property
-    def size(self) -> float:
-        """The type size at which the longest value fits its card."""
-        room = TEXT_WIDTH / len(self.cards) - 44
-        return max(10, min(18, int(room / max(1, *(ems(card.value) for card in self.cards)))))
+    size: float
+    """The type size of the values."""
 
 
 @dataclass(frozen=True)

@@ -16,6 +16,7 @@ from docx.oxml.ns import qn
 from docx.shared import Pt, RGBColor
 
 from research.exports.charts.picture import Picture
+from research.exports.grids import SHORT_TABLE_ROWS
 from research.exports.material import Files, Material
 from research.exports.outline import Outline, outline_of
 from research.exports.pieces import (
@@ -131,12 +132,14 @@ class _Writer:
     def _add(self, piece: Piece) -> None:
         match piece:
             case Head():
-                self._paragraph([Span(piece.text)], f"Heading {piece.level}", piece.anchor)
+                title = self._paragraph([Span(piece.text)], f"Heading {piece.level}", piece.anchor)
+                title.paragraph_format.page_break_before = piece.on_new_page or None
             case Text():
                 self._paragraph(piece.line, ROLES[piece.role], piece.anchor)
             case Picture():
                 run = self._paragraph([], "Normal").add_run()
                 shape = run.add_picture(io.BytesIO(piece.content), Pt(TEXT_WIDTH))
+                shape._inline.attrib.update({"distL": "0", "distR": "0"})
                 shape._inline.docPr.set("descr", piece.refusal or piece.title)
             case Grid():
                 self._grid(piece)
@@ -202,8 +205,9 @@ class _Writer:
                 paragraph = self._write(cell.paragraphs[0], line, "Cell", grid.size)
                 if is_number:
                     paragraph.alignment = WD_ALIGN_PARAGRAPH.RIGHT
-                if not place:
+                if not place or len(grid.rows) <= SHORT_TABLE_ROWS:
                     paragraph.paragraph_format.keep_with_next = True
+                if not place:
                     cell._tc.get_or_add_tcPr().extend(
                         [_borders("tcBorders", bottom=(8, ACCENT)), _shading(PANEL)]
                     )

@@ -35,7 +35,8 @@ def draw_bars(plots: Sequence[Plot]) -> None:
     if along.names:
         places, sizes = (np.concatenate(parts) for parts in zip(*series, strict=True))
         known = ~np.isnan(places + sizes)
-        along.order_by(np.bincount(places[known].astype(int), sizes[known], len(along.names)))
+        totals = np.bincount(places[known].astype(int), sizes[known], len(along.names))
+        along.order_by(totals.astype(float))
         series = [_bars(plot, plots) for plot in plots]
     mode = layout.get("barmode", "group")
     is_binned = plots[0].trace["type"] == "histogram" and not along.names
@@ -77,7 +78,7 @@ def _draw(
             {"label_type": "center", "color": "white"} if is_stacked else {"padding": 2}
         )
         axes.bar_label(bars, labels, fontsize=8, **style)
-        axes.margins(**{plot.across.letter: 0.12})
+        (axes.set_xmargin if plot.is_flat else axes.set_ymargin)(0.12)
 
 
 def _bars(plot: Plot, plots: Sequence[Plot]) -> tuple[Numbers, Numbers]:
@@ -99,7 +100,7 @@ def _bases(
 ) -> Numbers:
     """Where each bar starts. Bars of one trace at one place pile up, as in Plotly."""
     trace = plot.trace
-    bases = np.zeros(len(places)) + np.array(trace.get("base", 0), dtype=float)
+    bases: Numbers = np.zeros(len(places)) + np.array(trace.get("base", 0), dtype=float)
     if trace["type"] == "waterfall":
         running = 0.0
         for step, measure in enumerate(trace.get("measure") or ["relative"] * len(places)):
@@ -172,6 +173,7 @@ def _room(series: Sequence[Numbers]) -> float:
 
 
 def draw_boxes(plots: Sequence[Plot]) -> None:
+    boxes: list[dict[str, Any]]
     for turn, plot in enumerate(plots):
         trace, places = plot.trace, plot.values(plot.along)
         if "q1" in trace:

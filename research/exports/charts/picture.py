@@ -51,9 +51,9 @@ def draw(figure: Spec, title: str, source: str, kind: str = "png") -> Picture:
     subtitle = plain(heading.get("subtitle")) if isinstance(heading, dict) else ""
     words = plain(heading) or plain(title.replace("<", "&lt;")), subtitle, source
     with _drawing, matplotlib.rc_context(_settings()), warnings.catch_warnings(action="ignore"):
-        canvas = Figure()
+        canvas = Figure(layout="constrained")
         try:
-            return _finished(canvas, _draw_traces(canvas, figure), words, kind)
+            return _finished(canvas, draw_traces(canvas, figure), words, kind)
         except Undrawable as error:
             cause = str(error)
         except (ValueError, TypeError, LookupError, AttributeError, ArithmeticError):
@@ -63,7 +63,7 @@ def draw(figure: Spec, title: str, source: str, kind: str = "png") -> Picture:
         return _finished(canvas, 0.5, words, kind, refusal)
 
 
-def _draw_traces(canvas: Figure, figure: Spec) -> float:
+def draw_traces(canvas: Figure, figure: Spec) -> float:
     """Returns the height that the traces need."""
     layout, axes = figure.get("layout", {}), canvas.add_subplot()
     traces = [_complete(trace) for trace in figure["data"] if trace.get("visible", True) is True]
@@ -88,8 +88,12 @@ def _draw_traces(canvas: Figure, figure: Spec) -> float:
     _legend(axes, frames, layout)
     rows = len(first.y.settings.get("tickvals", first.y.names))
     if first.is_flat and rows:
-        return min(TALLEST, max(1.3, 0.7 + ROW_HEIGHT * rows * (1 if rows > 10 else 1.3)))
-    return min(TALLEST, max(HEIGHT, ROW_HEIGHT * rows))
+        thickness = 1.1 if rows > 10 else 1.5
+        if layout.get("barmode", "group") == "group":
+            thickness = max(thickness, 0.7 * len(plots))
+        return min(TALLEST, max(1.3, 0.7 + ROW_HEIGHT * rows * thickness))
+    slanted = [len(label.get_text()) for label in axes.get_xticklabels() if label.get_rotation()]
+    return min(TALLEST, max(HEIGHT, ROW_HEIGHT * rows)) + 0.04 * max(slanted, default=0)
 
 
 def _complete(trace: Spec) -> Spec:
@@ -170,7 +174,7 @@ def _finished(
 
 
 @cache
-def _settings() -> dict[str, Any]:
+def _settings() -> dict[Any, Any]:
     # It warns that the fonts of last resort have no semibold.
     logging.getLogger("matplotlib.font_manager").setLevel(logging.ERROR)
     for path in style.REGULAR, style.BOLD, style.CJK:

@@ -36,6 +36,9 @@ def wrapped(text: str, width: int, lines: int = 2) -> str:
     # Chinese, Japanese and Korean characters are twice as wide.
     if any(ord(character) >= 0x2E80 for character in text):
         width = max(width // 2, 4)
+    if lines == 1 and len(text := " ".join(text.split())) > width:
+        # Long names often differ only at their ends.
+        return f"{text[: width - width // 3 - 1]}…{text[-(width // 3) :]}"
     words = textwrap.wrap(text, width)
     return "\n".join(words[:lines]) + ("…" if words[lines:] else "")
 

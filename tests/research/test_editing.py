@@ -1,0 +1,71 @@
+import pytest
+
+from agents.draft import Paragraph
+from research.editing import edit_sentence
+from research.request import Request
+from tests.support.answers import Conversation, answer, passage, result
+from tools.errors import CitecrewError
+from tools.evidence import Citation, Claim
+
+TABLE = result(rows=[("North", 1512), ("South", 850), ("West", 490)])
+WRITTEN = "North has the highest revenue (1,512), and West the lowest (490)."
+CELLS = Citation(evidence=TABLE.key, cells=[(0, 0), (0, 1), (2, 0), (2, 1)])
+COMPUTED = Paragraph(claims=[Claim(text=WRITTEN, citations=[CELLS], support="computed")])
+
+
+@pytest.fixture
+def edit():
+    talk = Conversation()
+    run = talk.workspace.ask(talk.id, Request(question=""))
+    source = passage("Skerry Point Lighthouse is 41 metres tall and was first lit in 1874.")
+    talk.workspace.replace_report(run, answer(TABLE, source, blocks=[COMPUTED]))
+
+    def stored(place, text):
+        edit_sentence(talk.workspace, run, place, text)
+        return talk.workspace.turn(run).report.claims[place]
+
+    return stored
+
+
+@pytest.mark.parametrize(
+    ("text", "support"),
+    [
+        ("North leads with 1,512, while West trails with 490.", "computed"),
+        ("North brought in about 1,500.", "computed"),
+        ("West is lowest, at 490, and North is highest, at 1,512.", "computed"),
+        ("North has the highest revenue (1,912).", "unsupported"),
+        ("North has the highest revenue (850).", "unsupported"),
+        ("North has revenue of -1,512.", "unsupported"),
+        ("South has the highest revenue (1,512).", "partly"),
+        ("West has the highest revenue (1,512), and North the lowest (490).", "partly"),
+        ("West has revenue of 1,512.", "partly"),
+        ("North has the lowest revenue (1,512).", "partly"),
+        ("North fell to 1,512.", "partly"),
+        ("North does not have the highest revenue.", "partly"),
+    ],
+)
+def test_a_computed_sentence_stays_computed_only_while_it_says_what_the_cells_say(
+    edit, text, support
+):
+    claim = edit(0, text)
+    assert (claim.text, claim.support) == (text, support)
+
+
+def test_a_second_edit_is_judged_against_the_first_wording_which_can_be_restored(edit):
+    edit(0, "North has 1,912.")
+    assert edit(0, "North has just 1,912.").support == "unsupported"
+    assert edit(0, " ") == COMPUTED.claims[0]
+
+
+def test_a_quoted_sentence_is_judged_against_its_passage(edit):
+    assert edit(1, "Skerry Point Lighthouse was first lit in 1874.").support == "supported"
+    assert edit(1, "Skerry Point Lighthouse is 61 metres tall.").support in (
+        "partly",
+        "unsupported",
+    )
+
+
+@pytest.mark.parametrize(("place", "text"), [(2, "Words."), (-1, "Words."), (0, "a" * 2001)])
+def test_an_impossible_edit_is_refused(edit, place, text):
+    with pytest.raises(CitecrewError):
+        edit(place, text)
