@@ -13,10 +13,11 @@ FOLDER = Path(__file__).with_name("planted_cases")
 CHANGES = ("number", "scale", "subject", "negation", "direction")
 
 
-def load(name: str) -> list[tuple[str, Case]]:
+def load(name: str, one_page: bool = False) -> list[tuple[str, Case]]:
     sources = tomllib.loads((FOLDER / f"{name}.toml").read_text(encoding="utf-8"))["sources"]
+    page = [source["text"] for source in sources]
     return [
-        (kind, Case(claim, [source["text"]]))
+        (kind, Case(claim, page if one_page else [source["text"]]))
         for source in sources
         for kind, claims in source.items()
         if kind != "text"
@@ -29,9 +30,10 @@ def main() -> None:
     parser.add_argument("--set", choices=["development", "held_out"], default="held_out")
     parser.add_argument("--errors", action="store_true", help="print each wrong verdict")
     parser.add_argument("--data", help="not used: the cases are part of the project")
+    parser.add_argument("--one-page", action="store_true", help="join all sources as the evidence")
     add_model_option(parser)
     arguments = parser.parse_args()
-    cases = load(arguments.set)
+    cases = load(arguments.set, arguments.one_page)
     verdicts = check_claims([case for _, case in cases], ranker_for(arguments), RunContext())
     right: dict[str, list[bool]] = defaultdict(list)
     for (kind, case), verdict in zip(cases, verdicts, strict=True):

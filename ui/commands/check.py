@@ -28,17 +28,13 @@ def add_arguments(parser: ArgumentParser) -> None:
 def execute(arguments: Namespace) -> int:
     from research.checking import results_of, start_check
     from research.exports.labels import totals_line
-    from ui.batch import read_text
     from ui.terminal import print_text, watch
 
     if arguments.batch:
         for result in _batch(arguments.batch):
             _print(result, arguments.json)
         return 0
-    path = arguments.document
-    if path.suffix.lower() in NOT_MARKDOWN:
-        raise CitecrewError(f"{path.name} is not Markdown; export the report as Markdown.")
-    report = watch(start_check(read_text(path)))
+    report = watch(start_check(_markdown(arguments.document)))
     if report.status == "cancelled":
         raise KeyboardInterrupt
     for result in results_of(report):
@@ -46,6 +42,17 @@ def execute(arguments: Namespace) -> int:
     if not arguments.json:
         print_text(totals_line(report))
     return 0
+
+
+def _markdown(path: Path) -> str:
+    from tools.documents.plain import decode
+
+    if path.suffix.lower() in NOT_MARKDOWN:
+        raise CitecrewError(f"{path.name} is not Markdown; export the report as Markdown.")
+    try:
+        return decode(path.read_bytes())
+    except OSError:
+        raise CitecrewError(f"{path} could not be opened; check that it is there.") from None
 
 
 def _batch(path: Path) -> Iterator[CheckedClaim]:

@@ -12,8 +12,8 @@ from tools.text.check import entailment
 from tools.text.check.entailment import Inference
 from tools.text.check.finding import Finding
 from tools.text.check.name_faults import name_faults
-from tools.text.check.number_faults import number_faults
-from tools.text.check.scoring import THRESHOLD, score
+from tools.text.check.number_faults import CLOSE, number_faults
+from tools.text.check.scoring import SHORT_CLAIM, THRESHOLD, score
 from tools.text.check.source import Excerpt, Source
 from tools.text.check.statement import Statement
 from tools.text.check.verdict import Verdict
@@ -26,7 +26,9 @@ SURE = 0.9
 """The entailment model's probability that overrules a finding, or that counts as one."""
 SOME_SUPPORT = 0.4
 """The share of a claim's words that the source must hold for "partly"."""
+WHOLE_CLAUSE = 3
 MOST_THREADS = 4
+LITTLE = "Little of the claim stands in the source."
 NO_MODEL = "The entailment model could not be loaded, so claims were judged more strictly."
 
 
@@ -70,7 +72,8 @@ def check_claims(cases: Sequence[Case], ranker: Ranker, run: RunContext) -> list
 
 
 def examine(claim: Statement, source: Source, run: RunContext) -> Examination:
-    excerpt = source.excerpt(claim.text)
+    text = source.reworded(claim)
+    excerpt = source.excerpt(text)
     findings = [
         finding
         for faults in (number_faults, name_faults, wording_faults)
@@ -79,16 +82,32 @@ def examine(claim: Statement, source: Source, run: RunContext) -> Examination:
     inference = None
     if claim.language == source.language == "en":
         if model := entailment.entailer(run):
-            inference = model.infer(source.premise(excerpt.rows), claim.text)
+            inference = model.infer(source.premise(excerpt.rows), text)
         else:
             run.progress("notice", NO_MODEL)
     if inference and inference.follows >= SURE:
         findings = [finding for finding in findings if finding.firm]
     elif inference and inference.contradicts >= SURE:
         reason = "The closest sentence appears to say something different."
-        close = excerpt.closest_share >= THRESHOLD
-        findings.append(Finding(reason, "unsupported" if close else "partly", firm=False))
+        if excerpt.closest_share >= CLOSE:
+            findings.append(Finding(reason, firm=False))
+        elif excerpt.claim_terms <= SHORT_CLAIM:
+            findings.append(Finding(reason, "partly", firm=False))
+    if not (inference and inference.follows >= THRESHOLD):
+        findings += _additions(Statement(text, claim.language), excerpt)
     return Examination(excerpt, inference, findings)
+
+
+def _additions(claim: Statement, excerpt: Excerpt) -> list[Finding]:
+    """The same topic is not enough, and a true half does not carry an invented one."""
+    if excerpt.source_share < SOME_SUPPORT:
+        return [Finding(LITTLE, "partly", firm=False)]
+    added = [
+        claim.text[clause.start : clause.stop].strip(" ,;:.(")
+        for clause in claim.clauses
+        if len(stems := claim.stems_in(clause)) >= WHOLE_CLAUSE and stems <= excerpt.lacking
+    ]
+    return [Finding(f"The source has nothing on “{part}”.", "partly", firm=False) for part in added]
 
 
 def _uncheckable(case: Case) -> str:
@@ -115,7 +134,7 @@ def _judge(text: str, source: Source, run: RunContext) -> Verdict:
     if claim.language != source.language and found.excerpt.share < SURE:
         support, likely, reason = "unchecked", 0, "The source is in another language."
     elif found.excerpt.source_share < SOME_SUPPORT and likely < THRESHOLD:
-        support, reason = "unsupported", "Little of the claim stands in the source."
+        support, reason = "unsupported", LITTLE
     elif found.findings:
         worst = max(found.findings, key=lambda each: (each.support == "unsupported", each.firm))
         support, reason, row = worst.support, worst.reason, row if worst.row is None else worst.row

@@ -7,7 +7,6 @@ from itertools import combinations
 from tools.text.check.finding import Finding
 from tools.text.check.source import Excerpt, Source
 from tools.text.check.statement import Statement
-from tools.text.phrases import cue
 
 NEARLY_ALL = 0.55
 LISTED = re.compile(r"\b(and|or|with|between|und|y|et)\b|^[\W\s]*$")
@@ -20,11 +19,13 @@ def name_faults(claim: Statement, source: Source, excerpt: Excerpt) -> Iterator[
     for name in claim.names:
         if closest.has_name(name):
             continue
-        anywhere = source.whole.has_name(name)
+        anywhere = source.has_name(name)
         if rival := _in_its_place(name, claim, closest):
             if not _told_elsewhere(name, claim, source, closest):
                 reason = f"The source says this of {rival}, not of {name}."
-                yield Finding(reason, firm=not anywhere)
+                same_words = claim.stems - claim.stems_of(name) <= closest.stems
+                firm = not anywhere or (same_words and not source.title.has_name(name))
+                yield Finding(reason, firm=firm)
         elif not anywhere:
             yield Finding(f"The source does not mention {name}.", "partly", firm=False)
     yield from _swapped(claim, closest)
@@ -38,7 +39,7 @@ def _in_its_place(name: str, claim: Statement, closest: Statement) -> str:
         return ""
     before = _before(name, claim, shared)
     others = [other for other in closest.names if not claim.has_name(other)]
-    if cue(closest.language, "leans_back").match(closest.text):
+    if closest.leans_back:
         return ""
     for other in others:
         if len(before ^ _before(other, closest, shared)) <= len(shared) // 4:

@@ -14,7 +14,8 @@ SHARED, OTHER_CLAUSE, SENTENCE_BEFORE = 0.9, 0.3, 0.3
 """What a word counts for in a number's setting, against 1 in its own clause."""
 NAME_WEIGHT = 2.0
 CLEAR_LEAD = 0.2
-CLOSE = 0.5
+CLOSE, RELATED = 0.55, 0.35
+"""Shares of the claim's words that the excerpt holds."""
 CONTRAST = {"compar", "versus", "wherea"}
 ROLE = re.compile(r"\b(from|to|by) (?:(?:about|around|nearly|roughly|almost|over|just|an?) )?$")
 
@@ -28,7 +29,7 @@ def number_faults(claim: Statement, source: Source, excerpt: Excerpt) -> Iterato
             yield from _other_role(quantity, claim, closest)
             continue
         rivals = [q for q in closest.quantities if _stands_for(q, quantity, claim)]
-        if rivals and excerpt.closest_share >= CLOSE * 0.7:
+        if rivals and excerpt.closest_share >= RELATED:
             rival = max(rivals, key=lambda q: _fit(quantity, claim, q, source, excerpt.rows[0]))
             reason = f"The source has “{rival.text}” where the claim has “{quantity.text}”."
             yield Finding(reason, firm=not quantity.loose)
@@ -49,8 +50,10 @@ def _misplaced(
 ) -> Iterator[Finding]:
     """The source has the number, but the claim's words around it fit another one better."""
     is_date = quantity.kind in CALENDAR
-    if quantity.loose or quantity.kind == "code" or excerpt.share < CLOSE:
+    if quantity.loose or quantity.kind == "code" or excerpt.share < RELATED:
         return
+    if (is_date or not quantity.kind) and excerpt.closest_share < CLOSE:
+        return  # a page holds many dates and counts that have nothing to do with each other
     if "respectively" in claim.text + source.joined(excerpt.rows):
         return
     if is_date and any(map(quantity.follows_from, source.title.quantities)):
@@ -80,7 +83,8 @@ def _misplaced(
 def _fit(quantity: Quantity, claim: Statement, stated: Quantity, source: Source, row: int) -> float:
     """How well the words around the claim's number match those around the source's."""
     sentence = source.sentences[row]
-    setting = dict.fromkeys(source.sentences[row - 1].stems if row else (), SENTENCE_BEFORE)
+    before = SHARED if sentence.leans_back else SENTENCE_BEFORE
+    setting = dict.fromkeys(source.sentences[row - 1].stems if row else (), before)
     setting |= _setting(stated, sentence)
     weights = {term.stem: term.weight for term in claim.terms}
     weights |= {stem: NAME_WEIGHT for name in claim.names for stem in claim.stems_of(name)}

@@ -60,6 +60,8 @@ class _Reader:
         text = INVISIBLE.sub("", self.markdown).replace("\xa0", " ")
         self.blocks = Node(self.parser.parse(text, self.env)).children
         self.marks = MarkReader(self.parser, self.env, self.references)
+        mark = re.search(r"\[\d+\\?[\],–-](?!\()", text)
+        self.first_mark = text.count("\n", 0, mark.start()) if mark else len(text)
         self.language = detect_language(ADDRESS.sub("", text[:2000]))
 
     def parts(self) -> Iterator[Part]:
@@ -109,10 +111,8 @@ class _Reader:
     def _is_source_list(self, block: Node) -> bool:
         """With no heading above it, it is one if its items have addresses and marks point at it."""
         items = [" ".join(text.content for text in _texts(item)) for item in block.children]
-        above = self.markdown.splitlines()[: _line(block)]
-        is_cited = any(re.search(r"\[\d+[\],–-](?!\()", line) for line in above)
         numbered = block.type == "ordered_list" or all(map(ENTRY.match, items))
-        return is_cited and numbered and all(map(ADDRESS.search, items))
+        return numbered and _line(block) > self.first_mark and all(map(ADDRESS.search, items))
 
     def _are_entries(self, lines: list[str], listed: bool) -> bool:
         if not lines:
@@ -164,7 +164,8 @@ class _Reader:
         own: list[list[list[str]]] = [[] for _ in found]
         for position, urls in cited.marks if found else []:
             own[sum(position > end for end in starts[1:-1])].append(urls)
-        claims, closing = [], True
+        claims: list[ReportClaim] = []
+        closing = True
         shared = [url for urls in own[-1] for url in urls] if own else []
         for sentence, marks in reversed(list(zip(found, own, strict=True))):
             closing = closing and not (marks and claims)

@@ -8,11 +8,10 @@ from functools import cached_property
 import numpy as np
 
 from tools.context import RunContext
-from tools.text.check.quantity import Quantity
+from tools.text.check.quantity import LABELS, Quantity
 from tools.text.check.statement import Statement
 from tools.text.language import detect_language
 from tools.text.passages import is_prose, sentences, word_count
-from tools.text.phrases import cue
 from tools.text.ranking import Ranker
 
 SHORTLIST = 8
@@ -34,6 +33,8 @@ class Excerpt:
     """How much of the claim's wording the closest sentence holds, from 0 to 1."""
     share: float
     source_share: float
+    source_sentences: int
+    claim_terms: int
     lacking: set[str]
     """The claim's terms that stand nowhere in the source."""
 
@@ -43,7 +44,6 @@ class Source:
         self.text = "\n".join([title, *texts])
         self.language = detect_language(" ".join(sorted(texts, key=len)[-3:])[:2000])
         self.title = Statement(title, self.language)
-        self.whole = Statement(self.text, self.language)
         self.sentences = [
             Statement(sentence, self.language)
             for text in texts
@@ -55,6 +55,20 @@ class Source:
     @cached_property
     def quantities(self) -> list[Quantity]:
         return [found for each in (self.title, *self.sentences) for found in each.quantities]
+
+    def has_name(self, name: str) -> bool:
+        return any(each.has_name(name) for each in (self.title, *self.sentences))
+
+    def reworded(self, claim: Statement) -> str:
+        """The claim with its amounts as the source writes them: the models cannot convert."""
+        text = claim.text
+        for own in reversed(claim.quantities):
+            if own.kind in LABELS or own.loose or own.bound in ("over", "under"):
+                continue
+            same = [q.text for q in self.quantities if q.kind == own.kind and own.follows_from(q)]
+            if same and own.text not in same:
+                text = text[: own.start] + same[0] + text[own.end :]
+        return text
 
     def excerpt(self, claim: str) -> Excerpt:
         matches = self._index.match(claim, SHORTLIST)
@@ -78,6 +92,8 @@ class Source:
             closest_share=closest_share,
             share=float(matches.share(held)),
             source_share=float(matches.share(anywhere)),
+            source_sentences=len(self.sentences),
+            claim_terms=len(matches.weights),
             lacking={term for term, at in zip(matches.weights, anywhere, strict=True) if not at},
         )
 
@@ -86,8 +102,7 @@ class Source:
 
     def premise(self, rows: Sequence[int]) -> str:
         """The sentences, after the title and whatever their first "it" or "she" may refer to."""
-        first = self.sentences[rows[0]].text
-        before = [rows[0] - 1] if rows[0] and cue(self.language, "leans_back").match(first) else []
+        before = [rows[0] - 1] if rows[0] and self.sentences[rows[0]].leans_back else []
         title = f"{self.title.text[:80]}. " if self.title.text else ""
         return title + " ".join(self.joined([*before, *rows]).split()[: MOST_WORDS + 30])
 

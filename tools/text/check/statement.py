@@ -8,9 +8,11 @@ from tools.text.check.quantities import quantities
 from tools.text.check.quantity import Quantity
 from tools.text.language import WORD, is_stop_word, rarity, stem, terms
 from tools.text.names import proper_names
+from tools.text.phrases import cue
 
 CLAUSE_END = re.compile(
-    r"[,;:](?=\s)|\s[–—|-]\s|[—(]|\b(?:while|whereas|but|and|although|though|however|against"
+    r"[,;:](?=\s)(?! (?:who|which)\b)|\s[–—|-]\s|[—(]"
+    r"|\b(?:while|whereas|but|and|although|though|however|against"
     r"|versus|vs|compared|than(?! \W?\d)|während|aber|und|mientras|pero|y|tandis|mais|et)\b"
 )
 
@@ -64,6 +66,11 @@ class Statement:
         cuts = [cut.start() for cut in CLAUSE_END.finditer(self.text)]
         return list(map(range, [0, *cuts], [*cuts, len(self.text)]))
 
+    @property
+    def leans_back(self) -> bool:
+        """Whether its subject is an "it" or a "she" from the sentence before."""
+        return bool(cue(self.language, "leans_back").match(self.text))
+
     def clause_at(self, position: int) -> range:
         return next(clause for clause in self.clauses if position in clause)
 
@@ -78,7 +85,8 @@ class Statement:
             return True
         if found and any(self.stems_of(own) <= set(wanted) for own in self.names):
             return True
-        return bool(_initials(name) & {short for own in self.names for short in _initials(own)})
+        short = _initials(name)
+        return bool(short) and any(_initials(own) == short for own in self.names)
 
     def stems_of(self, text: str) -> set[str]:
         return set(terms(text, self.language))
@@ -102,6 +110,6 @@ class Statement:
         )
 
 
-def _initials(name: str) -> set[str]:
+def _initials(name: str) -> str:
     capitals = "".join(filter(str.isupper, name))
-    return {capitals} if len(capitals) > 2 or capitals in SHORT_FORMS else set()
+    return capitals if len(capitals) > 2 or capitals in SHORT_FORMS else ""

@@ -96,8 +96,10 @@ def test_an_overlong_report_is_refused():
         read_report("x" * (LONGEST_REPORT + 1))
 
 
-PIECES = ["[1]", "[^a]", "[", "]", "(", ")", A, f"]({A})", "\n", "\n\n", "- ", "1. ", "# ", "|", "`",
-          "Sources", TALL, ". ", "![", "<a ", "</a>", "[^a]: ", "[1]: ", "&#xe000;", "<", ">"]  # fmt: skip
+PIECES = [
+    "[1]", "[^a]", "[", "]", "(", ")", A, f"]({A})", "\n", "\n\n", "- ", "1. ", "# ", "|", "`",
+    "Sources", TALL, ". ", "![", "<a ", "</a>", "[^a]: ", "[1]: ", "&#xe000;", "<", ">",
+]  # fmt: skip
 
 
 @given(st.lists(st.sampled_from(PIECES), max_size=25))
