@@ -6,8 +6,6 @@ from research.exports.pieces import TEXT_WIDTH, Grid, Line, ems
 
 SIZES = (9, 8, 7)
 PADDING = 5
-SHORT_TABLE_ROWS = 12
-"""A table of no more rows is kept on one page."""
 LONGEST_WORD, LONGEST_LINE, SHORTEST_WRAP = 13, 32, 9
 """In ems. Longer words are broken, and text is not squeezed below the last."""
 

@@ -143,8 +143,9 @@ def numbered(stem: str, ending: str, contents: Sequence[bytes]) -> Files:
 
 
 def _capital(title: str) -> str:
-    """A name such as "iPhone" keeps its spelling."""
-    return title[:1].upper() + title[1:] if title.partition(" ")[0].islower() else title
+    """A name such as "iPhone" or "sales.csv" keeps its spelling."""
+    first = title.partition(" ")[0]
+    return title[0].upper() + title[1:] if first.islower() and first.isalpha() else title
 
 
 def _computations(report: Report) -> list[Computation]:

@@ -30,6 +30,9 @@ MOST_CONTENTS = 26
 HEADINGS_FOR_CONTENTS, HEADINGS_FOR_A_COVER = 2, 4
 LONGEST_QUOTE, LONGEST_TITLE = 400, 160
 CARDS_IN_A_ROW = 4
+MOST_CODE_LINES = 160
+"""About two pages. More would bury the report."""
+CODE_ELSEWHERE = "The code behind each figure is in the HTML export, the notebook and the bundle."
 APPENDIX = "Appendix: the code behind the figures"
 
 
@@ -52,7 +55,10 @@ def outline_of(material: Material) -> Outline:
     pieces = [piece for answer in answers for piece in answer.pieces()]
     own = sum(block.kind == "heading" for block in reports[0].blocks)
     sections = len(reports) if len(reports) > 1 else own
-    if code := [piece for answer in answers for piece in answer.code()]:
+    code = [piece for answer in answers for piece in answer.code()]
+    if not _prints_code(material):
+        pieces.append(Text([Span(CODE_ELSEWHERE)], "caption"))
+    elif code:
         pieces += [
             Head(APPENDIX, 1, "appendix", on_new_page=sections >= HEADINGS_FOR_A_COVER),
             *code,
@@ -76,6 +82,10 @@ def outline_of(material: Material) -> Outline:
     )
 
 
+def _prints_code(material: Material) -> bool:
+    return sum(len(item.code.splitlines()) for item in material.computations) <= MOST_CODE_LINES
+
+
 class _Answer:
     def __init__(self, material: Material, report: Report, name: str) -> None:
         self.material, self.report, self.name = material, report, name
@@ -94,7 +104,10 @@ class _Answer:
         if report.message:
             yield Text([Span(report.message)], "notice")
         for place, block in enumerate(report.blocks):
-            yield from self.block(block, f"{self.name}h{place}")
+            if block.kind == "commentary" and place and report.blocks[place - 1].kind == block.kind:
+                yield Text([Span(block.text)], "commentary")
+            else:
+                yield from self.block(block, f"{self.name}h{place}")
         if report.unanswered:
             parts = " · ".join(report.unanswered)
             yield Text([Span(f"{words.unanswered}: ", bold=True), Span(parts)], "notice")
@@ -177,8 +190,9 @@ class _Answer:
 
     def source(self, item: Passage | Computation, anchor: str) -> Line:
         if isinstance(item, Computation):
-            origin = Span(f" · {self.material.source_line(item)} · ", tone="faint")
-            return [Span(item.title), origin, Span("code", link=f"#{anchor}c")]
+            origin = Span(f" · {self.material.source_line(item)}", tone="faint")
+            link = [Span(" · ", tone="faint"), Span("code", link=f"#{anchor}c")]
+            return [Span(item.title), origin, *(link if _prints_code(self.material) else [])]
         title = Span(item.title or item.url)
         facts = [urlsplit(item.url).hostname, labels.passage_place(item, self.labels)]
         return [

@@ -26,8 +26,9 @@ from reportlab.platypus import (
     Table,
 )
 
+from research.exports.breaks import opening_height, section_height
 from research.exports.charts.picture import Picture
-from research.exports.grids import PADDING, SHORT_TABLE_ROWS
+from research.exports.grids import PADDING
 from research.exports.material import Files, Material
 from research.exports.outline import Outline, outline_of
 from research.exports.pdf_fonts import BOLD, MONO, REGULAR, UNPRINTED, Fonts
@@ -72,7 +73,7 @@ STYLES = {
     "bullet": _style(10.5, spaceAfter=4, leftIndent=14, bulletIndent=2, bulletColor=ACCENT),
     "caption": _style(8.5, FAINT, spaceBefore=3, spaceAfter=9),
     "notice": _style(9.5, backColor=CAUTION, **BOX),
-    "commentary": _style(10, backColor=PANEL, **BOX),
+    "commentary": _style(10, backColor=PANEL, **BOX | {"spaceAfter": 11.5, "spaceBefore": 11.5}),
     "source": _style(9, spaceBefore=3, leftIndent=16, firstLineIndent=-16),
     "quote": _style(8.5, FAINT, spaceBefore=1, leftIndent=16),
     "code": _style(6.6, leading=8.6, backColor=PANEL),
@@ -127,9 +128,9 @@ class _Document(BaseDocTemplate):  # type: ignore[misc]
     def write(self) -> None:
         pieces, opening = self.outline.pieces, list(self._opening())
         story = []
-        for piece, following in zip(pieces, [*pieces[1:], None], strict=True):
+        for place, piece in enumerate(pieces):
             if isinstance(piece, Head):
-                needed = PAGE_HEIGHT if piece.on_new_page else 60 + _opening_height(following)
+                needed = PAGE_HEIGHT if piece.on_new_page else section_height(pieces[place:][:4])
                 story.append(CondPageBreak(min(needed, PAGE_HEIGHT - 3 * MARGIN)))
             story += self._flowables(piece)
         if not self.fonts.printed_all:
@@ -209,7 +210,7 @@ class _Document(BaseDocTemplate):  # type: ignore[misc]
                     Spacer(1, 9),
                 ]
             case Grid():
-                return [CondPageBreak(_opening_height(piece)), self._grid(piece)]
+                return [CondPageBreak(opening_height(piece)), self._grid(piece)]
             case Cards():
                 return [self._cards(piece)]
             case Code():
@@ -289,13 +290,3 @@ class _Document(BaseDocTemplate):  # type: ignore[misc]
         style = _style(9, spaceBefore=9, spaceAfter=3)
         title = self._paragraph([Span(piece.title, bold=True)], style, piece.anchor)
         return [CondPageBreak(60), title, *(Paragraph(line, STYLES["code"]) for line in lines)]
-
-
-def _opening_height(piece: Piece | None) -> float:
-    """How much of a piece must fit on the page for it to start there."""
-    if isinstance(piece, Picture):
-        return TEXT_WIDTH * piece.proportion + 10
-    if isinstance(piece, Grid):
-        rows = len(piece.rows) if len(piece.rows) <= SHORT_TABLE_ROWS else 3
-        return (rows + 1) * (piece.size * 1.25 + 6) + 35
-    return 60

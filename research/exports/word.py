@@ -15,8 +15,8 @@ from docx.oxml import OxmlElement
 from docx.oxml.ns import qn
 from docx.shared import Pt, RGBColor
 
+from research.exports.breaks import SHORT_TABLE_ROWS
 from research.exports.charts.picture import Picture
-from research.exports.grids import SHORT_TABLE_ROWS
 from research.exports.material import Files, Material
 from research.exports.outline import Outline, outline_of
 from research.exports.pieces import (

@@ -101,3 +101,10 @@ def test_the_word_document_has_styles_cards_charts_and_links_that_lead_somewhere
     targets = set(document.element.xpath("//w:hyperlink/@w:anchor"))
     assert len(targets) > 5
     assert targets <= set(document.element.xpath("//w:bookmarkStart/@w:name"))
+
+
+def test_short_code_is_printed_and_long_code_is_pointed_to(printed):
+    assert "total = 1" in text_of(printed(answer(result(code="total = 1"))))
+    long = text_of(printed(answer(result(code="total = 1\n" * 200))))
+    assert "total = 1" not in long
+    assert "the notebook and the bundle" in long
