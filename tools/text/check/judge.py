@@ -29,7 +29,7 @@ SOME_SUPPORT = 0.4
 WHOLE_CLAUSE = 3
 MOST_THREADS = 4
 LITTLE = "Little of the claim stands in the source."
-NO_MODEL = "The entailment model could not be loaded, so claims were judged more strictly."
+NO_MODEL = "The entailment model could not be loaded, so the claim check was less exact."
 
 
 @dataclass(frozen=True)

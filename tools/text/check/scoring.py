@@ -10,6 +10,7 @@ SHORT_CLAIM = 12
 """Terms, up to which the entailment model is trusted more."""
 WITH_ENTAILMENT = (-1.68, 3.08, -1.63, 3.14, 0.04, 0.29)
 WITHOUT_ENTAILMENT = (-2.33, 4.03, -1.96, 3.35)
+WORDS_ALONE = 0.85
 CAUTION = 0.3
 """Taken off the log odds when there is no entailment model to catch what the rules miss."""
 
@@ -20,7 +21,11 @@ def signals(excerpt: Excerpt, inference: Inference | None) -> list[float]:
     The entailment model learnt from short sentences, and is trusted most on those.
     """
     long_source = _ramp(log(excerpt.source_sentences), log(8), log(40))
-    found = [1, excerpt.similarity, long_source, long_source * excerpt.share]
+    # With no entailment model there may be no embeddings either; shared words then stand in.
+    alike = (
+        excerpt.similarity if inference else max(excerpt.similarity, WORDS_ALONE * excerpt.share)
+    )
+    found = [1, alike, long_source, long_source * excerpt.share]
     if inference:
         follows = min(max(inference.follows, 1e-3), 1 - 1e-3)
         odds = log(follows / (1 - follows))
