@@ -14,7 +14,7 @@ from pathlib import Path
 
 from agents.draft import Draft
 from benchmarks.table_questions import Asker, cited_cells, claims, takeaway
-from tools.evidence import Cell
+from tools.evidence import Cell, Computation
 from tools.tables.names import words
 
 
@@ -31,6 +31,10 @@ def is_right(draft: Draft, answers: list[str]) -> bool:
     cells = cited_cells(draft)[: len(claims(draft)[0].citations[0].cells)]
     given = [normal(cell) for cell in cells]
     text = claims(draft)[0].text
+    if text.endswith("with more in the table.") and isinstance(
+        found := draft.evidence[0], Computation
+    ):
+        given = [normal(row[0]) for row in found.rows]
     if " a difference of " in text:
         wanted = next(iter(expected))
         return isinstance(given[2], float) and abs(given[2]) == wanted

@@ -107,10 +107,11 @@ def _draft(asked: DataQuestion, status: Status, state: State) -> Draft:
 
 
 def _declined(asked: DataQuestion, reader: Reader, fault: CitecrewError) -> Draft:
-    reader.state = reader.state.settled()
-    wordings = other_wordings(asked.question, fault, reader)
-    choices = [asked.question] if isinstance(fault, Unconfirmed) else answerable(wordings, reader)
-    state = reader.state.model_copy(update={"declined": asked.question[:100], "offered": choices})
+    state = reader.state = reader.state.settled()
+    choices = [asked.question]
+    if not isinstance(fault, Unconfirmed):
+        choices = answerable(other_wordings(asked.question, fault, reader), reader)
+        state = state.model_copy(update={"declined": asked.question[:100], "offered": choices})
     draft = _draft(asked, "needs_input", state)
     return draft.model_copy(update={"message": str(fault), "choices": choices})
 

@@ -71,7 +71,7 @@ def test_margins_are_ratios_of_sums_over_the_same_stretch_of_each_year(chat):
     ("question", "expected"),
     [
         ("revenue on 2024-03-05", REVENUE[DATES == "2024-03-05"].sum()),
-        ("revenue on weekends", REVENUE[DATES.dt.dayofweek > 4].sum()),
+        ("revenue on weekends", REVENUE[DATES.dt.day_of_week > 4].sum()),
         ("return rate", (ORDERS["Returned"] == "Yes").mean()),
         ("average revenue per customer", REVENUE.sum() / 30),
         ("90th percentile cost", ORDERS["Cost"].quantile(0.9)),

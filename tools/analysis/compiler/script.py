@@ -23,7 +23,7 @@ Z_LIMIT = 3
 """or this many standard deviations from the mean."""
 RECURRING = {
     "hour": "hour",
-    "weekday": "dayofweek",
+    "weekday": "day_of_week",
     "month of year": "month",
 }
 
@@ -141,7 +141,7 @@ def _passing(test: Filter, script: Script) -> str:
 def _on_dates(test: Filter) -> str:
     dates = cell(test.column)
     if test.part == "weekday":
-        return f"{dates}.dt.dayofweek.isin({[WEEKDAYS.index(str(day)) for day in test.values]!r})"
+        return f"{dates}.dt.day_of_week.isin({[WEEKDAYS.index(str(day)) for day in test.values]!r})"
     if test.part:
         return f"{dates}.dt.month.isin({[MONTHS.index(str(name)) + 1 for name in test.values]!r})"
     span = filter_span(test.but(negate=False))

@@ -5,7 +5,7 @@ from dataclasses import dataclass
 KEYWORDS = {
     "agg": """
         sum: total, totals, sum, summed, combined, altogether, in total, add up, grand total
-        sum: totalled, bill
+        sum: totalled, bill, pool
         mean: average, averages, avg, mean, typical, typically, usually, averaged, arithmetic mean
         median: median
         min: minimum, min
@@ -83,7 +83,7 @@ KEYWORDS = {
         ascending popular: least popular
         descending size: largest, biggest, main
         ascending size: smallest
-        descending good: best, strongest, top performing, most successful
+        descending good: best, strongest, top performing, most successful, most valuable
         ascending good: worst, weakest, poorest, underperforming, lagging
         descending duration: longest, slowest
         ascending duration: shortest, fastest, quickest
@@ -146,7 +146,7 @@ KEYWORDS = {
         none: no, without, lack, lacking""",
     "only": """: only, just, filter, filter to, filtered to, limit to, limited to, restrict to
         : focus on, narrow to, narrow, narrow down, zoom in, alone, restrict, limit, keep""",
-    "vs": ": vs, versus, against, compared to, compared with, relative to, than",
+    "vs": ": vs, v, versus, against, compared to, compared with, relative to, than",
     "compare": """: compare, compares, comparison, comparing, compared, stack up, side by side
         : differ, differs, vary, varies
         gap: difference, gap, differences""",

@@ -5,7 +5,7 @@ from collections.abc import Iterator, Mapping
 
 from tools.analysis.grammar.catalog import Catalog
 from tools.analysis.grammar.dates import Calendar
-from tools.analysis.grammar.mentions import mentions
+from tools.analysis.grammar.mentions import ASKING, mentions
 from tools.analysis.grammar.names import Words, key
 from tools.analysis.grammar.pieces import Candidate, Rank, Stretch, cut
 from tools.analysis.grammar.tokens import Token
@@ -13,6 +13,7 @@ from tools.analysis.grammar.vocabulary import (
     COLOURS,
     GLUE,
     GRAMMAR_WORDS,
+    GROUPINGS,
     HINT_WORDS,
     LIGHT,
     NUMBER_WORDS,
@@ -96,7 +97,9 @@ class Lexer:
             yield Candidate(Rank.KEYWORD, keyword.kind, keyword.value)
         if len(stretch.words) == 1:
             yield from self._small_words(stretch)
-            yield from self._common_words(stretch.words[0])
+            yield from self._common_words(
+                stretch.words[0], stretch.word(-1) in (*ASKING, "what", "best", "worst", "top")
+            )
         if stretch.is_name and stretch.said in self.defined:
             yield Candidate(Rank.DEFINED, "defined", self.defined[stretch.said])
         yield from mentions(stretch, self.catalog)
@@ -124,7 +127,7 @@ class Lexer:
             and bool(sides[1] or dash.word(1) == "cost")
         )
 
-    def _common_words(self, word: str) -> Iterator[Candidate]:
+    def _common_words(self, word: str, is_asked: bool) -> Iterator[Candidate]:
         days = list(WEEKDAYS[:5]) if word == "weekdays" else DAYS.get(singular(word))
         if days and self.calendar:
             yield Candidate(Rank.ROW_NOUN, "weekday", days)
@@ -132,7 +135,9 @@ class Lexer:
             yield Candidate(Rank.VERB, "style", f"colour {word}")
         if word in HINT_WORDS:
             yield Candidate(Rank.VERB, "hint", HINT_WORDS[word])
-        elif word in LIGHT or word in self.catalog.topics:
+        elif (word in LIGHT or word in self.catalog.topics) and not (
+            is_asked and singular(word) in GROUPINGS
+        ):
             yield Candidate(Rank.VERB, "glue")
 
 

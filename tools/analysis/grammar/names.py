@@ -38,10 +38,12 @@ def name_distance(said: Words, name: str, headless: bool) -> float | None:
     """0 for the name itself. With `headless`, "close" may stand for Close Price."""
     if not said:
         return None
+    forms = _forms(name)
+    if not headless and forms[1:] and said != forms[0][0]:
+        # What is in brackets after a label is a remark: Company (country) holds no countries.
+        forms = forms[1:2]
     gaps = [
-        gap + extra
-        for form, extra in _forms(name)[: None if headless else 2]
-        if (gap := _distance(said, form, headless)) is not None
+        gap + extra for form, extra in forms if (gap := _distance(said, form, headless)) is not None
     ]
     return min(gaps) if gaps and min(gaps) <= FURTHEST else None
 

@@ -16,10 +16,12 @@ from tools.analysis.grammar.rules import (
     absences,
     amounts,
     arithmetic,
+    counts,
     groups,
     measures,
     nouns,
     periods,
+    rates,
     values,
 )
 from tools.analysis.grammar.rules.engine import Scene
@@ -31,7 +33,7 @@ from tools.analysis.wording import capital, listed
 
 PHRASES = (nouns.RULES, arithmetic.RULES, periods.RULES)
 CONDITIONS = (values.RULES, amounts.RULES, absences.RULES)
-QUANTITIES = (measures.RULES, groups.RULES)
+QUANTITIES = (rates.RULES, counts.RULES, measures.RULES, groups.RULES)
 DEEPEST_DEFINITION = 4
 MOST_NAMED = 8
 PURPOSE = re.compile(r"\b(need (it|this|that|these)|it's|it is|this is) for (the|a|my|our) $", re.I)
@@ -54,6 +56,7 @@ def parse(question: str, catalog: Catalog, state: State, today: date) -> Parse:
     near = [token for token in tokens if "near" in token.traits or token.kind == "ambiguous"]
     scene.rewrite(*PHRASES, *CONDITIONS)
     _refuse_unknown(scene.sentence, question)
+    _refuse_a_second_question(scene.sentence, question)
     scene.rewrite(*QUANTITIES)
 
     is_follow_up = continues(scene)
@@ -61,7 +64,8 @@ def parse(question: str, catalog: Catalog, state: State, today: date) -> Parse:
         raise Unplaced("There is no earlier answer about this table to build on; ask in full.")
     start = previous if previous and is_follow_up else fresh_start(scene, state)
     builder = Builder(scene, state, start, is_follow_up, list(scene.sentence.tokens))
-    if len(builder.tokens) == 1:
+    is_shown_again = builder.tokens[0].lead == ("show",) or builder.tokens[0].text == question
+    if all(it.kind == "end" or (it.kind == "ref" and not is_shown_again) for it in builder.tokens):
         raise Unplaced("Say what to work out.")
     place_all(builder)
     plan = builder.plan.but(
@@ -157,6 +161,14 @@ def _refuse_unknown(sentence: Sentence, question: str) -> None:
     if runs:
         names = listed([f"“{token.text}”" for token in runs[:3]], "or")
         raise Unplaced(f"I cannot match {names} to a column, a value or an analysis.", runs[0])
+
+
+def _refuse_a_second_question(sentence: Sentence, question: str) -> None:
+    end = question.find("?")
+    first = [token.value for token in sentence.find("num") if token.start < end]
+    for token in sentence.find("num") if first else ():
+        if token.start > end and token.value not in first:
+            raise Unplaced("Ask one question at a time.")
 
 
 def _near_matches(tokens: list[Token], plan: Plan) -> list[str]:

@@ -117,7 +117,8 @@ class Reader:
         found = self._best(text, state)
         if found.continues and self._builds_on_a_decline(question):
             raise Unconfirmed(
-                f"I did not answer “{state.declined}”, so this would change the answer before it."
+                f"I did not answer “{state.declined}”, so this would change the answer before "
+                "it; send it again if that is what you want."
             )
         plan = found.plan
         if title:

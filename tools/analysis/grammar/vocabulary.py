@@ -37,10 +37,15 @@ LIGHT = word_set(
     method test analysis follow follows adhere adheres terms there exist exists sit sits hey hi
     quick quickly wondering curious kind thing things result results group groups side
     yet team anyone someone everything stuff sure either whether let
-    pull grab help understand say ask possible able
+    pull grab help understand say ask possible able raises files logs submits creates opens right
     win won wins score play played appear appears held overall level back"""
 )
 """These add nothing to a question, unless the table has a column or a value of that name."""
+
+GROUPINGS = word_set(
+    "team company business firm organisation organization group level field kind method side thing"
+)
+"""Light as they are, after "by" or "which" these ask for a column."""
 
 HINTS = {
     "revenue quantity": "sell sells sold selling buy buys bought purchase purchased ordered",
@@ -87,7 +92,7 @@ ROW_NOUNS = [
         "employee staff person worker headcount colleague hire joiner starter workforce member"
     ),
     word_set("order purchase transaction sale deal"),
-    word_set("ticket case issue request query"),
+    word_set("ticket case issue request query problem"),
     word_set("customer client account subscriber"),
     word_set("expense claim submission transaction"),
     word_set("product item sku"),

@@ -25,7 +25,7 @@ agent technician operator
 employee staff worker person colleague personnel
 product item sku
 supplier vendor
-department dept division function
+department dept division function team
 store shop branch outlet
 region territory area
 office location site

@@ -5,8 +5,9 @@ from itertools import pairwise
 
 from tools.analysis.grammar.names import key
 from tools.analysis.grammar.placing.builder import Builder
+from tools.analysis.grammar.rules.counts import count_of
 from tools.analysis.grammar.rules.groups import time_group
-from tools.analysis.grammar.rules.measures import count_of, measure_of
+from tools.analysis.grammar.rules.measures import measure_of
 from tools.analysis.grammar.tokens import Token, Unplaced
 from tools.analysis.grammar.vocabulary import ROW_NOUNS
 from tools.analysis.grammar.words import word_set
@@ -192,6 +193,8 @@ def _fallback(builder: Builder, floating: list[Aggregate]) -> list[Measure]:
     is_scoped = builder.groups or (builder.filters and not is_yes_or_no)
     if not (is_scoped or builder.operation or builder.says("share top trend growth compare vs")):
         raise Unplaced("Say what to measure.")
+    if builder.says("which who") and not builder.groups:
+        raise Unplaced("Say which column to answer from.")
     is_performance = (
         builder.says("growth trend compare vs period") or builder.operation == "forecast"
     )

@@ -4,13 +4,13 @@ from tools.analysis.grammar.names import key
 from tools.analysis.grammar.placing.builder import Builder
 from tools.analysis.grammar.placing.followups import removed
 from tools.analysis.grammar.placing.grouping import find_groups, place_focus, place_groups
+from tools.analysis.grammar.placing.kinds import place_kind
 from tools.analysis.grammar.placing.lookups import place_lookup, resume_ranking
 from tools.analysis.grammar.placing.measuring import place_measures
 from tools.analysis.grammar.placing.operations import (
     OF_COLUMNS,
     find_operation,
     place_columns,
-    place_kind,
     place_style,
 )
 from tools.analysis.grammar.placing.ranking import place_ranking, settle_ranking

@@ -1,11 +1,32 @@
 """Rules for what is missing, present or negated."""
 
+from tools.analysis.grammar.names import key
 from tools.analysis.grammar.rules.engine import Rewrite, Rules, Scene
 from tools.analysis.grammar.tokens import Token, Unplaced
 from tools.analysis.plan import Filter
 
 RULES = Rules()
 on = RULES.on
+
+
+@on("by filter")
+def paid_by_card(scene: Scene, by: Token, kept: Token) -> Rewrite:
+    return kept if by.text.lower() == "by" and kept.value.test == "is" else None
+
+
+@on("missing filter")
+def missing_a_receipt(scene: Scene, word: Token, flag: Token) -> Rewrite:
+    is_lacking = "flag" in flag.traits and word.text.lower() == "missing"
+    return (
+        [word.into("not", "none"), flag]
+        if is_lacking and key(flag.value.column)[0] == "has"
+        else None
+    )
+
+
+@on("missing filter")
+def gaps_in_a_flag(scene: Scene, word: Token, flag: Token) -> Rewrite:
+    return [word, flag.into("cat", flag.value.column)] if "flag" in flag.traits else None
 
 
 @on("cmp filter")

@@ -1,0 +1,118 @@
+"""Rules for what "how many" counts."""
+
+from dataclasses import replace
+
+from tools.analysis.grammar.names import key
+from tools.analysis.grammar.rules.engine import Rewrite, Rules, Scene
+from tools.analysis.grammar.tokens import Token, Unplaced
+from tools.analysis.plan import Filter, Measure
+
+RULES = Rules()
+on = RULES.on
+NEARLY_ALL = 0.8
+
+
+def count_of(noun: Token, where: list[Filter] | None = None) -> Measure:
+    said = noun.text.lower().split()[-1]
+    label = f"Number of {said}" if "plural" in noun.traits and not where else ""
+    return Measure(where=where or [], label=label)
+
+
+@on("agg count")
+def total_number_of(scene: Scene, total: Token, count: Token) -> Rewrite:
+    return count.joining(total) if total.value == "sum" and not count.lead else None
+
+
+@on("count distinct|filter|period|agg cat|entity|num|filter")
+def how_many_urgent_tickets(scene: Scene, count: Token, adjective: Token, noun: Token) -> Rewrite:
+    if noun.lead or (adjective.kind == "agg" and adjective.value != "sum"):
+        return None
+    if adjective.kind == "distinct" and noun.kind == "num":
+        return [count, noun.into("cat", noun.value)]
+    if adjective.kind == "distinct":
+        return [count, noun.into(noun.kind, noun.value, trait="different")]
+    return [count, noun] if adjective.kind == "agg" else [adjective, count, noun]
+
+
+@on("count|agg ref entity|cat")
+def how_many_of_those_orders(scene: Scene, count: Token, ref: Token, noun: Token) -> Rewrite:
+    return [ref, count, noun]
+
+
+@on("distinct cat|entity")
+def different_products(scene: Scene, word: Token, noun: Token) -> Rewrite:
+    is_listing = (
+        scene.has("list what which by") and not scene.has("top") and scene.after(noun).kind != "by"
+    )
+    return noun if is_listing or scene.before(word).kind == "by" else [word.into("count", ""), noun]
+
+
+@on("top|more cat|entity")
+def most_customers(scene: Scene, top: Token, noun: Token) -> Rewrite:
+    is_many = top.value.split()[1:] in (["many"], []) and (top.kind == "more" or " " in top.value)
+    is_many = is_many or top.text.lower() == "fewest"
+    return (
+        [top, replace(top.into("count", ""), text=""), noun] if is_many and not noun.lead else None
+    )
+
+
+@on("top|more filter cat|entity")
+def most_urgent_tickets(scene: Scene, top: Token, kept: Token, noun: Token) -> Rewrite:
+    counted = most_customers(scene, top, noun)
+    return [kept, *counted] if isinstance(counted, list) else None
+
+
+@on("test entity|cat")
+def more_than_ten_orders(scene: Scene, test: Token, noun: Token) -> Rewrite:
+    return [test.into("count", ""), noun, replace(test, start=noun.end, end=noun.end)]
+
+
+@on("count entity")
+def how_many_rows(scene: Scene, count: Token, noun: Token) -> Rewrite:
+    sells = any("quantity" in hint.value for hint in scene.sentence.find("hint"))
+    if (
+        sells
+        and key(noun.text)[-1] in ("item", "product")
+        and (units := scene.catalog.concept("quantity"))
+    ):
+        return count.into("num", units, noun, trait="near")
+    return count.into("measure", count_of(noun), noun, trait="count")
+
+
+@on("count cat")
+def how_many_different(scene: Scene, count: Token, noun: Token) -> Rewrite:
+    catalog, name = scene.catalog, key(noun.value)
+    is_fixed = any(it.value.column == noun.value for it in scene.sentence.find("filter"))
+    if is_fixed:
+        raise Unplaced(f"I cannot tell what “{noun.text}” would count here.", noun)
+    if "loose" in noun.traits or (noun.lead and not noun.follows("of")):
+        return None
+    column = catalog.schema[noun.value]
+    has_ids = any(it.role == "id" and key(it.name)[1:] for it in catalog.table.columns)
+    if (
+        column.distinct > NEARLY_ALL * catalog.table.rows
+        and not has_ids
+        and "different" not in noun.traits
+    ):
+        scene.guesses.append(f"Each row counts as one of the {noun.text}, even if it repeats")
+        return count.into("measure", Measure(column=noun.value), noun, trait="count")
+    ids = [
+        it for it in catalog.stored if name[1:] in [(), ("name",)] and key(it) == (*name[:1], "id")
+    ]
+    counted = Measure(aggregate="distinct", column=[*ids, noun.value][0])
+    return count.into("measure", counted, noun, trait="count")
+
+
+@on("count num")
+def how_many_units(scene: Scene, count: Token, column: Token) -> Rewrite:
+    if "rows" in column.traits or column.text.lower() == "sales":
+        return count.into("measure", count_of(column), column, trait="count")
+    stored = scene.catalog.schema[column.value]
+    is_tally = stored.whole or "unit" in column.traits or column.value not in scene.catalog.stored
+    if (
+        (column.lead and not column.follows("of"))
+        or not (is_tally or stored.additive)
+        or stored.format.prefix
+    ):
+        return None
+    return column.joining(count)
