@@ -82,3 +82,8 @@ def warm_up(settings: Settings) -> None:
     for module in modules:
         import_module(module)
     ranker().warm_up()
+    if chosen_model(settings):
+        # Only a model's sentences need judging; without one, this download waits for a check.
+        from tools.text.check.entailment import start_loading
+
+        start_loading()
