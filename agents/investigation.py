@@ -17,7 +17,6 @@ TEXT_KINDS: tuple[Kind, ...] = ("search", "write")
 DATA_KINDS: tuple[Kind, ...] = ("code", "chart", "examine")
 VERDICTS = "verdicts"
 """The key in `Draft.state` under which an examination gives its verdicts."""
-ALIKE = 0.85
 LONGEST_LINE = 300
 
 
@@ -36,7 +35,7 @@ class Task(Record):
     def repeats(self, other: "Task", language: str) -> bool:
         own, theirs = (set(terms(task.question, language)) for task in (self, other))
         same_work = self.kind == other.kind or {self.kind, other.kind} == set(TEXT_KINDS)
-        return same_work and len(own & theirs) >= ALIKE * len(own | theirs)
+        return same_work and own == theirs
 
 
 class Course(Record):

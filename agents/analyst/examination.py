@@ -23,9 +23,13 @@ from tools.tables.table import Table
 
 MOST_INSIGHTS = 6
 MOST_BREAKDOWNS = 3
+MOST_ADVICE = 2
 MOST_GROUPS = 30
 OVER_TIME: tuple[Kind, ...] = ("break", "trend", "change")
-WHOLE_TABLE = "The statistical tests cover the whole table, not only the part that the brief names."
+NOT_TESTED = (
+    "The statistical tests work on whole tables, so these differences within a part of one were"
+    " not tested against chance."
+)
 CORRECTED = "A pattern counts as found only if it survives a correction for all the tests made."
 
 
@@ -40,7 +44,8 @@ def hypotheses_for(tables: Sequence[Table], topic: str) -> dict[str, tuple[Kind,
         found[f"{measure} changed over time by more than chance explains."] = OVER_TIME
         found[f"{measure} follows a season."] = ("season",)
     if groups := _dimensions(table):
-        found[f"{measure} differs by {listed(groups, 'or')}."] = ("segments", "concentration")
+        some = "at least one of " if groups[1:] else ""
+        found[f"{measure} differs by {some}{listed(groups)}."] = ("segments", "concentration")
     found["A few extreme values stand apart from the rest."] = ("outlier",)
     return found
 
@@ -54,7 +59,7 @@ def examined(asked: DataQuestion, advise: bool) -> Draft:
         report.test(premise)
     measure = next((metric.label for metric in metrics(table, asked.question)), "")
     for hypothesis, kinds in hypotheses_for(asked.tables, asked.question).items():
-        own = (it for it in insights if it.measure == measure or it.kind == "outlier")
+        own = (it for it in report.insights if it.measure == measure or it.kind == "outlier")
         if best := next((it for it in own if it.kind in kinds), None):
             report.judge(hypothesis, best.held, best.claims[0], best.computation)
     report.tell(asks_why=premise is not None, advise=advise)
@@ -92,14 +97,16 @@ class _Report:
                 f"The brief assumes that {premise.subject} {'fell' if premise.fell else 'rose'}"
             )
             lead = lead.model_copy(update={"text": f"{denial}, but that is not so. {lead.text}"})
+        if plan.filters:
+            # What is true of the whole table would pass for the answer about this part.
+            self.insights.clear()
+            self.notices.append(NOT_TESTED)
         in_time = [it for it in self.insights if it.kind in OVER_TIME]
-        if in_time and not plan.filters and not any(it.held for it in in_time):
+        if in_time and not any(it.held for it in in_time):
             lead = merged([lead, in_time[0].claims[0]])
             self.evidence.append(in_time[0].computation)
         self._add(overall, [lead])
-        if plan.filters:
-            self.notices.append(WHOLE_TABLE)
-        if held and (plan.filters or not self._follow_driver(premise)):
+        if held and not self._follow_driver(premise):
             fixed = {condition.column for condition in plan.filters}
             for name in [it for it in _dimensions(self.table) if it not in fixed][:MOST_BREAKDOWNS]:
                 with suppress(CitecrewError):
@@ -116,11 +123,13 @@ class _Report:
     def tell(self, asks_why: bool, advise: bool) -> None:
         told = [it for it in self.insights if it.held and not (asks_why and it.kind == "forecast")]
         told.sort(key=lambda it: asks_why and it.kind not in OVER_TIME)
-        for insight in told[:MOST_INSIGHTS]:
+        for place, insight in enumerate(told[:MOST_INSIGHTS]):
             result = insight.computation
-            self.blocks += [Heading(text=result.title), Paragraph(claims=insight.claims)]
+            self.blocks += [Heading(text=insight.headline or result.title)]
+            self.blocks += [Paragraph(claims=insight.claims)]
             self.blocks += [Chart(evidence=result.key)] if result.figure else []
-            self.blocks += [Commentary(text=insight.action)] if advise and insight.action else []
+            if advise and insight.action and place < MOST_ADVICE:
+                self.blocks.append(Commentary(text=insight.action))
             self.evidence.append(result)
         judged = [verdict.because for verdict in self.verdicts] if advise else []
         failed = [it for it in self.insights if not it.held and it.claims[0] not in judged]
@@ -137,7 +146,7 @@ class _Report:
             question=self.asked.question,
             status="partial" if self.untested else "answered",
             message=self.untested,
-            reading=f"{self.reading} {CORRECTED}".strip(),
+            reading=f"{self.reading} {CORRECTED if self.insights else ''}".strip(),
             blocks=self.blocks,
             evidence=list({item.key: item for item in self.evidence}.values()),
             notices=self.notices,

@@ -4,11 +4,13 @@ from collections import Counter
 from collections.abc import Iterator, Sequence
 from itertools import pairwise
 
+from agents.draft import Bullets
+from agents.writer.role import Answer
 from tools.documents.document import Document
 from tools.evidence import Passage
 from tools.text.language import is_stop_word, terms, words
 from tools.text.names import subject_of
-from tools.text.passages import heading_of, sentences, split_passages
+from tools.text.passages import HEADING, sentences
 from tools.text.phrases import cue
 
 LONGEST_WORDS = 7
@@ -20,8 +22,7 @@ def subtopics(
     topic: str, passages: Sequence[Passage], documents: Sequence[Document], language: str
 ) -> list[str]:
     """Headings that several pages have, then other headings and titles, then shared phrases."""
-    best = max((passage.relevance for passage in passages), default=0)
-    urls = dict.fromkeys(p.url for p in passages if p.relevance >= ON_TOPIC * best)
+    urls = dict.fromkeys(passage.url for passage in on_topic(passages))
     pages = [document for url in urls for document in documents if document.url == url]
     labels = [label for page in pages for label in dict.fromkeys(_labels(page))]
     phrases = Counter(phrase for page in pages for phrase in _phrases(page, language))
@@ -39,8 +40,36 @@ def subtopics(
     return chosen
 
 
+def on_topic(passages: Sequence[Passage]) -> list[Passage]:
+    best = max((passage.relevance for passage in passages), default=0)
+    urls = {passage.url for passage in passages if passage.relevance >= ON_TOPIC * best}
+    return [passage for passage in passages if passage.url in urls]
+
+
+def only_on(subtopic: str, answer: Answer, passages: Sequence[Passage], language: str) -> Answer:
+    """The quoted sentences that name the subtopic, or that their page puts under it."""
+    wanted = set(terms(subtopic, language))
+
+    def names_it(text: str) -> bool:
+        return 2 * len(wanted & set(terms(text, language))) > len(wanted)
+
+    under = "\n".join(
+        following
+        for passage in passages
+        for line, following in pairwise(passage.text.splitlines())
+        if HEADING.fullmatch(line) and names_it(line)
+    )
+    claims = [claim for claim in answer.claims if names_it(claim.text) or claim.text in under]
+    return answer.model_copy(update={"blocks": [Bullets(claims=claims)] if claims else []})
+
+
 def _labels(page: Document) -> Iterator[str]:
-    headings = [heading for heading in map(heading_of, split_passages(page)) if heading]
+    lines = page.text.splitlines()
+    headings = [
+        match[1]
+        for line, following in pairwise(lines)
+        if (match := HEADING.fullmatch(line)) and match[1][0].isupper() and "." in following
+    ]
     yield from headings or [subject_of(page.title)]
 
 

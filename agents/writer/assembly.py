@@ -38,7 +38,7 @@ def assemble(
         for section in sections_of(result)
         if not any(is_unwanted(section.heading, wish, language) for wish in guidance)
     ]
-    summary = _summary(sections, language)
+    summary = _summary(sections, brief)
     short = any(cue(language, "shorter").search(wish) for wish in guidance)
     most = QUOTES_IN_A_SHORT_SECTION if short else QUOTES_IN_A_SECTION
     body, empty = _arranged(_without_repeats(sections, summary, most, language), brief)
@@ -60,11 +60,15 @@ def is_unwanted(subject: str, wish: str, language: str) -> bool:
     return bool(is_removal and named and named <= set(terms(subject, language)))
 
 
-def _summary(sections: Sequence[Section], language: str) -> list[Claim]:
+def _summary(sections: Sequence[Section], brief: Brief) -> list[Claim]:
     """Results come in the order of the plan, whose first steps ask the brief itself."""
     data = [section.claims[0] for section in sections if section.from_data and section.claims]
     text = [section.claims for section in sections if not section.from_data and section.claims]
-    leads = [claims[0] for claims in text] if len(text) > 1 else [c for one in text for c in one]
+    language = brief.language
+    asked = set(terms(brief.text, language))
+    leads = sorted(
+        text[0] if text else [], key=lambda it: -len(asked & set(terms(it.text, language)))
+    )
     return unsaid(data[:SUMMARY_OF_DATA] + leads[:SUMMARY_OF_TEXT], [], language)
 
 
@@ -76,7 +80,10 @@ def _without_repeats(
     said, kept = list(summary), {}
     for place in sorted(range(len(sections)), key=lambda place: sections[place] is general):
         section = sections[place]
-        claims = unsaid(section.claims, said, language)[: None if section.from_data else most]
+        # A summary may repeat the figures that a chart or table goes on to show.
+        claims = (
+            section.claims if section.from_data else unsaid(section.claims, said, language)[:most]
+        )
         said += claims
         if claims or section.exhibits:
             kept[place] = section.model_copy(update={"claims": claims})

@@ -1,5 +1,6 @@
 """Takes one step of the plan, by the paths that answer a single question."""
 
+import re
 from collections.abc import Sequence
 from functools import partial
 
@@ -7,6 +8,7 @@ from agents.draft import Draft, Status
 from agents.investigation import DATA_KINDS, VERDICTS, Result, Task, Verdict
 from agents.researcher.builtin import BuiltInResearcher, query_for
 from agents.researcher.role import Plan
+from agents.researcher.subtopics import on_topic, only_on
 from agents.writer.role import Answer
 from research.workflow.deep.first_look import Look
 from research.workflow.gathering import Gathering
@@ -16,6 +18,7 @@ from research.workflow.reviewing import watched
 from research.workflow.roles import writer_for
 from research.workflow.run import Run
 from tools.errors import CitecrewError
+from tools.evidence import Passage
 from tools.web.records import Query
 
 PAGES_RECALLED = 30
@@ -64,8 +67,7 @@ def _on_text(task: Task, look: Look, done: Sequence[Result], run: Run, question:
 
     answer = Answer()
     if findings.passages:
-        asked = plan.model_copy(update={"question": _with_guidance(run, question, task)})
-        answer = run.step("write", Answer, lambda: writer_for(run).write(asked, findings.passages))
+        answer = run.step("write", Answer, lambda: _write(run, task, plan, findings.passages))
     status: Status = "answered" if answer.claims else "failed" if findings.failure else "not_found"
     return Draft(
         question=question,
@@ -79,10 +81,23 @@ def _on_text(task: Task, look: Look, done: Sequence[Result], run: Run, question:
     )
 
 
+def _write(run: Run, task: Task, plan: Plan, passages: list[Passage]) -> Answer:
+    if run.model is None and task.heading and plan.question.endswith(task.heading):
+        passages = on_topic(passages)
+        on_it = plan.model_copy(update={"question": task.heading, "shape": "overview"})
+        return only_on(
+            task.heading, writer_for(run).write(on_it, passages), passages, plan.language
+        )
+    asked = plan.model_copy(update={"question": _with_guidance(run, plan.question, task)})
+    return writer_for(run).write(asked, passages)
+
+
 def _plan(run: Run, question: str, look: Look) -> Plan:
     """Quoted sentences make a section only as an overview; a model is asked narrow questions."""
     read = BuiltInResearcher().plan(question, [], [], 3)
-    plan = read.model_copy(update={"language": look.brief.language, "clarification": None})
+    plan = read.model_copy(
+        update={"question": question, "language": look.brief.language, "clarification": None}
+    )
     if read.shape == "summary" or (
         read.shape == "factual" and not run.model and "?" not in question
     ):
@@ -93,7 +108,9 @@ def _plan(run: Run, question: str, look: Look) -> Plan:
 def _queries(run: Run, task: Task, plan: Plan, look: Look) -> list[Query]:
     own = task.searches if plan.question == task.question else []
     queries = [query_for(text, plan.language) for text in own] or plan.queries
-    public = [f"{p.title} {p.text}" for p in look.brief.passages if p.is_online]
+    pages = [f"{p.title} {p.text}" for p in look.brief.passages if p.is_online]
+    # Without their digits, of which any figure could be spelt.
+    public = [re.sub(r"\d", " ", text) for text in pages]
     queries = queries or [query_for(plan.question, plan.language)]
     return screened(run, queries, saw_files=run.model is not None, public=public)
 

@@ -1,0 +1,26 @@
+from functools import partial
+
+import pytest
+
+from research.examples import write_sales
+from tests.support.deep_crew import PAGES, deep_crew
+from tests.support.small_web import small_web
+
+
+@pytest.fixture
+def web(serve, monkeypatch):
+    site = small_web(serve, PAGES)
+    site.searched = lambda: [call.query["q"] for call in site.calls_to("/search")]
+    monkeypatch.setenv("SEARXNG_URL", site.url)
+    monkeypatch.setenv("CITECREW_ALLOW_HOSTS", "127.0.0.0/8")
+    return site
+
+
+@pytest.fixture
+def sales(tmp_path):
+    return write_sales(tmp_path)
+
+
+@pytest.fixture
+def crew(serve, monkeypatch):
+    return partial(deep_crew, serve, monkeypatch)

@@ -1,0 +1,99 @@
+import pytest
+
+import research
+from agents.analyst.premise import premise_of
+from agents.draft import Comparison, Heading
+from tests.support.deep_crew import BRIEF
+
+
+def sections(report):
+    found = {}
+    for block in report.blocks:
+        if isinstance(block, Heading):
+            found[block.text] = texts = []
+        else:
+            texts += [claim.text for claim in getattr(block, "claims", [])]
+    return found
+
+
+def verdicts(report):
+    [table] = [block for block in report.blocks if isinstance(block, Comparison)]
+    return [row.label for row in table.rows]
+
+
+def test_the_planted_cause_is_found_and_set_beside_the_literature(web, sales):
+    report = research.ask(BRIEF, files=[sales], depth="deep")
+    summary = " ".join(sections(report)["Summary"])
+    assert report.status == "answered"
+    assert "For East, margin fell from 40.4% in 2024 to 28.0% in 2025" in summary
+    assert "cost where region is East rose" in summary
+    assert {"Held: Margins fell.", "Failed: Margin follows a season."} <= set(verdicts(report))
+    assert "Discounting" in sections(report)
+    assert {claim.support for claim in report.claims} == {"computed", "quoted"}
+    assert not any("east" in query.lower() for query in web.searched())
+
+
+def test_a_false_premise_is_the_first_thing_said(web, sales):
+    report = research.ask("Why did revenue drop?", files=[sales], depth="deep")
+    assert report.claims[0].text.startswith("The brief assumes that revenue fell, but that is not")
+    assert verdicts(report)[0] == "Failed: Revenue fell."
+    assert not web.calls
+
+
+def test_a_brief_on_something_the_table_lacks_says_so(sales):
+    report = research.ask("Why did churn rise?", files=[sales], depth="deep")
+    assert report.status == "partial"
+    assert "could not answer “Did churn rise?”" in report.message
+    assert verdicts(report)[0] == "Open: Churn rose."
+
+
+def test_a_cause_elsewhere_is_not_offered_for_one_part_of_the_table(sales):
+    report = research.ask("Why did margins fall in the North?", files=[sales], depth="deep")
+    assert all("North" in claim.text for claim in report.claims)
+    assert "not tested against chance" in " ".join(report.notices)
+
+
+def test_subtopics_become_sections_that_repeat_nothing(web):
+    handle = research.start("Why do margins fall?", depth="deep")
+    checklists = [event.text for event in handle if event.kind == "plan"]
+    report = handle.report()
+    found, said = sections(report), [claim.text for claim in report.claims]
+    assert {"Discounting", "Supplier contracts"} <= set(found)
+    assert all("discounting" in text.lower() for text in found["Discounting"])
+    assert len(said) == len(set(said))
+    assert len(web.searched()) == len(set(web.searched()))
+    assert "✓" not in checklists[0]
+    assert "✓ search: Why do margins fall: Discounting" in checklists[-1]
+
+
+def test_an_outline_is_followed_and_what_it_lacks_stays_open(web):
+    outline = ["Executive summary", "Price increases", "Discounting", "Weather"]
+    report = research.ask("Why do margins fall?", depth="deep", outline=outline)
+    assert list(sections(report))[:3] == outline[:3]
+    assert report.unanswered == ["Weather"]
+
+
+def test_with_search_down_the_data_still_gives_a_partial_report(sales):
+    report = research.ask(BRIEF, files=[sales], depth="deep")
+    assert report.status == "partial"
+    assert "East" in report.claims[1].text
+    assert "What the sources say" in report.unanswered
+
+
+def test_a_brief_that_nothing_answers_is_not_found(web):
+    assert research.ask("Sourdough starters", depth="deep").status == "not_found"
+
+
+@pytest.mark.parametrize(
+    ("brief", "question"),
+    [
+        ("why did margins fall", "Did margins fall"),
+        ("Why is our revenue down in 2025?", "Did revenue fall in 2025"),
+        ("What caused the rise in unit costs in the North", "Did unit costs rise in North"),
+        ("What is behind declining sales", "Did sales fall"),
+        ("What drives revenue", None),
+    ],
+)
+def test_the_premise_is_read_from_the_brief(brief, question):
+    premise = premise_of(brief)
+    assert (premise and premise.question) == question
