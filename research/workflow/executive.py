@@ -41,13 +41,12 @@ def executive_report(run: Run) -> Draft:
 def _chosen(run: Run) -> tuple[list[Table], list[str]]:
     """The largest tables, and notices of what is left out."""
     reshaped = {table.derived_from for table in run.tables}
-    tables = [it for it in run.tables if it.rows and it.variable not in reshaped]
+    tables = [it for it in run.tables if it.variable not in reshaped]
     if not tables:
         raise CitecrewError(
-            "The executive report needs a table with rows in it; attach a CSV, Excel, JSON or"
-            " Parquet file."
+            "The executive report needs a table; attach a CSV, Excel, JSON or Parquet file."
         )
-    tables.sort(key=lambda table: -table.rows)
+    tables = sorted((it for it in tables if it.rows), key=lambda it: -it.rows) or tables[:1]
     notices = [
         f"{it.name} holds no table, so it is left out." for it in run.uploads if not it.tables
     ]

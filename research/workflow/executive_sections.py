@@ -28,8 +28,9 @@ MOST_FINDINGS = 8
 MOST_IN_SUMMARY = 5
 MOST_ACTIONS = 5
 MOST_RETELLINGS = 1
-MOST_NOT_FOUND = 5
 MOST_NOTES = 4
+COURSE = ("trend", "break")
+LOOKED_FOR = ("change", "season", "segments", "relationship", "outlier")
 OUTLOOK = ("forecast", "clusters")
 """These kinds look ahead, so they belong with the actions."""
 NOTHING_FOUND = (
@@ -161,20 +162,21 @@ def _shown(parts: Sequence[Examined], findings: list[Finding]) -> Iterator[Block
     if absent := _not_found(parts[0]):
         yield _subheading("Looked for and not found", parts[0].name, parts)
         yield Bullets(claims=[insight.claims[0] for insight in absent])
+        # The course of the main measure is worth seeing even when it is flat.
+        yield from (Chart(evidence=it.computation.key) for it in absent if it.kind in COURSE)
 
 
 def _not_found(part: Examined) -> list[Insight]:
-    """For each kind that held nowhere, what was said of the main measure."""
+    """One insight of each kind that did not hold for the main measure."""
     lead = part.description.cards[0]
-    kinds: dict[str, list[Insight]] = {}
-    for insight in sorted(part.insights, key=lambda it: it.measure != lead):
-        if insight.kind not in OUTLOOK:
-            kinds.setdefault("trend" if insight.kind == "break" else insight.kind, []).append(
-                insight
-            )
-    return [tried[0] for tried in kinds.values() if not any(it.held for it in tried)][
-        :MOST_NOT_FOUND
-    ]
+    absent = []
+    for kinds in (COURSE, *((kind,) for kind in LOOKED_FOR)):
+        tried = [it for it in part.insights if it.kind in kinds]
+        if kinds[0] not in ("outlier", "relationship"):
+            tried = [it for it in tried if it.measure == lead] or tried
+        if not any(insight.held for insight in tried):
+            absent += tried[:1]
+    return absent
 
 
 def _chart(insight: Insight) -> Iterator[Block]:

@@ -33,16 +33,16 @@ def concentration(study: Study, metric: Metric, dimensions: Sequence[str]) -> Tr
     if not sheet.rows:
         return None
     by = sheet.text("Column")
-    column, leader = spaced(by), sheet.group(0, by)
+    column, leader = spaced(by), sheet.group(0)
     if sheet.figure("Top groups") == 1:
         claims = [
             sheet.say(
-                f"One {column} dominates {name}: ", leader, " accounts for ", sheet["Share"], " (",
+                f"By {column}, ", leader, " accounts for ", sheet["Share"], f" of {name} (",
                 sheet["Value"], ")",
             ),
-            sheet.say("The next largest is ", sheet.group(1, by), ", with ", sheet.at(1, "Share")),
+            sheet.say("The next largest is ", sheet.group(1), ", with ", sheet.at(1, "Share")),
         ]  # fmt: skip
-        few = sheet.group_name(0, by)
+        few = sheet.group_name(0)
     else:
         claims = [
             sheet.say(
@@ -74,7 +74,7 @@ def concentration(study: Study, metric: Metric, dimensions: Sequence[str]) -> Tr
 def segments(study: Study, metric: Metric, dimensions: Sequence[str]) -> Trial | None:
     if not dimensions or not metric.columns:
         return None
-    metric = metric.per_row()
+    measure, metric = metric.label, metric.per_row()
     sheet = study.run(
         "segments",
         metric.label,
@@ -89,7 +89,7 @@ def segments(study: Study, metric: Metric, dimensions: Sequence[str]) -> Trial |
     by, top, bottom = sheet.text("Column"), order[0], order[-1]
 
     def end(row: int) -> list[Piece]:
-        return [sheet.group(row, by), " (", sheet.at(row, "Value"), ")"]
+        return [sheet.group(row), " (", sheet.at(row, "Value"), ")"]
 
     claims = [
         sheet.say(
@@ -104,9 +104,9 @@ def segments(study: Study, metric: Metric, dimensions: Sequence[str]) -> Trial |
     ):
         claims.append(sheet.say(
             "A few large rows lift that average: the highest median is that of ",
-            sheet.group(typical, by), " (", sheet.at(typical, "Median"), ")",
+            sheet.group(typical), " (", sheet.at(typical, "Median"), ")",
         ))  # fmt: skip
-    high, low = sheet.group_name(top, by), sheet.group_name(bottom, by)
+    high, low = sheet.group_name(top), sheet.group_name(bottom)
     action = (
         f"Find out what sets {high} apart from {low}, and track {in_sentence(metric.label)} for"
         f" each {spaced(by)}, because the overall figure hides the gap."
@@ -119,7 +119,7 @@ def segments(study: Study, metric: Metric, dimensions: Sequence[str]) -> Trial |
         claims,
         headline=f"{metric.label} is highest for {high}",
         otherwise=f"{metric.label} does not clearly differ by {_any_of(dimensions)}",
-        measure=metric.label,
+        measure=measure,
         about=by,
         action=action,
         title=f"{metric.label} by {spaced(by)}",

@@ -29,7 +29,12 @@ CONTINUOUS = 30
 MOST_PAIRS_TOLD = 3
 CLEAR = 1e-4
 LEDGER_WORDS = HEADLINE_WORDS | COST_WORDS | PROFIT_WORDS | QUANTITY_WORDS | {"tax", "price"}
-VARIANT_WORDS = {"min", "max", "mean", "avg", "median", "low", "high", "open", "close", "adj"}
+VARIANT_WORDS = {
+    "min", "minimum", "max", "maximum", "mean", "avg", "average", "median", "low", "high", "open",
+    "close", "adj", "prev", "last", "band", "group", "bin", "rank", "log", "total", "raw",
+}  # fmt: skip
+UNTOLD = ("number", "boolean")
+"""A value of these types does not say what it is of."""
 
 
 def outliers(study: Study, columns: Sequence[Column]) -> Trial | None:
@@ -37,11 +42,12 @@ def outliers(study: Study, columns: Sequence[Column]) -> Trial | None:
     if not columns:
         return None
     named = sorted(study.labels, key=lambda it: it.distinct < study.table.rows / 2)[:2]
-    labels = [it.name for it in named] + list(study.timeline.columns if study.timeline else ())
+    named += [it for it in study.table.columns if it.role == "date"][:1]
+    labels = {it.name: f"{spaced(it.name)} " if it.type in UNTOLD else "" for it in named}
     names, only = [it.name for it in columns], _one_currency(study, columns)
     sheet = study.run(
         "outliers", "Extreme values", {}, columns=[*names, *labels], only=only, measures=names,
-        labels=list(dict.fromkeys(labels)),
+        labels=labels,
     )  # fmt: skip
     if not sheet.rows:
         return None
@@ -137,7 +143,9 @@ def _is_obvious(first: Column, second: Column) -> bool:
             return True
     is_demand = "price" in a | b and bool(QUANTITY_WORDS & (a | b))
     is_ledger = all(it & LEDGER_WORDS and len(it - LEDGER_WORDS - {"unit"}) == 0 for it in (a, b))
-    return (is_ledger and not is_demand) or a - VARIANT_WORDS == b - VARIANT_WORDS
+    return (is_ledger and not is_demand) or a - VARIANT_WORDS - {"price"} == b - VARIANT_WORDS - {
+        "price"
+    }
 
 
 def clusters(study: Study, columns: Sequence[Column]) -> Trial | None:

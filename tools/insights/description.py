@@ -36,7 +36,7 @@ class Description(Record):
 def describe(study: Study) -> Description:
     table = study.table
     chosen = list({it.label: it for it in metrics(table)[:MOST_CARDS]}.values())
-    loaded = table.columns[: max(PANDAS_CELLS // table.rows, 1)]
+    loaded = table.columns[: max(PANDAS_CELLS // max(table.rows, 1), 1)]
     overview = _overview(study, chosen, loaded)
     cards = [it.label for it in chosen if overview.has(it.label)]
     faults = _faults(study, loaded)
@@ -66,7 +66,7 @@ def _overview(study: Study, chosen: list[Metric], loaded: list[Column]) -> Sheet
         dates=timeline,
         date_format={"year": "%Y", "month": "%B %Y"}.get(grain, "%d %B %Y"),
         width=len(study.table.columns),
-        is_whole=len(loaded) == len(study.table.columns),
+        is_whole=study.table.rows and len(loaded) == len(study.table.columns),
     )
 
 

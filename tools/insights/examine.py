@@ -6,7 +6,8 @@ from collections.abc import Callable
 from pathlib import Path
 
 from tools.context import RunContext
-from tools.insights import across_groups, among_rows, over_time
+from tools.evidence import Cell
+from tools.insights import across_groups, among_rows, latest_change, over_time
 from tools.insights.insight import Insight, Kind, Trial
 from tools.insights.metrics import ROW_COUNT, Metric, metrics, numbers
 from tools.insights.study import Study
@@ -22,10 +23,10 @@ FEWEST_ROWS = 8
 CLEAR = 1e-4
 """A trial this unlikely by chance is followed up before all are counted."""
 IMPORTANCE: dict[Kind, float] = {
-    "break": 1, "outlier": 0.95, "concentration": 0.9, "trend": 0.85, "segments": 0.7,
+    "break": 1, "outlier": 0.95, "concentration": 0.9, "trend": 0.85, "segments": 0.8,
     "season": 0.7, "change": 0.6, "relationship": 0.6, "clusters": 0.3, "forecast": 0.2,
 }  # fmt: skip
-LATER_MEASURE = 0.8
+LATER_MEASURE = 0.75
 RETOLD = 0.4
 SAME_STORY: dict[Kind, Kind] = {"segments": "concentration"}
 
@@ -94,7 +95,9 @@ class _Trials:
             self.add(lambda: across_groups.concentration(study, metric, members))
         if is_lead and first:
             others = [name for name in dimensions if name != first.insight.about]
-            self.add(lambda: across_groups.segments(study, metric, others))
+            second = self.add(lambda: across_groups.segments(study, metric, others))
+            if second and _figures(second) == _figures(first):
+                self.made.pop()  # The same groups under other names, such as their codes.
 
     def of_rows(self, has_measures: bool) -> None:
         study, timeline = self.study, self.study.timeline
@@ -110,11 +113,17 @@ class _Trials:
         if not is_main:
             return
         season = self.add(lambda: over_time.season(study, metric, timeline))
-        self.add(lambda: over_time.change(study, metric, timeline, bool(season)))
+        self.add(lambda: latest_change.change(study, metric, timeline, bool(season)))
+        if is_lead:
+            self.add(lambda: over_time.spike(study, metric, timeline))
         if is_lead and timeline.is_daily and timeline.grain in ("week", "month"):
             self.add(lambda: over_time.season(study, metric, timeline.recent_days()))
         if is_lead and (pattern := course or season):
             self.add(lambda: over_time.forecast(study, metric, timeline, pattern, bool(season)))
+
+
+def _figures(trial: Trial) -> list[Cell]:
+    return [row[1] for row in trial.insight.computation.rows]
 
 
 def judged(trials: list[Trial]) -> list[Insight]:

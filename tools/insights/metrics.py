@@ -12,6 +12,10 @@ from tools.tables.roles import AMOUNT_WORDS, ORDER_WORDS, STOCK_WORDS, is_rate
 from tools.tables.table import Column, Table
 
 MOST_METRICS = 5
+SCALE = 10
+"""A column with no more values than this may be a rating."""
+CLOCK = 1e9
+"""Whole numbers from here to twice this are seconds since 1970."""
 PLAIN = CellFormat()
 PERCENT = CellFormat(percent=True)
 PROFIT_WORDS = {"profit", "earnings", "ebit", "ebitda", "gewinn"}
@@ -58,7 +62,15 @@ def numbers(table: Table) -> list[Column]:
     """The number columns that measure something, those of most interest first."""
     mixed = [it for it in table.columns if it.role == "measure" and it.unit_column]
     found = [*mixed, *(it.column for it in measures(table) if it.column)]
-    return [it for it in found if it.distinct > 1 and not _named(it, PLACE_WORDS)]
+    return [
+        it for it in found if it.distinct > 1 and not (_named(it, PLACE_WORDS) or _is_clock(it))
+    ]
+
+
+def _is_clock(column: Column) -> bool:
+    ends = (column.minimum, column.maximum)
+    is_between = all(isinstance(end, int | float) and CLOCK < end < 2 * CLOCK for end in ends)
+    return column.whole and is_between and not _named(column, AMOUNT_WORDS)
 
 
 def metrics(table: Table, focus: str | None = None) -> list[Metric]:
@@ -113,8 +125,12 @@ def adds_up(column: Column, table: Table) -> bool:
         return not is_rate(column)
     if _named(column, STOCK_WORDS) and any(it.role == "date" for it in table.columns):
         return False
-    is_plural = bool(name) and name[-1].endswith("s")
-    is_amount = _named(column, AMOUNT_WORDS) or bool(column.format.prefix) or is_plural
+    # Beside “new cases”, “total cases” is a running total.
+    rises = ([word, *name[1:]] for word in ("new", "daily") if name[:1] == ["total"])
+    if any(words(other.name) == rise for rise in rises for other in table.columns):
+        return False
+    is_tally = bool(name) and name[-1].endswith("s") and column.whole and column.distinct > SCALE
+    is_amount = _named(column, AMOUNT_WORDS) or bool(column.format.prefix) or is_tally
     return column.additive and is_amount
 
 

@@ -1,16 +1,14 @@
-"""Examinations along the timeline: trend and break, season, the latest change and a forecast."""
+"""Examinations along the timeline: trend and break, season, odd periods and a forecast."""
 
 from tools.analysis.takeaways.sentences import Piece
 from tools.analysis.wording import in_sentence
-from tools.evidence import CellFormat, Claim
 from tools.insights.insight import Trial
-from tools.insights.metrics import PERCENT, Metric, spaced
+from tools.insights.metrics import PERCENT, Metric
 from tools.insights.study import Sheet, Study
 from tools.insights.timeline import ENOUGH_PERIODS, Timeline
 
 FEWEST_FOR_A_TREND = 8
 HORIZONS = {"day": 7, "week": 6, "month": 3, "quarter": 2, "year": 2}
-POINTS = CellFormat(suffix=" points")
 
 
 def trend(study: Study, metric: Metric, timeline: Timeline) -> Trial | None:
@@ -34,7 +32,7 @@ def trend(study: Study, metric: Metric, timeline: Timeline) -> Trial | None:
         )
     else:
         hypothesis = f"{metric.label} changed course at one point in time."
-        moved = "changed course" if shape == "turn" else f"stepped {'up' if rose else 'down'}"
+        moved = _turn(sheet) if shape == "turn" else f"stepped {'up' if rose else 'down'}"
         headline = f"{metric.label} {moved} around {sheet.text('Break')}"
         action = (
             f"Find out what changed around {sheet.text('Break')}, in practice or in how {name} is"
@@ -58,7 +56,7 @@ def _course(sheet: Sheet, metric: Metric, timeline: Timeline, rose: bool) -> lis
     shape, before, after = sheet.text("Shape"), sheet["Typical before"], sheet["Typical after"]
     typical = f"a typical {timeline.grain}"
     season = ", allowing for the season" if sheet.figure("Season removed") else ""
-    moved = [f"{metric.label} {'rose' if rose else 'fell'}", _by_how_much(sheet, metric)]
+    moved = [f"{metric.label} {'rose' if rose else 'fell'}", by_how_much(sheet, metric)]
     if shape == "line":
         return [
             moved, " between ", sheet["From"], " and ", sheet["To"], f": {typical} went from ",
@@ -66,7 +64,7 @@ def _course(sheet: Sheet, metric: Metric, timeline: Timeline, rose: bool) -> lis
         ]  # fmt: skip
     if shape == "turn":
         return [
-            f"{metric.label} changed course around ", sheet["Break"], f": {typical} went from ",
+            f"{metric.label} {_turn(sheet)} around ", sheet["Break"], f": {typical} went from ",
             sheet["Typical at first"], " at the start to ", before, " by then, and to ", after,
             " by ", sheet["To"], season,
         ]  # fmt: skip
@@ -76,7 +74,19 @@ def _course(sheet: Sheet, metric: Metric, timeline: Timeline, rose: bool) -> lis
     ]  # fmt: skip
 
 
-def _by_how_much(sheet: Sheet, metric: Metric) -> Piece:
+def _turn(sheet: Sheet) -> str:
+    first = sheet.figure("Typical before") - sheet.figure("Typical at first")
+    second = sheet.figure("Typical after") - sheet.figure("Typical before")
+    if abs(first) < abs(second) / 5:
+        return f"began to {'rise' if second > 0 else 'fall'}"
+    if abs(second) < abs(first) / 5:
+        return "levelled off"
+    if first * second < 0:
+        return "peaked" if first > 0 else "bottomed out"
+    return "changed pace"
+
+
+def by_how_much(sheet: Sheet, metric: Metric) -> Piece:
     """A percentage of a rate or of a temperature would mislead."""
     return [" ", sheet["Change"]] if metric.is_total and sheet.has("Change") else ""
 
@@ -117,70 +127,32 @@ def season(study: Study, metric: Metric, timeline: Timeline) -> Trial | None:
     )
 
 
-def change(study: Study, metric: Metric, timeline: Timeline, seasonal: bool) -> Trial | None:
-    cycle = timeline.cycle
-    spans = dict.fromkeys([1, max(cycle // 4, 1), cycle])
-    windows = [(span, cycle) for span in spans if span + cycle <= timeline.length]
-    if not seasonal and (timeline.grain != "day" or not windows):
-        windows = [(1, 1), *windows] if windows else [(1, 1), (3, 3)][: 1 + (timeline.length > 5)]
-    part = POINTS if metric.style.percent else metric.style
-    formats = dict.fromkeys(["Before", "After", "All before", "All after"], metric.style)
-    formats |= dict.fromkeys(["Contribution", "Rate", "Mix", "All rate", "All mix"], part)
-    formats |= dict.fromkeys(["Change", "Weight before", "Weight after"], PERCENT)
-    dimensions, name = study.dimensions(metric), in_sentence(metric.label)
-    sheet = study.run(
-        "change",
-        f"What moved {name}",
-        formats,
-        metric=metric,
-        timeline=timeline,
-        columns=dimensions,
-        dimensions=dimensions,
-        windows=list(dict.fromkeys(windows)),
-    )
+def spike(study: Study, metric: Metric, timeline: Timeline) -> Trial | None:
+    if timeline.length < ENOUGH_PERIODS or study.table.rows < 3 * timeline.length:
+        return None
+    grain, name = timeline.grain, in_sentence(metric.label)
+    formats = dict.fromkeys(["Value", "Usual then"], metric.style)
+    title = f"The most unusual {grain} for {name}"
+    sheet = study.run("spike", title, formats, metric=metric, timeline=timeline)
     if not sheet.rows:
         return None
-    rose = sheet.figure("All after") > sheet.figure("All before")
+    period = sheet.text("Period")
+    is_high = sheet.figure("Value") > sheet.figure("Usual then")
     claim = sheet.say(
-        f"{metric.label} {'rose' if rose else 'fell'}", _by_how_much(sheet, metric), ", from ",
-        sheet["All before"], " in ", sheet["Earlier"], " to ", sheet["All after"], " in ",
-        sheet["Later"],
+        f"{metric.label} was unusually {'high' if is_high else 'low'} for ", sheet["Period"], ": ",
+        sheet["Value"], ", against about ", sheet["Usual then"], f" in the {grain}s around it",
     )  # fmt: skip
-    drivers, driver = _drivers(sheet, metric) if sheet.has("Column") else ([], "")
-    start = f"Start with {driver}" if driver else "Look for a cause that is common to all groups"
     return sheet.trial(
-        "change",
-        f"{metric.label} changed in the latest complete periods by more than chance explains.",
-        [claim, *drivers],
-        headline=f"The latest {'rise' if rose else 'fall'} in {name}",
-        direction=1 if rose else -1,
-        otherwise=f"The latest change in {name} is small or within what chance would give",
+        "outlier",
+        f"One {grain} of {name} stands apart from those around it.",
+        [claim],
+        headline=f"A {'spike' if is_high else 'dip'} in {name}: {period}",
+        otherwise=f"No one {grain} of {name} stands apart from those around it",
         measure=metric.label,
-        about=driver,
-        action=f"{start} when asking why {name} {'rose' if rose else 'fell'}." if drivers else "",
+        about=period,
+        action=f"Check whether {period} reflects a real event or rows that are"
+        f" {'counted again' if is_high else 'missing'}, and keep it out of any baseline.",
     )
-
-
-def _drivers(sheet: Sheet, metric: Metric) -> tuple[list[Claim], str]:
-    """The sentences, and the group to look at first if there is one."""
-    by = sheet.text("Column")
-    claims = []
-    is_mix = not metric.is_total and abs(sheet.figure("All mix")) > abs(sheet.figure("All rate"))
-    if not metric.is_total:
-        claims.append(sheet.say(
-            f"Changes within each {spaced(by)} (rate) account for ", sheet["All rate"],
-            " of this, and shifts of weight between them (mix) for ", sheet["All mix"],
-        ))  # fmt: skip
-    if not (sheet.figure("Uneven") or is_mix):
-        return [*claims, sheet.say(f"No one {spaced(by)} clearly moved apart from the rest")], ""
-    moved: Piece = ["going from ", sheet["Before"], " to ", sheet["After"]]
-    if not metric.is_total and (is_mix or not (sheet.has("Before") and sheet.has("After"))):
-        moved = ["as its weight went from ", sheet["Weight before"], " to ", sheet["Weight after"]]
-    claims.append(sheet.say(
-        f"By {spaced(by)}, ", sheet.group(0, by), " contributed most (", sheet["Contribution"],
-        "), ", moved,
-    ))  # fmt: skip
-    return claims, sheet.group_name(0, by)
 
 
 def forecast(

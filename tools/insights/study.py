@@ -66,19 +66,18 @@ class Sheet(Result):
     def has(self, column: str, row: int = 0) -> bool:
         return self.value(self.at(row, column)) is not None
 
-    def citing(self, sentence: str, *cells: At) -> Claim:
+    def citing(self, sentence: Piece, *cells: At) -> Claim:
         """A sentence that rests on cells without quoting them."""
         return self.say(sentence, [Named(cell, "") for cell in cells])
 
-    def group(self, row: int, by: str) -> list[Piece]:
-        """The name of a row's group, after that of its column where the value alone says little."""
-        value = self.text("Group", row).lower()
-        is_bare = value in BARE_VALUES or len(value) < 3 or not any(map(str.isalpha, value))
+    def group(self, row: int) -> Piece:
         name = self.at(row, "Group")
-        return [f"{spaced(by)} “", name, "”"] if is_bare else [name]
+        return ["“", name, "”"] if _is_bare(self.text("Group", row)) else name
 
-    def group_name(self, row: int, by: str) -> str:
-        return self.say(self.group(row, by)).text.removesuffix(".")
+    def group_name(self, row: int) -> str:
+        """For a heading, with the column's name if the value alone says little."""
+        value = self.text("Group", row)
+        return f"{spaced(self.text('Column'))} “{value}”" if _is_bare(value) else value
 
     def trial(
         self,
@@ -87,7 +86,7 @@ class Sheet(Result):
         claims: list[Claim],
         *,
         headline: str,
-        otherwise: str,
+        otherwise: Piece,
         direction: int = 0,
         measure: str = "",
         about: str = "",
@@ -112,6 +111,10 @@ class Sheet(Result):
             effect=min(self.figure("Effect"), 1),
             otherwise=self.citing(otherwise, self["p-value"], self["Effect"]),
         )
+
+
+def _is_bare(value: str) -> bool:
+    return value.lower() in BARE_VALUES or len(value) < 3 or not any(map(str.isalpha, value))
 
 
 def _opened(claim: Claim) -> Claim:

@@ -1,0 +1,146 @@
+import json
+import re
+
+import pandas as pd
+import pytest
+
+import research
+from benchmarks.report_data import noise, with_dominant_segment
+from research.exports.formats import export
+from tests.support.scripted_model import scripted_model
+from ui.cli import main
+
+SECTIONS = ["Summary and scope", "What was analysed", "What the data shows", "What can be done"]
+PLAIN = re.compile(r"By region, North accounts for [\d.]+% of total revenue")
+FAITHFUL = ["{A1} brings in {C1} of revenue, or {B1}.", "The next largest is {A2}, with {C2}."]
+
+
+def saved(frame, path):
+    frame.to_csv(path, index=False)
+    return path
+
+
+@pytest.fixture
+def sales(tmp_path):
+    frame = with_dominant_segment(noise(rows=400))[["region", "revenue"]]
+    return saved(frame, tmp_path / "sales.csv")
+
+
+@pytest.fixture
+def writer(serve, monkeypatch):
+    def start(reply):
+        site = scripted_model(serve, reply)
+        monkeypatch.setenv("OPENAI_BASE_URL", site.base_url)
+        monkeypatch.setenv("OPENAI_API_KEY", "sk-test")
+        monkeypatch.setenv("CITECREW_MODEL", "scripted")
+        return site
+
+    return start
+
+
+def headings(report, level=1):
+    return [it.text for it in report.blocks if it.kind == "heading" and it.level == level]
+
+
+def advice(report):
+    return " ".join(it.text for it in report.blocks if it.kind == "commentary")
+
+
+def test_the_report_has_four_sections_and_cites_every_claim(tmp_path):
+    frame = with_dominant_segment(noise(last_day="2024-12-10"))
+    report = research.executive_report([saved(frame, tmp_path / "sales.csv")])
+    assert (report.status, report.written_by, report.notices) == ("answered", "built-in", [])
+    assert headings(report) == SECTIONS
+    assert "1. Total revenue is concentrated in North" in headings(report, 2)
+    assert "December 2024 looks incomplete" in report.markdown
+    assert "(finding 1)" in advice(report)
+    card = next(block for block in report.blocks if block.kind == "kpis").cards[0]
+    assert (card.label, card.value) == ("Total revenue", f"{frame['revenue'].sum():,.0f}")
+    keys = {item.key for item in report.evidence}
+    assert all(claim.citations[0].evidence in keys for claim in report.claims)
+    assert not any(item.builds_on for item in report.evidence)
+    assert export(report, tmp_path / "board.pdf")[0].read_bytes().startswith(b"%PDF")
+
+
+def test_noise_gives_a_description_and_no_actions(tmp_path):
+    report = research.executive_report([saved(noise(rows=300), tmp_path / "sales.csv")])
+    assert "offers no findings" in advice(report)
+    assert not {"What matters most", "Actions"} & set(headings(report, 2))
+
+
+@pytest.mark.parametrize("rows", [0, 1, 3])
+def test_a_tiny_table_is_only_described(tmp_path, rows):
+    frame = pd.DataFrame({"name": ["Ash", "Elm", "Oak"], "height": [3.5, 7.25, 9]}).head(rows)
+    report = research.executive_report([saved(frame, tmp_path / "trees.csv")])
+    assert report.status == "answered"
+    assert f"has {rows} row" in report.claims[0].text
+    assert "What the data shows" not in headings(report)
+
+
+def test_measures_are_summed_only_where_that_means_something(tmp_path):
+    path = tmp_path / "orders.csv"
+    path.write_text("currency,amount,price\nEUR,10,2\nEUR,30,4\nJPY,5000,700\nJPY,,900\n")
+    report = research.executive_report([path])
+    [measures] = [it for it in report.evidence if "Sum" in it.columns]
+    assert {row[0]: row[1] for row in measures.rows} == {
+        "amount in EUR": 40, "amount in JPY": 5000, "price in EUR": None, "price in JPY": None,
+    }  # fmt: skip
+    assert ["amount", "Empty", 1, 0.25] in [row for it in report.evidence for row in it.rows]
+
+
+def test_the_command_reports_on_several_files(sales, tmp_path, capsys):
+    staff = saved(pd.DataFrame({"team": ["A", "B"], "salary": [10, 20]}), tmp_path / "staff.csv")
+    out = tmp_path / "board.md"
+    assert main(["report", str(staff), str(sales), "--out", str(out), "--json"]) == 0
+    assert json.loads(capsys.readouterr().out)["status"] == "answered"
+    text = out.read_text(encoding="utf-8")
+    assert "Measures (staff)" in text
+    assert "concentrated in North (sales)" in text
+
+
+def test_a_document_alone_is_refused_with_advice(tmp_path):
+    (tmp_path / "notes.md").write_text("# Notes\n\nSales were good this year.")
+    report = research.executive_report([tmp_path / "notes.md"])
+    assert report.status == "failed"
+    assert "needs a table" in report.message
+
+
+def test_a_model_rewords_a_finding_and_code_fills_in_the_figures(sales, writer):
+    writer({"findings": [{"finding": 1, "sentences": FAITHFUL, "action": "Visit North."}]})
+    report = research.executive_report([sales])
+    assert report.written_by == "crew"
+    assert re.search(r"North brings in [\d.]+% of revenue", report.markdown)
+    assert "Visit North (finding 1)." in advice(report)
+
+
+@pytest.mark.parametrize(
+    "first",
+    [
+        "{A1} brings in 99% of revenue, or {B1}.",
+        "{A1} brings in {B1} of revenue, or {C1}.",
+        "{A1} fell to {C1} of revenue, or {B1}.",
+        "{A1} brings in {C1} of revenue, or {B1}, because of its prices.",
+    ],
+)
+def test_wording_that_changes_the_meaning_is_thrown_away(sales, writer, first):
+    wording = {"finding": 1, "sentences": [first, FAITHFUL[1]], "action": "Cut prices by 20%."}
+    writer({"findings": [wording]})
+    report = research.executive_report([sales])
+    assert report.written_by == "built-in"
+    assert PLAIN.search(report.markdown)
+    assert "Cut prices" not in advice(report)
+
+
+def test_an_unusable_reply_leaves_the_built_in_report(sales, writer):
+    writer("I would rather not.")
+    report = research.executive_report([sales])
+    assert PLAIN.search(report.markdown)
+    assert "could not be used" in report.notices[0]
+
+
+def test_the_model_sees_nothing_when_values_are_not_shared(sales, writer, monkeypatch):
+    site = writer({"findings": []})
+    monkeypatch.setenv("CITECREW_SHARE_VALUES", "false")
+    report = research.executive_report([sales])
+    assert site.prompts == []
+    assert "not shared" in report.notices[0]

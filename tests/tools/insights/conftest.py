@@ -1,0 +1,21 @@
+import pytest
+
+from tests.support.insights import examined
+from tools.sandbox.pool import Sandbox
+
+
+@pytest.fixture(scope="module")
+def sandbox():
+    sandbox = Sandbox()
+    yield sandbox
+    sandbox.close()
+
+
+@pytest.fixture
+def insights(tmp_path, sandbox):
+    return lambda frame, focus=None: examined(frame, tmp_path, sandbox, focus)
+
+
+@pytest.fixture
+def findings(insights):
+    return lambda frame, focus=None: [it for it in insights(frame, focus) if it.held]

@@ -1,0 +1,84 @@
+"""What drove the latest change, with like compared with like."""
+
+from tools.analysis.takeaways.sentences import Piece
+from tools.analysis.wording import in_sentence
+from tools.evidence import CellFormat, Claim
+from tools.insights.insight import Trial
+from tools.insights.metrics import PERCENT, Metric, spaced
+from tools.insights.over_time import by_how_much
+from tools.insights.study import Sheet, Study
+from tools.insights.timeline import Timeline
+
+POINTS = CellFormat(suffix=" points")
+
+
+def change(study: Study, metric: Metric, timeline: Timeline, seasonal: bool) -> Trial | None:
+    cycle = timeline.cycle
+    spans = dict.fromkeys([1, max(cycle // 4, 1), cycle])
+    windows = [(span, cycle) for span in spans if span + cycle <= timeline.length]
+    if not seasonal and (timeline.grain != "day" or not windows):
+        windows = [(1, 1), *windows] if windows else [(1, 1), (3, 3)][: 1 + (timeline.length > 5)]
+    part = POINTS if metric.style.percent else metric.style
+    formats = dict.fromkeys(["Before", "After", "All before", "All after"], metric.style)
+    formats |= dict.fromkeys(["Contribution", "Rate", "Mix", "All rate", "All mix"], part)
+    formats |= dict.fromkeys(["Change", "Weight before", "Weight after"], PERCENT)
+    dimensions, name = study.dimensions(metric), in_sentence(metric.label)
+    sheet = study.run(
+        "change",
+        f"What moved {name}",
+        formats,
+        metric=metric,
+        timeline=timeline,
+        columns=dimensions,
+        dimensions=dimensions,
+        windows=list(dict.fromkeys(windows)),
+    )
+    if not sheet.rows:
+        return None
+    rose = sheet.figure("All after") > sheet.figure("All before")
+    ends: Piece = [
+        ", from ", sheet["All before"], " for ", sheet["Earlier"], " to ", sheet["All after"],
+        " for ", sheet["Later"],
+    ]  # fmt: skip
+    claim = sheet.say(
+        f"{metric.label} {'rose' if rose else 'fell'}", by_how_much(sheet, metric), ends
+    )
+    drivers, driver = _drivers(sheet, metric) if sheet.has("Column") else ([], "")
+    start = f"Start with {driver}" if driver else "Look for a cause that is common to all groups"
+    return sheet.trial(
+        "change",
+        f"{metric.label} changed in the latest complete periods by more than chance explains.",
+        [claim, *drivers],
+        headline=f"The latest {'rise' if rose else 'fall'} in {name}",
+        direction=1 if rose else -1,
+        otherwise=[
+            f"The latest change in {name}",
+            ends,
+            ", is small or within what chance would give",
+        ],
+        measure=metric.label,
+        about=driver,
+        action=f"{start} when asking why {name} {'rose' if rose else 'fell'}." if drivers else "",
+    )
+
+
+def _drivers(sheet: Sheet, metric: Metric) -> tuple[list[Claim], str]:
+    """The sentences, and the group to look at first if there is one."""
+    by = sheet.text("Column")
+    claims = []
+    is_mix = not metric.is_total and abs(sheet.figure("All mix")) > abs(sheet.figure("All rate"))
+    if not metric.is_total:
+        claims.append(sheet.say(
+            f"Changes within each {spaced(by)} (rate) account for ", sheet["All rate"],
+            " of this, and shifts of weight between them (mix) for ", sheet["All mix"],
+        ))  # fmt: skip
+    if not (sheet.figure("Uneven") or is_mix):
+        return [*claims, sheet.say(f"No one {spaced(by)} clearly moved apart from the rest")], ""
+    moved: Piece = ["going from ", sheet["Before"], " to ", sheet["After"]]
+    if not metric.is_total and (is_mix or not (sheet.has("Before") and sheet.has("After"))):
+        moved = ["as its weight went from ", sheet["Weight before"], " to ", sheet["Weight after"]]
+    claims.append(sheet.say(
+        f"By {spaced(by)}, ", sheet.group(0), " contributed most (", sheet["Contribution"],
+        "), ", moved,
+    ))  # fmt: skip
+    return claims, sheet.group_name(0)
