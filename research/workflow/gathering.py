@@ -248,7 +248,8 @@ class Gathering:
             return []
         run = self._run
         self._tried.update(hit.url for hit in hits)
-        reading = run.step("read", Reading, lambda: run.web.read(hits, run.context, seconds))
+        hurry = searched and run.request.depth != "deep"
+        reading = run.step("read", Reading, lambda: run.web.read(hits, run.context, seconds, hurry))
         return self._add(reading, searched)
 
 

@@ -38,9 +38,14 @@ class Web:
         run.raise_if_stopped()
         return run.once(f"search:{fingerprint(query.model_dump())}", SearchResult, ask)
 
-    def read(self, hits: Sequence[Hit], run: RunContext, seconds: float) -> Reading:
-        """The documents in the order of the hits. Those not there in `seconds` are skipped."""
-        return read_all(self._pages, hits, run, seconds)
+    def read(
+        self, hits: Sequence[Hit], run: RunContext, seconds: float, hurry: bool = False
+    ) -> Reading:
+        """The documents in the order of the hits. Those not there in `seconds` are skipped.
+
+        In a `hurry`, so are the few that lag far behind the rest.
+        """
+        return read_all(self._pages, hits, run, seconds, hurry)
 
     def describe(self) -> list[tuple[str, bool, str]]:
         """Each source's name, whether it can be used, and why. Nothing is contacted."""

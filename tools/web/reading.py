@@ -1,6 +1,7 @@
 """Read many pages at once, and stop at the deadline with whatever has arrived."""
 
 import logging
+import time
 from collections.abc import Sequence
 from concurrent.futures import FIRST_COMPLETED, Future, wait
 from functools import partial
@@ -14,13 +15,18 @@ from tools.web.records import Hit, Reading
 from tools.web.waiting import POLL_SECONDS, Deadline, Late, in_background
 
 MAX_AT_ONCE = 48
+MOST = 0.75
+LEADING_HITS = 2
+STRAGGLER_SECONDS, LEADER_SECONDS = 1.5, 3.0
 
 log = logging.getLogger(__name__)
 
 Outcome = Document | SkippedSource
 
 
-def read_all(pages: Pages, hits: Sequence[Hit], run: RunContext, seconds: float) -> Reading:
+def read_all(
+    pages: Pages, hits: Sequence[Hit], run: RunContext, seconds: float, hurry: bool
+) -> Reading:
     unique: dict[str, Hit] = {}
     for hit in hits:
         unique.setdefault(hit.url.partition("#")[0], hit)
@@ -38,8 +44,15 @@ def read_all(pages: Pages, hits: Sequence[Hit], run: RunContext, seconds: float)
     waiting = [hit for hit in unique.values() if hit.document is None]
     running: dict[Future[Outcome], Hit] = {}
     deadline = Deadline(seconds)
+    started, most_took = time.monotonic(), None
+    leaders = list(unique.values())[:LEADING_HITS]
     try:
         while (waiting or running) and deadline.left:
+            if hurry and len(outcomes) >= MOST * len(unique):
+                taken = time.monotonic() - started
+                most_took = most_took or taken
+                if taken > _patience(most_took, any(h.url not in outcomes for h in leaders)):
+                    break
             while waiting and len(running) < MAX_AT_ONCE:
                 hit = waiting.pop(0)
                 running[in_background(partial(_read_one, pages, hit, deadline, run.refresh))] = hit
@@ -50,6 +63,13 @@ def read_all(pages: Pages, hits: Sequence[Hit], run: RunContext, seconds: float)
     finally:
         deadline.end()
     return _sorted([outcomes.get(hit.url) or _slow(hit) for hit in unique.values()])
+
+
+def _patience(most_took: float, leader_is_late: bool) -> float:
+    """How long to wait in all, going by how long most pages took."""
+    if leader_is_late:
+        return max(LEADER_SECONDS, 2.5 * most_took)
+    return max(STRAGGLER_SECONDS, 1.5 * most_took)
 
 
 def _read_one(pages: Pages, hit: Hit, deadline: Deadline, refresh: bool) -> Outcome:

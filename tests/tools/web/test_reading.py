@@ -237,3 +237,11 @@ def test_firecrawl_without_credit_is_rested_and_the_first_reason_stands(serve, r
     url = serve({"/": Reply(status=403)}).url.replace("127.0.0.1", "site.test")
     assert all("HTTP 403" in read(url, web=web).skipped[0].reason for _ in range(2))
     assert len(service.calls) == 1
+
+
+def test_in_a_hurry_a_straggler_is_left_long_before_the_deadline(serve, make_web):
+    site = serve({f"/{name}": page(name) for name in ("Seals", "Otters", "Gulls")} | {"/x": HUNG})
+    hits = [Hit(url=site.url + path, title="") for path in site.routes]
+    reading = make_web().read(hits, RunContext(), seconds=3600, hurry=True)
+    assert len(reading.documents) == 3
+    assert [source.cause for source in reading.skipped] == ["slow"]
