@@ -59,8 +59,12 @@ def labelled_cells(computation: Computation) -> str:
 
 def fill(sentence: str, computation: Computation, question: str) -> Claim:
     """A claim with its figures filled in. One that refers to no cell has no citation."""
-    sentence = " ".join(sentence.split())
+    from agents.writer.verification import ADDRESS, plain
+
+    sentence = plain(sentence)
     prose = REFERENCE.sub(" ", sentence)
+    if ADDRESS.search(prose):
+        raise RefusedSentence("it holds a web address")
     if "{" in prose or "}" in prose or CHANGES_A_FIGURE.search(sentence):
         raise RefusedSentence("a reference is malformed")
     _refuse_typed_numbers(prose, computation, question)

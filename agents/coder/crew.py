@@ -8,6 +8,7 @@ from pydantic import BaseModel, Field
 
 from agents.coder import cell_references, faults
 from agents.coder.crew_memory import Memory, recent_turns, since_the_crew
+from agents.coder.loose_text import cleaned, with_clean_chart_title
 from agents.coder.overview import describe_tables
 from agents.coder.presentation import blocks_for, with_formats
 from agents.coder.role import DataQuestion
@@ -100,6 +101,7 @@ class CrewCoder:
         )
 
     def _try(self, asked: DataQuestion, script: Script, repairs: int) -> Solution | _Fault:
+        script = cleaned(script, asked)
         if script.unplaced or (not script.code and (script.define or script.forget)):
             return Solution(script=script.model_copy(update={"code": ""}))
         if not script.code or not script.reading:
@@ -111,7 +113,7 @@ class CrewCoder:
             )
         except CodeError as error:
             return _Fault(code=code, text=error.traceback if self.share_values else error.masked)
-        computation = outcome.computation
+        computation = with_clean_chart_title(outcome.computation, asked)
         empty = faults.emptiness(computation)
         if empty and not (isinstance(script, Repair) and script.empty_is_right):
             return _Fault(code=code, text=f"{empty} Check the spelling and types in the filters.")

@@ -8,7 +8,9 @@ from pydantic import BaseModel, Field
 
 from agents.coder import builtin
 from agents.coder.crew import MOST_REPAIRS, asking_back, briefing
+from agents.coder.loose_text import cleaned, has_clean_labels
 from agents.coder.role import ROLE, DataQuestion
+from agents.coder.script import Script
 from agents.crew import UnusableReply, ask, prompt
 from agents.draft import Draft
 from tools.analysis.plan import Plan
@@ -38,9 +40,15 @@ def answer_by_plan(asked: DataQuestion, model: "Model", share_values: bool) -> D
         if reply.unplaced:
             kept = {"context": last.context, "state": last.state} if last else {}
             draft = Draft(question=asked.question, status="needs_input", written_by="crew")
-            return draft.model_copy(update=asking_back(reply.unplaced, reply.choices) | kept)
+            doubt = cleaned(
+                Script.model_construct(unplaced=reply.unplaced, choices=reply.choices), asked
+            )
+            return draft.model_copy(update=asking_back(doubt.unplaced, doubt.choices) | kept)
         if reply.plan is None:
             return builtin.answer(asked)
+        if not has_clean_labels(reply.plan, asked):
+            refusals.append("Its labels and title may hold no link and no number of their own.")
+            continue
         try:
             draft = builtin.answer_plan(
                 asked, reply.plan.model_dump(mode="json", exclude_defaults=True)

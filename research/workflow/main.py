@@ -55,6 +55,10 @@ def _answer_one(run: Run, question: str) -> Draft:
 
 
 def _follow(run: Run, question: str, route: Route) -> Draft:
+    if route.asks_why:
+        from research.workflow.reasons import reasons
+
+        return reasons(run, question)
     if route.halves:
         from research.workflow.both import answer_from_both
 

@@ -25,7 +25,7 @@ def screened(
     so it may use only the person's own words and those of the `public` texts.
     A query that makes no sense without them is put to a person who reviews runs, or left out.
     """
-    if not run.uploads or not queries:
+    if not (queries and (run.documents or run.tables)):
         return list(queries)
 
     def work() -> list[Query | None]:
@@ -72,6 +72,8 @@ def without_private_words(
         text = " ".join(word for word in found if word not in others)
     else:
         private = {word for word in others if _is_from_files(run, word, language)}
+        if not private:
+            return query
         kept = [part for part in query.text.split() if private.isdisjoint(words(part))]
         text = " ".join(kept)
     left = len(keywords(text, language))
@@ -87,10 +89,10 @@ def _typed(run: Run) -> list[str]:
 
 def _is_from_files(run: Run, word: str, language: str) -> bool:
     """A figure, a label of a table, or a name or rare word of a text."""
-    if not run.uploads or is_stop_word(word, language) or YEAR.fullmatch(word):
+    if is_stop_word(word, language) or YEAR.fullmatch(word):
         return False
     if word.isdigit():
-        return True
+        return bool(run.documents or run.tables)
     rare = rarity(word, language) >= RARE
     return any(_in_text(word, document.text, rare) for document in run.documents) or any(
         _in_table(run, word, table, rare) for table in run.tables

@@ -5,6 +5,7 @@ from typing import Literal
 
 from pydantic import BaseModel
 
+from agents.coder.role import ROLE as CODER
 from agents.crew import UnusableReply, ask, prompt
 from agents.researcher.halves import Halves, columns_of, halves_of, with_context
 from research.workflow.run import Run
@@ -14,6 +15,12 @@ from tools.records import Record
 WEB_REQUEST = re.compile(r"^\s*search the (web|internet)( for|:)\s*(?=\S)", re.IGNORECASE)
 ADDRESS = re.compile(r"https?://(?:[^\s<>\"()]|\([^\s<>\"()]*\))+", re.IGNORECASE)
 POINTS_AT_TEXT = re.compile(r"\b(pdf|document|report|article|page|paper|attached)\b", re.IGNORECASE)
+NO_SUBJECT = re.compile(
+    r"\W*(?:(?:and|but|so|ok|please|then|what|why|how|come|is|was|does|did|do|that|this|it|not|mean"
+    r"|happen(?:ed)?|explain|tell|me|more|go|on|elaborate|can|you|really|the|reason)\b\W*)+",
+    re.IGNORECASE,
+)
+DRIVERS = "What drove the change in"
 DOCUMENT_TABLES = "document tables"
 """The key in `Draft.state` of the tables that an answer took from pages or documents."""
 
@@ -21,6 +28,8 @@ DOCUMENT_TABLES = "document tables"
 class Route(Record):
     tables: bool = False
     search: bool = False
+    asks_why: bool = False
+    """About a table, and with no model to answer it."""
     halves: Halves | None = None
     """Set if both the tables and published sources are needed."""
     offer_web: bool = False
@@ -46,6 +55,12 @@ def choose_route(run: Run) -> Route:
             raise CitecrewError("There is no table to run this on; attach one first.")
         return Route(tables=True)
 
+    has_no_subject = bool(run.history and NO_SUBJECT.fullmatch(request.question))
+    stays = has_no_subject and CODER in run.history[-1].state
+    wants_drivers = request.question.lower().startswith(DRIVERS.lower())
+    if run.tables and (stays or (wants_drivers and _names_the_tables(run))):
+        return Route(tables=True, asks_why=run.model is None)
+
     may_search = request.web != "off"
     has_text = bool(request.urls) or any(not upload.tables for upload in run.uploads)
     question = WEB_REQUEST.sub("", request.question)
@@ -60,7 +75,7 @@ def choose_route(run: Run) -> Route:
         return both(halves)
     if may_search and WEB_REQUEST.match(request.question):
         return Route(search=True)
-    if run.tables:
+    if run.tables and not (has_no_subject and (may_search or has_text)):
         evidence = _evidence_for(run, has_text) if may_search or has_text else "tables"
         if evidence == "both":
             return both(Halves(own=question, published=question))

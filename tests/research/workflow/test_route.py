@@ -1,0 +1,32 @@
+"""A question with no subject of its own stays on the path of the last answer."""
+
+import pytest
+
+from tests.support.small_web import small_web
+from tests.support.texts import PAGES, text_of
+from tests.support.whole_runs import Chat
+
+SALES = "date,region,revenue\n" + "".join(
+    f"2025-{month:02}-{day:02},{region},{100 + day - 80 * (month == 8 and region == 'North')}\n"
+    for month in range(1, 9)
+    for day in (1, 10, 20, 28)
+    for region in ("North", "South")
+)
+
+
+@pytest.fixture
+def chat(serve, home):
+    return Chat(home, small_web(serve, PAGES)).attach("sales.csv", SALES)
+
+
+def test_why_after_a_data_answer_offers_the_drivers_and_derails_nothing(chat):
+    chat.ask("Total revenue by region")
+    why = chat.ask("why?")
+    assert (why.status, chat.said("search")) == ("needs_input", [])
+    assert "latest change" in text_of(chat.ask(why.choices[0]))
+    assert "revenue by region" in chat.ask("only in March").reading
+
+
+def test_why_after_a_web_answer_stays_on_the_web(chat):
+    chat.ask("Search the web for when Varnholm was founded")
+    assert "Varnholm" in text_of(chat.ask("why?"))
