@@ -3,6 +3,7 @@
 import hashlib
 import math
 from collections.abc import Iterator
+from itertools import product
 from typing import Literal
 
 from research.bundle import manifest
@@ -12,7 +13,7 @@ from research.report import Report
 from tools.evidence import Citation, Claim, Computation, Evidence
 from tools.figures import cell_text
 from tools.records import Record
-from tools.text.check.quantities import missing_quantities
+from tools.text.check.quantities import missing_quantities, quantities
 from tools.text.language import WORD
 
 TOLERANCE = 1e-6
@@ -118,16 +119,23 @@ def _support_fault(claim: Claim, evidence: dict[str, Evidence]) -> str:
     if not results:
         return "it is marked as computed, but cites no computation"
     places = [(item, *cell) for item, citation in results for cell in citation.cells]
-    shown = " ; ".join(cell_text(*place) for place in places)
-    strange = missing_quantities(claim.text.replace("-", " "), shown.replace("-", " "))
+    known = " ; ".join([*(cell_text(*place) for place in places), *(c.quote for _, c in cited)])
+    # Signs are left aside, since "fell by 5%" states a cell of -5%.
+    text = claim.text.replace("-", " ")
+    strange = missing_quantities(text, known.replace("-", " "))
     # A sentence may hold numbers of its own, as in "top 5", but not in place of a cited one.
     figures = [
         cell_text(item, r, c) for item, r, c in places if type(item.rows[r][c]) in (int, float)
     ]
-    absent = [figure for figure in figures if figure.lstrip("-") not in claim.text]
+    absent = [figure for figure in figures if not _states(text, figure.replace("-", " "))]
     if strange and absent:
         return f"it says {strange[0]}, where its result has {absent[0]}"
     return ""
+
+
+def _states(text: str, figure: str) -> bool:
+    pairs = product(quantities(text), quantities(figure))
+    return figure.strip() in text or any(said.follows_from(cell) for said, cell in pairs)
 
 
 def _words(text: str) -> str:

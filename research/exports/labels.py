@@ -6,7 +6,8 @@ from dataclasses import dataclass
 from urllib.parse import quote
 
 from research.report import EvidenceIndex, Report
-from tools.evidence import Computation, Passage, Support
+from tools.evidence import Claim, Computation, Passage, Support
+from tools.text.check.accuracy import ERROR_RATES
 
 
 @dataclass(frozen=True)
@@ -42,7 +43,7 @@ LABELS = {
 }  # fmt: skip
 
 MEANINGS: dict[Support, str] = {
-    "supported": "Judged to follow from its evidence. The judgement can be wrong.",
+    "supported": f"Judged to follow from its evidence. The judgement can be wrong. {ERROR_RATES}",
     "quoted": "The source says it, word for word. The source itself may be wrong.",
     "computed": "Calculated by the code shown, from the data shown.",
     "partly": "Only a part of it was found in its evidence.",
@@ -59,6 +60,13 @@ WARNINGS: dict[Support, str] = {
 
 def labels_for(report: Report) -> Labels:
     return LABELS.get(report.language, LABELS["en"])
+
+
+def warning(claim: Claim) -> str:
+    """The warning with its reason, where there is no tooltip to hold that. Empty if it has none."""
+    if claim.support not in WARNINGS:
+        return ""
+    return ": ".join(filter(None, [WARNINGS[claim.support], claim.reason.rstrip(".")]))
 
 
 def counted(count: int, noun: str, plural: str = "") -> str:

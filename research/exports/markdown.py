@@ -16,13 +16,13 @@ from agents.draft import (
     ResultTable,
 )
 from research.exports.labels import (
-    WARNINGS,
     address,
     labels_for,
     passage_place,
     provenance_line,
     rows_line,
     totals_line,
+    warning,
 )
 from research.exports.material import Files, Material, charts_of, title_of
 from research.report import EvidenceIndex, Report
@@ -123,8 +123,8 @@ class _Renderer:
                 return f"> **{self.labels.commentary}:** {escape(block.text)}"
 
     def claim(self, claim: Claim) -> str:
-        warning = f" *({WARNINGS[claim.support]})*" if claim.support in WARNINGS else ""
-        return f"{escape(claim.text)}{self.marks(claim.citations)}{warning}"
+        flag = f" *({escape(words)})*" if (words := warning(claim)) else ""
+        return f"{escape(claim.text)}{self.marks(claim.citations)}{flag}"
 
     def marks(self, citations: list[Citation]) -> str:
         return "".join(f" [{number}]" for number in self.index.numbers(citations))

@@ -141,8 +141,8 @@ class _Answer:
 
     def claim(self, claim: Claim) -> Line:
         line = [Span(claim.text), *self.marks(claim.citations)]
-        if claim.support in labels.WARNINGS:
-            line.append(Span(f" ({labels.WARNINGS[claim.support]})", tone="alert"))
+        if warning := labels.warning(claim):
+            line.append(Span(f" ({warning})", tone="alert"))
         return line
 
     def marks(self, citations: list[Citation]) -> Line:

@@ -73,7 +73,9 @@ STYLES = {
     "bullet": _style(10.5, spaceAfter=4, leftIndent=14, bulletIndent=2, bulletColor=ACCENT),
     "caption": _style(8.5, FAINT, spaceBefore=3, spaceAfter=9),
     "notice": _style(9.5, backColor=CAUTION, **BOX),
-    "commentary": _style(10, backColor=PANEL, **BOX | {"spaceAfter": 11.5, "spaceBefore": 11.5}),
+    "commentary": _style(
+        10, INK, backColor=PANEL, **BOX | {"spaceAfter": 11.5, "spaceBefore": 11.5}
+    ),
     "source": _style(9, spaceBefore=3, leftIndent=16, firstLineIndent=-16),
     "quote": _style(8.5, FAINT, spaceBefore=1, leftIndent=16),
     "code": _style(6.6, leading=8.6, backColor=PANEL),

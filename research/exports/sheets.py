@@ -9,7 +9,7 @@ from datetime import date
 from typing import Any
 
 from agents.draft import Comparison
-from research.exports.labels import WARNINGS, labels_for, rows_line
+from research.exports.labels import labels_for, rows_line, warning
 from research.exports.material import Files, Material, numbered, results_of, title_of
 from research.exports.style import ACCENT
 from research.report import EvidenceIndex, Report
@@ -70,7 +70,7 @@ def _comparison(report: Report, block: Comparison) -> Sheet:
     def text(claim: Claim | None) -> str:
         if claim is None:
             return labels_for(report).not_found
-        return claim.text + (f" ({WARNINGS[claim.support]})" if claim.support in WARNINGS else "")
+        return f"{claim.text} ({words})" if (words := warning(claim)) else claim.text
 
     def sources(claims: list[Claim | None]) -> str:
         citations = [citation for claim in claims if claim for citation in claim.citations]

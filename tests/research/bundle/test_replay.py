@@ -5,10 +5,12 @@ import zipfile
 import pytest
 
 import research
+from agents.draft import Paragraph
 from research import services
 from research.bundle import reading
 from tests.support.answers import Conversation, answer, passage, result
 from tests.support.sandboxes import needs_kernel
+from tools.evidence import Citation, Claim
 from tools.sandbox.pool import Sandbox
 from ui.cli import main
 
@@ -117,6 +119,13 @@ def test_a_changed_quote_or_file_is_named(tmp_path, change, rehash, fault):
     path = bundled(answer(passage("It is 41 m tall.")), tmp_path)
     rewrite(path, change, rehash)
     assert fault in faults(path)
+
+
+def test_a_rounded_figure_beside_a_number_of_the_sentences_own_is_no_difference(tmp_path):
+    table = result(["value"], [[1512]], code="result = 1512")
+    citation = Citation(evidence=table.key, cells=[(0, 0)])
+    claim = Claim(text="The top 5 sold about 1,500.", citations=[citation], support="computed")
+    assert faults(bundled(answer(table, blocks=[Paragraph(claims=[claim])]), tmp_path)) == ""
 
 
 def test_evidence_that_is_not_cited_stays_out_of_a_bundle(tmp_path):

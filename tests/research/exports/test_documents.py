@@ -5,7 +5,7 @@ import pdfplumber
 import pytest
 
 import research
-from agents.draft import Comparison, ComparisonRow, Heading, Kpi, Kpis
+from agents.draft import Comparison, ComparisonRow, Heading, Kpi, Kpis, Paragraph
 from research.exports.pieces import MARGIN
 from tests.support.answers import BARS, answer, passage, result
 from tools.evidence import Citation, Claim
@@ -108,3 +108,10 @@ def test_short_code_is_printed_and_long_code_is_pointed_to(printed):
     long = text_of(printed(answer(result(code="total = 1\n" * 200))))
     assert "total = 1" not in long
     assert "the notebook and the bundle" in long
+
+
+def test_a_flagged_claim_gives_its_reason(printed):
+    claim = Claim(text="It is 9 m.", support="partly", reason="The source says 4 m.")
+    report = answer(blocks=[Paragraph(claims=[claim])])
+    for text in report.markdown, text_of(printed(report)):
+        assert "(partly supported: The source says 4 m)" in text
