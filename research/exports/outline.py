@@ -30,6 +30,7 @@ MOST_CONTENTS = 26
 HEADINGS_FOR_CONTENTS, HEADINGS_FOR_A_COVER = 2, 4
 LONGEST_QUOTE, LONGEST_TITLE = 400, 160
 CARDS_IN_A_ROW = 4
+CLOSING_LINES = 5
 MOST_CODE_LINES = 160
 """About two pages. More would bury the report."""
 CODE_ELSEWHERE = "The code behind each figure is in the HTML export, the notebook and the bundle."
@@ -63,6 +64,7 @@ def outline_of(material: Material) -> Outline:
             Head(APPENDIX, 1, "appendix", on_new_page=sections >= HEADINGS_FOR_A_COVER),
             *code,
         ]
+    _tie_closing_lines(pieces)
     heads = [piece for piece in pieces if isinstance(piece, Head)]
     depth = 2 if len(reports) == 1 and len(heads) <= MOST_CONTENTS else 1
     files = dict.fromkeys(
@@ -80,6 +82,17 @@ def outline_of(material: Material) -> Outline:
         has_cover=sections >= HEADINGS_FOR_A_COVER,
         pieces=pieces,
     )
+
+
+def _tie_closing_lines(pieces: list[Piece]) -> None:
+    """So that the closing captions never stand alone on a page."""
+    end = next(
+        (n for n, p in enumerate(pieces) if isinstance(p, Head) and p.on_new_page), len(pieces)
+    )
+    for place in range(max(0, end - CLOSING_LINES), end - 1):
+        piece = pieces[place]
+        if isinstance(piece, Text) and piece.role in ("source", "quote", "caption"):
+            pieces[place] = replace(piece, stays_with_next=True)
 
 
 def _prints_code(material: Material) -> bool:

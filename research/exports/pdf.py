@@ -203,7 +203,9 @@ class _Document(BaseDocTemplate):  # type: ignore[misc]
                 return [heading]
             case Text():
                 bullet = "•" if piece.role == "bullet" else None
-                return [self._paragraph(piece.line, STYLES[piece.role], piece.anchor, bullet)]
+                text = self._paragraph(piece.line, STYLES[piece.role], piece.anchor, bullet)
+                text.keepWithNext = piece.stays_with_next
+                return [text]
             case Picture():
                 size = TEXT_WIDTH, TEXT_WIDTH * piece.proportion
                 return [

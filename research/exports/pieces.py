@@ -32,6 +32,7 @@ class Text:
     line: Line
     role: Role = "body"
     anchor: str = ""
+    stays_with_next: bool = False
 
 
 @dataclass(frozen=True)

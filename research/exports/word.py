@@ -135,7 +135,8 @@ class _Writer:
                 title = self._paragraph([Span(piece.text)], f"Heading {piece.level}", piece.anchor)
                 title.paragraph_format.page_break_before = piece.on_new_page or None
             case Text():
-                self._paragraph(piece.line, ROLES[piece.role], piece.anchor)
+                text = self._paragraph(piece.line, ROLES[piece.role], piece.anchor)
+                text.paragraph_format.keep_with_next = piece.stays_with_next or None
             case Picture():
                 run = self._paragraph([], "Normal").add_run()
                 shape = run.add_picture(io.BytesIO(piece.content), Pt(TEXT_WIDTH))
