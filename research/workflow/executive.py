@@ -14,6 +14,7 @@ from tools.sandbox.conventions import TABLES_FOLDER
 from tools.tables.table import Table
 
 MOST_TABLES = 6
+MOST_NOTES = 6
 NOT_SHARED = "Cell values are not shared with the model, so the report keeps its built-in wording."
 
 
@@ -50,6 +51,11 @@ def _chosen(run: Run) -> tuple[list[Table], list[str]]:
     notices = [
         f"{it.name} holds no table, so it is left out." for it in run.uploads if not it.tables
     ]
+    notices += [
+        f"How {it.name} was read: {' '.join(it.notes[:MOST_NOTES])}"
+        for it in tables[:MOST_TABLES]
+        if it.notes
+    ]
     if left := len(tables[MOST_TABLES:]):
         notices.append(
             f"Only the {MOST_TABLES} longest tables were examined; attach the other {left} on"
@@ -64,7 +70,6 @@ def _examined(run: Run, table: Table) -> Examined:
     study = Study(table, run.folder / TABLES_FOLDER, session, run.context)
     return Examined(
         name=table.name,
-        notes=table.notes,
         description=describe(study),
         insights=examine_study(study),
         further_data=further_data(study),

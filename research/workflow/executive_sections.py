@@ -26,9 +26,7 @@ from tools.records import Record
 
 MOST_FINDINGS = 8
 MOST_IN_SUMMARY = 5
-MOST_ACTIONS = 5
 MOST_RETELLINGS = 1
-MOST_NOTES = 4
 COURSE = ("trend", "break")
 LOOKED_FOR = ("change", "season", "segments", "relationship", "outlier")
 OUTLOOK = ("forecast", "clusters")
@@ -48,8 +46,6 @@ METHOD = (
 
 class Examined(Record):
     name: str
-    notes: list[str]
-    """On how its file was read."""
     description: Description
     insights: list[Insight]
     further_data: list[str]
@@ -141,14 +137,12 @@ def _analysed(parts: Sequence[Examined]) -> Iterator[Block]:
         if described.shares:
             yield _subheading("Categories", part.name, parts)
             yield ResultTable(evidence=described.shares.key)
-        if described.audit or described.faults or part.notes:
+        if described.audit or described.faults:
             yield _subheading("Hygiene", part.name, parts)
         if described.audit:
             yield Paragraph(claims=described.audit)
         if described.faults:
             yield ResultTable(evidence=described.faults.key)
-        if part.notes:
-            yield Commentary(text=f"How the file was read. {' '.join(part.notes[:MOST_NOTES])}")
 
 
 def _shown(parts: Sequence[Examined], findings: list[Finding]) -> Iterator[Block]:
@@ -185,11 +179,14 @@ def _chart(insight: Insight) -> Iterator[Block]:
 
 
 def _advice(parts: Sequence[Examined], findings: list[Finding]) -> Iterator[Block]:
-    actions = [(n, it.insight.action) for n, it in enumerate(findings, 1) if it.insight.action]
+    # Findings of one kind would repeat one piece of built-in advice, so the first speaks for all.
+    actions: dict[str, str] = {}
+    for number, finding in enumerate(findings, 1):
+        if action := finding.insight.action.removesuffix("."):
+            actions.setdefault(finding.insight.kind, f"{action} (finding {number}).")
     if actions:
         yield Heading(text="Actions", level=2)
-    for number, action in actions[:MOST_ACTIONS]:
-        yield Commentary(text=f"{action.removesuffix('.')} (finding {number}).")
+        yield from (Commentary(text=action) for action in actions.values())
     for part in parts:
         for insight in part.insights:
             if insight.held and insight.kind in OUTLOOK:

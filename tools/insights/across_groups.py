@@ -54,7 +54,7 @@ def concentration(study: Study, metric: Metric, dimensions: Sequence[str]) -> Tr
                 sheet["Groups for most"], " of them to reach ", sheet["Most"],
             ),
         ]  # fmt: skip
-        few = f"the top {column} values"
+        few = f"the leaders by {column}"
     return sheet.trial(
         "concentration",
         f"A few values of {column} account for much of {name}.",
@@ -88,6 +88,8 @@ def segments(study: Study, metric: Metric, dimensions: Sequence[str]) -> Trial |
         return None
     by, top, bottom = sheet.text("Column"), order[0], order[-1]
 
+    is_trimmed = sheet.figure("Small groups left out")
+
     def end(row: int) -> list[Piece]:
         return [sheet.group(row), " (", sheet.at(row, "Value"), ")"]
 
@@ -95,6 +97,7 @@ def segments(study: Study, metric: Metric, dimensions: Sequence[str]) -> Trial |
         sheet.say(
             f"{metric.label} differs by {spaced(by)}: it is highest for ", end(top),
             " and lowest for ", end(bottom), ", against ", sheet["Overall"], " overall",
+            " (groups with very few rows are left out)" if is_trimmed else "",
         )
     ]  # fmt: skip
     typical = sheet.ranked(sheet["Median"][1])[0]

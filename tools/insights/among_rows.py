@@ -168,7 +168,9 @@ def clusters(study: Study, columns: Sequence[Column]) -> Trial | None:
         )
     ]
     for row in sheet.rows:
-        medians = [[f"{spaced(name)} ", sheet.at(row, f"Median {name}")] for name in names]
+        medians: list[Piece] = [
+            [f"{spaced(name)} ", sheet.at(row, f"Median {name}")] for name in names
+        ]
         claims.append(sheet.say(
             sheet.at(row, "Group"), " (", sheet.at(row, "Share of rows"), ") has median ",
             joined(medians),

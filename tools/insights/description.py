@@ -97,7 +97,9 @@ def _audit(sheet: Sheet) -> list[Claim]:
         sheet.say("Of all the cells, ", empty, " are empty")
         if sheet.number(empty)
         else sheet.citing("No cell is empty", empty),
-        sheet.say("Rows that repeat an earlier row number ", repeated, ", and all were kept")
+        sheet.say(
+            "Exact repeats of an earlier row, which were kept, make up ", repeated, " of the rows"
+        )
         if sheet.number(repeated)
         else sheet.citing("No row repeats another", repeated),
     ]

@@ -49,7 +49,9 @@ def examine_study(study: Study, focus: str | None = None) -> list[Insight]:
     chosen = metrics(study.table, focus)
     for place, metric in enumerate(chosen):
         trials.weight = LATER_MEASURE if place else 1
+        trials.family = metric.label if metric.style.percent else ""
         trials.of_metric(metric, is_lead=place == 0, is_main=place < 2)
+    trials.family = ""
     is_focused = bool(focus) and len(chosen) == 1
     if not is_focused and not any(metric.is_total for metric in chosen):
         trials.weight = LATER_MEASURE / 2 if chosen else 1
@@ -69,7 +71,7 @@ class _Trials:
     def __init__(self, study: Study) -> None:
         self.study = study
         self.made: list[Trial] = []
-        self.weight = 1.0
+        self.weight, self.family = 1.0, ""
 
     def add(self, examination: Callable[[], Trial | None]) -> Trial | None:
         """The trial, if it is clear enough to follow up."""
@@ -80,7 +82,8 @@ class _Trials:
             return None
         if trial is None:
             return None
-        self.made.append(trial.model_copy(update={"weight": self.weight}))
+        insight = trial.insight.model_copy(update={"family": self.family})
+        self.made.append(trial.model_copy(update={"weight": self.weight, "insight": insight}))
         return trial if trial.p_value < CLEAR and trial.effect >= SMALLEST_EFFECT else None
 
     def of_metric(self, metric: Metric, is_lead: bool, is_main: bool) -> None:
@@ -140,13 +143,14 @@ def judged(trials: list[Trial]) -> list[Insight]:
     return _ranked(insights)
 
 
-def story(insight: Insight) -> tuple[Kind, str]:
-    return SAME_STORY.get(insight.kind, insight.kind), insight.about
+def story(insight: Insight) -> tuple[Kind, str, str]:
+    """The same for insights that tell one story in different measures."""
+    return SAME_STORY.get(insight.kind, insight.kind), insight.about, insight.family
 
 
 def _ranked(insights: list[Insight]) -> list[Insight]:
     """A story that is told again with another measure gives way to new ones."""
-    told: Counter[tuple[Kind, str]] = Counter()
+    told: Counter[object] = Counter()
     ranked = []
     for insight in sorted(insights, key=lambda insight: -insight.score):
         score = round(insight.score * RETOLD ** told[story(insight)], 4)

@@ -27,7 +27,9 @@ class Insight(Record):
     measure: str = ""
     """What was examined, such as "Total revenue"."""
     about: str = ""
-    """The column or period at its centre. Insights alike in this and in kind tell one story."""
+    """The column or period at its centre."""
+    family: str = ""
+    """Set for a rate, whose story is not that of the table's amounts."""
     direction: int = 0
     """For a trend, break or change: 1 if the measure rose and -1 if it fell, held or not."""
     p_value: float = 1

@@ -54,7 +54,7 @@ def change(study: Study, metric: Metric, timeline: Timeline, seasonal: bool) -> 
         otherwise=[
             f"The latest change in {name}",
             ends,
-            ", is small or within what chance would give",
+            ", is too small or too uncertain to be a finding",
         ],
         measure=metric.label,
         about=driver,

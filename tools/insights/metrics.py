@@ -21,6 +21,7 @@ PERCENT = CellFormat(percent=True)
 PROFIT_WORDS = {"profit", "earnings", "ebit", "ebitda", "gewinn"}
 COST_WORDS = {"cost", "costs", "cogs", "expense", "expenses", "kosten"}
 PLACE_WORDS = {"lat", "latitude", "lon", "lng", "long", "longitude", "timestamp", "unnamed"}
+SPREAD_WORDS = {"standard", "std", "stdev", "stderr"}
 OUTCOME_WORDS = {
     "survived", "churn", "churned", "exited", "converted", "returned", "default", "defaulted",
     "fraud", "cancelled", "canceled", "attrition", "outcome", "target", "success", "won", "late",
@@ -63,7 +64,9 @@ def numbers(table: Table) -> list[Column]:
     mixed = [it for it in table.columns if it.role == "measure" and it.unit_column]
     found = [*mixed, *(it.column for it in measures(table) if it.column)]
     return [
-        it for it in found if it.distinct > 1 and not (_named(it, PLACE_WORDS) or _is_clock(it))
+        it
+        for it in found
+        if it.distinct > 1 and not (_named(it, ORDER_WORDS | PLACE_WORDS) or _is_clock(it))
     ]
 
 
@@ -75,7 +78,10 @@ def _is_clock(column: Column) -> bool:
 
 def metrics(table: Table, focus: str | None = None) -> list[Metric]:
     """The first is the lead. A `focus` that names nothing in the table is ignored."""
-    columns = [it for it in numbers(table) if not _named(it, ORDER_WORDS)]
+    columns = [it for it in numbers(table) if not _named(it, SPREAD_WORDS)]
+    if not focus:
+        # The average of a column that is often empty moves with which rows are filled.
+        columns = [it for it in columns if it.missing <= table.rows / 2] or columns
     found = [metric_of(column, table) for column in columns]
     if margin := _margin(table):
         rest = [it for it in found if "margin" not in words(it.label) or it.is_total]
