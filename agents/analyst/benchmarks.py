@@ -85,7 +85,10 @@ def own_figure(draft: Draft, halves: Halves, tables: Sequence[Table]) -> OwnFigu
     about = f"{header}. {result.title}. {draft.reading}".replace("_", " ")
     used = [table for table in tables if table.variable in result.inputs]
     stated = period_of(header) or period_of(result.title)
-    of_rows = _period_of_rows(used) if quantity.kind == "percent" and not stated else ""
+    # Growth worked out from monthly rows may be over any span; a column of growth is monthly.
+    names = " ".join(column.name for table in used for column in table.columns)
+    per_row = OF_CUSTOMERS.search(halves.measure) or wanted <= set(terms(names, "en"))
+    of_rows = _period_of_rows(used) if quantity.kind == "percent" and per_row and not stated else ""
     definition = _definition(about, halves.measure)
     period = stated or of_rows or halves.period
     return OwnFigure(result, columns[0], quantity, period, bool(of_rows), definition)

@@ -15,7 +15,7 @@ if TYPE_CHECKING:
     from agents.model.client import Model
 
 COLUMNS_SHOWN = 40
-OWN = re.compile(r"\b(our|ours|we|us|my|mine)\b", re.I)
+OWN = re.compile(r"\b(our|ours|we|my|mine|this (?:file|data|table))\b", re.I)
 OUTSIDE = re.compile(
     r"\b(benchmarks?|industry|published|competitors?|competition|peers|typical|sector|national"
     r"|market (?:average|rate|median|norm)s?|the market(?=\W*$)|inflation|norms?"
@@ -87,8 +87,15 @@ def halves_of(question: str, tables: Sequence[Table], has_sources: bool = False)
             if _is_outside(own, tables):
                 continue
             foreign = has_sources and OWN.search(own) and not _known(other, tables)
-            if _is_outside(other, tables) or (foreign and not OWN.search(other)):
-                return _halves(own, other)
+            outside = _is_outside(other, tables) or (foreign and not OWN.search(other))
+            # With no "our", "typical" is as likely to mean the table's own average.
+            unowned = outside and not OWN.search(own)
+            if unowned and (
+                "typical" in other or not _known(_measure(OPENING.sub("", own)), tables)
+            ):
+                continue
+            if outside:
+                return _halves(own, OPENING.sub("", other))
     return None
 
 

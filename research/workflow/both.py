@@ -1,5 +1,6 @@
 """One report from the person's tables and from published sources."""
 
+import re
 from dataclasses import replace
 from itertools import groupby
 
@@ -11,9 +12,15 @@ from research.workflow.data import answer_from_data
 from research.workflow.privacy import approved
 from research.workflow.run import Run
 from research.workflow.web import answer_from_text
+from tools.analysis.plan import Measure, Plan, Term
 from tools.errors import CitecrewError
 from tools.evidence import Computation, Passage
 from tools.web.records import Query
+
+PLAIN_CHURN = re.compile(r"(?:our |my |the )?(?:customer )?churn rate", re.IGNORECASE)
+LOST = re.compile(r"lost|cancel|churn", re.IGNORECASE)
+AT_START = re.compile(r"start|begin|opening|^(active.)?(customers|subscribers)$", re.IGNORECASE)
+MONEY = re.compile(r"mrr|arr|revenue", re.IGNORECASE)
 
 NO_SOURCES = "Web search is off and no document is attached."
 NOT_APPROVED = "The search was not approved."
@@ -34,9 +41,27 @@ def answer_from_both(run: Run, question: str, plain: Halves) -> Draft:
     halves, model = plain, run.model
     if model and not plain.needs_leader:
         halves = run.step("split", Halves, lambda: halves_by(model, question, run.tables, plain))
-    own = answer_from_data(run, halves.own)
+    plan = None if model else _churn_from_counts(run, halves)
+    own_run = run.asking(analysis=plan.model_dump(mode="json")) if plan else run
+    own = answer_from_data(own_run, halves.own)
     published = _published(run, halves, own)
     return run.step("compare", Draft, lambda: _report(run, question, halves, own, published))
+
+
+def _churn_from_counts(run: Run, halves: Halves) -> Plan | None:
+    """Many tables give the customers at the start and those lost, and never say "churn rate"."""
+    for table in run.tables if PLAIN_CHURN.fullmatch(halves.own) else []:
+        numbers = [it for it in table.columns if it.type == "number"]
+        counts = [it.name for it in numbers if it.whole and not MONEY.search(it.name)]
+        lost, base = ([name for name in counts if cue.search(name)] for cue in (LOST, AT_START))
+        has_rate = any(LOST.search(it.name) and not it.whole for it in numbers)
+        if len(lost) == len(base) == 1 and lost != base and not has_rate:
+            over = Term(aggregate="sum", column=base[0])
+            rate = Measure(
+                aggregate="sum", column=lost[0], over=over, percent=True, label="Churn rate"
+            )
+            return Plan(table=table.variable, measures=[rate])
+    return None
 
 
 def _published(run: Run, halves: Halves, own: Draft) -> Draft:

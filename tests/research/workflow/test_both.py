@@ -4,6 +4,7 @@ import pytest
 
 from agents.draft import Chart
 from research.review import Decision, Paused
+from research.workflow.route import choose_route
 from tests.support.scripted_model import scripted_model
 from tests.support.small_web import small_web
 from tests.support.texts import text_of
@@ -100,6 +101,20 @@ def test_with_no_such_column_the_published_half_is_given(chat):
 def test_with_the_web_on_a_question_about_the_table_gets_published_figures_too(chat):
     report = chat().ask("What is the average churn_rate?", web="on")
     assert "0.5 percentage points below" in text_of(report)
+
+
+def test_churn_is_worked_out_from_the_customers_lost_and_those_at_the_start(chat):
+    table = "month,customers_start,customers_lost\n2025-01,1000,30\n2025-02,1500,20\n"
+    report = chat(table=table).ask(QUESTION)
+    assert "Your 2% per month is 1.50 percentage points below" in text_of(report)
+    assert "customers_lost" in report.reading
+
+
+@pytest.mark.parametrize(
+    "question", ["Compare Intel with its competitors", "Is inflation in France above Germany's?"]
+)
+def test_a_comparison_of_others_leaves_the_table_out(chat, question):
+    assert choose_route(chat().run(question)).halves is None
 
 
 def test_a_column_called_benchmark_is_the_persons_own(chat):
