@@ -32,6 +32,11 @@ OWN_DATA = re.compile(
     r"\b(we|our|(this|the|my|these) (data|dataset|file|table|spreadsheet|sheet|csv|numbers))\b",
     re.IGNORECASE,
 )
+BARE_FOLLOW_UP = re.compile(
+    r"(and |but )?(why( not| is (that|this|it))?|how come|how so|explain( that| this| why)?"
+    r"|tell me more|what does (that|this|it) mean|are you sure|is that (good|bad|right|normal))",
+    re.IGNORECASE,
+)
 WEIGHTS = dict.fromkeys(["num", "cat", "date", "flag", "entity", "measure", "ambiguous"], 1.0)
 WEIGHTS |= dict.fromkeys(["value", "agg", "by", "op"], 0.4)
 
@@ -58,22 +63,23 @@ def concerns_tables(
     question: str, tables: Sequence[Table], folder: Path, history: Sequence[Draft]
 ) -> bool:
     """Whether this is about the uploaded data. `folder` holds the Parquet files."""
-    state = _recall(history)
     is_after_data = bool(history) and ROLE in history[-1].state
-    reader = Reader(
-        tables, folder, state if is_after_data else state.model_copy(update={"plan": None})
-    )
-    try:
-        reading = reader.read(question)
-    except CitecrewError:
-        reading = None
-    if reading and (reading.noted or is_after_data or not history):
+    if is_after_data and BARE_FOLLOW_UP.fullmatch(question.strip(" ?.!")):
         return True
-    extra = bool(OWN_DATA.search(question)) + 0.5 * is_after_data
+    reader = Reader(tables, folder, _recall(history).settled())
     try:
-        return any(_fit(reader.tokens(question, it)) + extra > 0.45 for it in reader.catalogs())
+        readings = [reader.tokens(question, catalog) for catalog in reader.catalogs()]
     except CitecrewError:
+        # Only a definition of the person's own can fail so early.
         return True
+    try:
+        reader.read(question)
+    except CitecrewError:
+        extra = bool(OWN_DATA.search(question)) + 0.5 * is_after_data
+        return any(_fit(tokens) + extra > 0.45 for tokens in readings)
+    # After an answer from the web, "and in 2024?" follows that answer up.
+    is_only_a_date = {token.kind for token in readings[0]} <= {"period", "again", "end"}
+    return is_after_data or not history or not is_only_a_date
 
 
 def suggested_questions(table: Table) -> list[str]:

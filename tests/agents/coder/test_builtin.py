@@ -276,7 +276,17 @@ def test_questions_about_the_tables_are_told_from_those_for_the_web(chat, questi
         assert builtin.concerns_tables(question, chat.tables, chat.folder, history) is expected
 
 
-def test_a_fragment_follows_up_only_an_answer_about_the_tables(chat):
-    history = [chat.ask("revenue by region"), Draft(question="Who won?", status="answered")]
-    assert builtin.concerns_tables("and in 2024?", chat.tables, chat.folder, history[:1])
-    assert not builtin.concerns_tables("and in 2024?", chat.tables, chat.folder, history)
+@pytest.mark.parametrize(
+    ("question", "after_the_web"),
+    [
+        ("and in 2024?", False),
+        ("why?", False),
+        ("show it as a pie chart", True),
+        ("remove the filter", True),
+        ("what about in the East only", True),
+    ],
+)
+def test_a_fragment_follows_up_the_answer_that_it_can(chat, question, after_the_web):
+    history = [chat.ask("Enterprise revenue by region"), Draft(question="Who?", status="answered")]
+    assert builtin.concerns_tables(question, chat.tables, chat.folder, history[:1])
+    assert builtin.concerns_tables(question, chat.tables, chat.folder, history) is after_the_web

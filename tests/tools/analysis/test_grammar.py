@@ -27,6 +27,7 @@ QUESTIONS = cases("""
     how many laptops did we sell => Total Quantity, where Product is Laptop
     how many customers do we have => Number of different Customer ID
     how many orders were placed by Ana => Number of orders, where Sales Rep is Ana
+    is revenue different between segments => Difference in average Revenue by Segment
     revenue from chairs => Total Revenue, where Product is Task Chair
     revenue excluding north and south => Total Revenue, where Region is not North or South
     how many orders weren't returned => Number of orders, where Returned is not Yes
@@ -81,6 +82,7 @@ def test_a_filter_set_on_its_own_outlasts_a_new_question(read):
         revenue by warehouse => warehouse
         revenue from new customers => new
         why did revenue fall => why
+        revenue by colour => colour
         which team has the highest revenue => team
         what is the cost? and how is quantity spread? => one question
         revenue in 2019 => 2019

@@ -44,6 +44,7 @@ LIGHT = word_set(
 
 GROUPINGS = word_set(
     "team company business firm organisation organization group level field kind method side thing"
+    " colour color"
 )
 """Light as they are, after "by" or "which" these ask for a column."""
 

@@ -42,7 +42,11 @@ class Result:
 
     @property
     def scope(self) -> str:
-        return scope(self.script.plan, self.script.schema)
+        """A sentence about single periods names them, and leaves out the stretch they lie in."""
+        plan = self.script.plan
+        if plan.timeline and not (plan.order or plan.having):
+            plan = plan.but(filters=[it for it in plan.filters if it.negate or not it.label])
+        return scope(plan, self.script.schema)
 
     def at(self, row: int, column: str) -> At:
         return row, self.computation.columns.index(column)

@@ -51,8 +51,7 @@ def _place_latest(builder: Builder) -> bool:
     sentence.drop(ends[0])
     numbers = sentence.take("number", is_a_count)
     shown = [it.value for it in sentence.take("num")] + [it.column for it in builder.groups]
-    subject = builder.subject
-    shown += [subject.value] if subject and subject.kind == "entity" and subject.value else []
+    shown += [it.value for it in builder.find("entity") if it.value]
     _show(builder, "rows", [date_column(builder.scene), *shown])
     builder.set(order=ends[0].value.split()[0], limit=numbers[0].value if numbers else 1)
     return True

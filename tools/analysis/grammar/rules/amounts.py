@@ -153,7 +153,7 @@ def over_five_hundred(scene: Scene, test: Token) -> Rewrite:
 def _unnamed_concepts(before: Token, test: Token) -> tuple[str, ...]:
     if "money" in test.traits:
         return MONEY
-    if before.kind not in ("entity", "cat", "filter") or "percent" in test.traits:
+    if before.kind not in ("entity", "cat", "filter", "period") or "percent" in test.traits:
         return ()
     smallest = min(0 if it == AVERAGE else it for it in test.value[1])
     return MONEY if smallest >= 100 else ("age",) if smallest >= 10 else ()

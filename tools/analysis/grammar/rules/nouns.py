@@ -103,6 +103,14 @@ def _is_about_customers(scene: Scene) -> bool:
     return scene.has("who") or any({"customer", "client", "segment"} & set(key(it)) for it in names)
 
 
+@on("num distinct")
+def is_revenue_different(scene: Scene, column: Token, word: Token) -> Rewrite:
+    is_predicate = word.text.lower() == "different" and not word.follows(
+        "in", "for", "of", "from", "on"
+    )
+    return [column, word.into("op", "difference")] if is_predicate else None
+
+
 @on("growth")
 def drop_as_a_command(scene: Scene, word: Token) -> Rewrite:
     is_command = word.text.lower() == "drop" and scene.before(word).kind in ("", "again")
@@ -139,7 +147,8 @@ def expense_claims(scene: Scene, kind: Token, noun: Token) -> Rewrite:
 
 @on("cat|entity cat|entity|date")
 def product_category(scene: Scene, owner: Token, noun: Token) -> Rewrite:
-    if noun.kind == "entity" and scene.before(owner).kind in ("which", "what"):
+    may_be_a_verb = noun.kind == "entity" or (noun.kind == "date" and "date" not in key(noun.text))
+    if may_be_a_verb and scene.before(owner).kind in ("which", "what", "top", "count"):
         return None
     is_owned = noun.lead in [(), ("'", "s")] and "plural" not in owner.traits
     return replace(noun, lead=owner.lead) if is_owned else None
