@@ -50,19 +50,19 @@ def hypotheses_for(tables: Sequence[Table], topic: str) -> dict[str, tuple[Kind,
     return found
 
 
-def examined(asked: DataQuestion, advise: bool) -> Draft:
+def examined(asked: DataQuestion, brief: str, built_in: bool) -> Draft:
     """Each finding stands under a heading, the answer to the brief first."""
     table = _table_for(asked.tables, asked.question)
     insights = examine(table, asked.folder, asked.session, asked.context, asked.question)
-    report = _Report(asked, table, insights)
+    report = _Report(asked, table, insights, built_in)
     if premise := premise_of(asked.question):
-        report.test(premise)
+        report.test(premise, is_assumed=premise.agrees_with(premise_of(brief)))
     measure = next((metric.label for metric in metrics(table, asked.question)), "")
     for hypothesis, kinds in hypotheses_for(asked.tables, asked.question).items():
         own = (it for it in report.insights if it.measure == measure or it.kind == "outlier")
         if best := next((it for it in own if it.kind in kinds), None):
             report.judge(hypothesis, best.held, best.claims[0], best.computation)
-    report.tell(asks_why=premise is not None, advise=advise)
+    report.tell(asks_why=premise is not None)
     return report.draft()
 
 
@@ -71,6 +71,7 @@ class _Report:
     asked: DataQuestion
     table: Table
     insights: list[Insight]
+    built_in: bool
     blocks: list[Block] = field(default_factory=list)
     evidence: list[Computation] = field(default_factory=list)
     verdicts: list[Verdict] = field(default_factory=list)
@@ -78,21 +79,23 @@ class _Report:
     reading: str = ""
     untested: str = ""
 
-    def test(self, premise: Premise) -> None:
+    def test(self, premise: Premise, is_assumed: bool) -> None:
         try:
             plan = self._read(premise.question)
             overall = self._run(plan)
             change = next(filter(None, reversed(_changes(overall.computation))), 0)
         except CitecrewError as error:
-            self.untested = (
-                f"The tables could not answer “{premise.question}?” {error}"
-                " What follows is a general examination of them."
-            )
+            # A model has other steps with which to test the premise.
+            if is_assumed and self.built_in:
+                self.untested = (
+                    f"The tables could not answer “{premise.question}?” {error}"
+                    " What follows is a general examination of them."
+                )
             return
         held = change < 0 if premise.fell else change > 0
         lead, self.reading = overall.claims[-1], overall.reading
         self.judge(premise.statement, held, lead, overall.computation)
-        if not held:
+        if is_assumed and not held:
             denial = (
                 f"The brief assumes that {premise.subject} {'fell' if premise.fell else 'rose'}"
             )
@@ -120,7 +123,7 @@ class _Report:
         self.verdicts.append(verdict)
         self.evidence.append(evidence)
 
-    def tell(self, asks_why: bool, advise: bool) -> None:
+    def tell(self, asks_why: bool) -> None:
         told = [it for it in self.insights if it.held and not (asks_why and it.kind == "forecast")]
         told.sort(key=lambda it: asks_why and it.kind not in OVER_TIME)
         for place, insight in enumerate(told[:MOST_INSIGHTS]):
@@ -128,10 +131,10 @@ class _Report:
             self.blocks += [Heading(text=insight.headline or result.title)]
             self.blocks += [Paragraph(claims=insight.claims)]
             self.blocks += [Chart(evidence=result.key)] if result.figure else []
-            if advise and insight.action and place < MOST_ADVICE:
+            if self.built_in and insight.action and place < MOST_ADVICE:
                 self.blocks.append(Commentary(text=insight.action))
             self.evidence.append(result)
-        judged = [verdict.because for verdict in self.verdicts] if advise else []
+        judged = [verdict.because for verdict in self.verdicts] if self.built_in else []
         failed = [it for it in self.insights if not it.held and it.claims[0] not in judged]
         if failed := failed[:MOST_INSIGHTS]:
             claims = [insight.claims[0] for insight in failed]

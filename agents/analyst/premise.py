@@ -3,6 +3,7 @@
 import re
 
 from tools.records import Record
+from tools.text.language import terms
 
 FELL = (
     r"f[ae]ll(?:s|en|ing)?|drop(?:s|ped|ping)?|(?:declin|decreas)(?:e[sd]?|ing)|shr[iau]nk(?:s|ing)?"
@@ -34,6 +35,10 @@ class Premise(Record):
     def statement(self) -> str:
         text = f"{self.subject} {'fell' if self.fell else 'rose'} {self.scope}".strip()
         return f"{text[0].upper()}{text[1:]}."
+
+    def agrees_with(self, other: "Premise | None") -> bool:
+        own = set(terms(self.subject, "en"))
+        return bool(other and other.fell == self.fell and own & set(terms(other.subject, "en")))
 
 
 def premise_of(brief: str) -> Premise | None:

@@ -75,11 +75,11 @@ def _summary(sections: Sequence[Section], brief: Brief) -> list[Claim]:
 def _without_repeats(
     sections: Sequence[Section], summary: list[Claim], most: int, language: str
 ) -> list[Section]:
-    """The first section on the sources is the most general, so it chooses last."""
+    """The narrowest section chooses first. The first on the sources is the most general."""
     general = next((section for section in sections if not section.from_data), None)
     said, kept = list(summary), {}
-    for place in sorted(range(len(sections)), key=lambda place: sections[place] is general):
-        section = sections[place]
+    turns = sorted(enumerate(sections), key=lambda it: (it[1] is general, len(it[1].claims)))
+    for place, section in turns:
         # A summary may repeat the figures that a chart or table goes on to show.
         claims = (
             section.claims if section.from_data else unsaid(section.claims, said, language)[:most]

@@ -17,7 +17,8 @@ from agents.writer.assembly import assemble
 from agents.writer.refiner import refine
 from research.review import Decision, Pause
 from research.workflow.deep import plan_text
-from research.workflow.deep.first_look import Look, concerns_tables, first_look
+from research.workflow.deep.dossier import Dossier, dossier_to_revise
+from research.workflow.deep.first_look import concerns_tables, first_look
 from research.workflow.deep.outcome import as_draft
 from research.workflow.deep.tasks import carry_out
 from research.workflow.reviewing import (
@@ -43,9 +44,10 @@ REVIEW_THE_PLAN = (
 
 def investigate(run: Run) -> Draft | None:
     """None if the person chose to skip the investigation."""
-    investigation = _Investigation(run, first_look(run))
+    sent_back = dossier_to_revise(run)
+    investigation = _Investigation(run, sent_back or Dossier(look=first_look(run)))
     try:
-        return investigation.carry_out()
+        return investigation.revise() if sent_back else investigation.carry_out()
     except Rejected as rejection:
         return investigation.so_far("cancelled", str(rejection))
     except Cancelled:
@@ -66,16 +68,17 @@ def investigate(run: Run) -> Draft | None:
 class _Investigation:
     """It changes only through the results of steps, so a replay arrives at the same place."""
 
-    def __init__(self, run: Run, look: Look) -> None:
-        self._run, self._look, self._brief = run, look, look.brief
-        self._left = Course()
-        self._done: list[Result] = []
+    def __init__(self, run: Run, dossier: Dossier) -> None:
+        self._run, self._look, self._brief = run, dossier.look, dossier.look.brief
+        run.may_search = "search" in self._brief.kinds and run.request.web != "off"
+        self._left = Course(hypotheses=dossier.hypotheses)
+        self._done = dossier.results
         self._wave: dict[int, Task | Result] = {}
         """The steps in hand. Each becomes its result as soon as it ends."""
         self._struck: list[Task] = []
         self._insisted: list[Task] = []
-        self._notes = Notes()
-        self._wishes: list[str] = []
+        self._notes = dossier.notes
+        self._wishes = dossier.wishes
         self._showing = threading.Lock()
 
     @property
@@ -88,6 +91,10 @@ class _Investigation:
             return None
         self._work()
         return reviewed_answer(self._run, self._write(), self._revise_report)
+
+    def revise(self) -> Draft:
+        draft = self._revise_report(Decision(action="reply", text=self._run.request.question))
+        return reviewed_answer(self._run, draft, self._revise_report)
 
     def so_far(self, status: Status, why: str) -> Draft:
         results = self.results
@@ -227,7 +234,14 @@ class _Investigation:
             parts = (self._brief, self._left.hypotheses, self._done, self._wishes)
             manuscript = refine(model, run.ranker, *parts) if model else assemble(*parts)
             self._show("✓")
-            return as_draft(self._look, manuscript, self._done, [])
+            dossier = Dossier(
+                look=self._look,
+                hypotheses=self._left.hypotheses,
+                results=self._done,
+                notes=self._notes,
+                wishes=self._wishes,
+            )
+            return dossier.filed_with(as_draft(self._look, manuscript, self._done, []))
 
         return run.step("write the report", Draft, work)
 

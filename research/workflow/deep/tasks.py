@@ -27,7 +27,9 @@ PAGES_RECALLED = 30
 def carry_out(run: Run, task: Task, look: Look, done: Sequence[Result]) -> Result:
     """A step that fails leaves its question open, and the others go on."""
     path = (
-        partial(_on_data, task) if task.kind in DATA_KINDS else partial(_on_text, task, look, done)
+        partial(_on_data, task, look)
+        if task.kind in DATA_KINDS
+        else partial(_on_text, task, look, done)
     )
     try:
         draft = watched(run, task.question, path)
@@ -38,13 +40,15 @@ def carry_out(run: Run, task: Task, look: Look, done: Sequence[Result]) -> Resul
     return Result(task=task, draft=draft, verdicts=verdicts)
 
 
-def _on_data(task: Task, run: Run, question: str) -> Draft:
+def _on_data(task: Task, look: Look, run: Run, question: str) -> Draft:
     from agents.analyst.examination import examined
     from research.workflow.data import answer_from_data, data_question
 
     if task.kind == "examine" and run.request.code is None:
         asked = data_question(run, question)
-        return run.step("examine", Draft, lambda: examined(asked, advise=run.model is None))
+        return run.step(
+            "examine", Draft, lambda: examined(asked, look.topic, built_in=not run.model)
+        )
     if run.model and task.kind == "chart":
         question += "\nShow it as a chart."
     draft = answer_from_data(run, _with_guidance(run, question, task))
