@@ -115,7 +115,7 @@ def relationships(study: Study, columns: Sequence[Column]) -> Trial | None:
         f"There is a relationship between {first} and {second}.",
         [_related(sheet, row, bool(order)) for row in [0, *clear]],
         headline=f"{first} is related to {second}",
-        otherwise="No two measures are clearly related, leaving aside any derived from another",
+        otherwise="No measure is clearly related to another, leaving aside those derived from others",
         measure=first,
         about=second,
         action=f"Before acting on the link between {first} and {second}, test it or rule out a"

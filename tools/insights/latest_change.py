@@ -10,14 +10,10 @@ from tools.insights.study import Sheet, Study
 from tools.insights.timeline import Timeline
 
 POINTS = CellFormat(suffix=" points")
+ADJACENT = {"day": (7,), "week": (1, 4, 13)}
 
 
 def change(study: Study, metric: Metric, timeline: Timeline, seasonal: bool) -> Trial | None:
-    cycle = timeline.cycle
-    spans = dict.fromkeys([1, max(cycle // 4, 1), cycle])
-    windows = [(span, cycle) for span in spans if span + cycle <= timeline.length]
-    if not seasonal and (timeline.grain != "day" or not windows):
-        windows = [(1, 1), *windows] if windows else [(1, 1), (3, 3)][: 1 + (timeline.length > 5)]
     part = POINTS if metric.style.percent else metric.style
     formats = dict.fromkeys(["Before", "After", "All before", "All after"], metric.style)
     formats |= dict.fromkeys(["Contribution", "Rate", "Mix", "All rate", "All mix"], part)
@@ -31,7 +27,7 @@ def change(study: Study, metric: Metric, timeline: Timeline, seasonal: bool) -> 
         timeline=timeline,
         columns=dimensions,
         dimensions=dimensions,
-        windows=list(dict.fromkeys(windows)),
+        windows=_windows(timeline, seasonal),
     )
     if not sheet.rows:
         return None
@@ -60,6 +56,19 @@ def change(study: Study, metric: Metric, timeline: Timeline, seasonal: bool) -> 
         about=driver,
         action=f"{start} when asking why {name} {'rose' if rose else 'fell'}." if drivers else "",
     )
+
+
+def _windows(timeline: Timeline, seasonal: bool) -> list[tuple[int, int]]:
+    """How many periods to compare, and with those how far back; the most recent first."""
+    cycle = timeline.cycle
+    alike = [(span, cycle) for span in (1, max(cycle // 4, 1), cycle)]
+    adjacent = [(span, span) for span in ADJACENT.get(timeline.grain, (1,))]
+    fitting = [
+        window
+        for window in (alike if seasonal else [*adjacent, *alike])
+        if sum(window) <= timeline.length
+    ]
+    return list(dict.fromkeys(fitting)) or [(1, 1)]
 
 
 def _drivers(sheet: Sheet, metric: Metric) -> tuple[list[Claim], str]:

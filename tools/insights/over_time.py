@@ -39,6 +39,9 @@ def trend(study: Study, metric: Metric, timeline: Timeline) -> Trial | None:
             " recorded, and base targets on the time since then."
         )
     claims = [sheet.say(_course(sheet, metric, timeline, rose))]
+    if slope := sheet.figure("Slope around the step"):
+        drift = f"Apart from that step, it has been {'rising' if slope > 0 else 'falling'}"
+        claims.append(sheet.citing(drift, sheet["Slope around the step"]))
     return sheet.trial(
         "trend" if shape == "line" else "break",
         hypothesis,

@@ -14,6 +14,7 @@ from tools.tables.table import Column, Table
 
 FEWEST_PERIODS = 2
 ENOUGH_PERIODS = 12
+ENOUGH_MONTHS = 18
 MOST_PERIODS = 360
 WEEKDAY_WEEKS = 26
 STRAY_SHARE = 0.02
@@ -142,7 +143,7 @@ def _grain(days: pd.DatetimeIndex, cadence: Grain) -> Grain:
         length = periods[-1].ordinal - periods[0].ordinal + 1
         if length <= MOST_PERIODS and periods.nunique() >= 0.65 * length:
             fitting.append(grain)
-            if length >= ENOUGH_PERIODS:
+            if length >= (ENOUGH_MONTHS if grain == "month" else ENOUGH_PERIODS):
                 break
     if fitting:
         return fitting[-1]
