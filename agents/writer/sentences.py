@@ -124,6 +124,8 @@ class SentenceRanking:
         if not point:
             score += np.array([definition(s, question, self._language) for s in self._sentences])
         confidence = (2 * around.fit[rows] + near + own.similarity) / 4
+        if not english:  # to the model, any two texts in one foreign language are somewhat alike
+            confidence -= 0.05
         point_coverage = self._passages.match(point or question, shortlist=0).coverage[rows]
         return [
             Candidate(
