@@ -21,6 +21,7 @@ MOST_BEHIND = 0.55
 """How far a further sentence's score may be behind the first one's."""
 NEW_TERMS = 1.0
 PLACE = ("in", "en")
+OF_A_NAME = re.compile(r"(\w+) (?:of|von|de|du) (?:the )?(?=[A-Z])")
 YEAR = re.compile(r"\b(?:1\d|20)\d\d\b")
 
 
@@ -44,7 +45,7 @@ def answering(
         return []
     # The right page, with nothing on what was asked of it.
     beside_the_point = all(not c.coverage and c.similarity < RELATED for c in chosen)
-    return [] if beside_the_point else chosen
+    return [] if beside_the_point or _unrelated(question, chosen, language) else chosen
 
 
 def is_sure(chosen: list[Candidate]) -> bool:
@@ -73,6 +74,25 @@ def _worth(candidate: Candidate, chosen: list[Candidate]) -> float:
     covered = {term for other in chosen for term in other.nearby}
     new = sum(share for term, share in candidate.nearby.items() if term not in covered)
     return candidate.score + NEW_TERMS * new
+
+
+def _unrelated(question: str, chosen: list[Candidate], language: str) -> bool:
+    """The few words of "the population of France" can meet by chance. They must stand close
+    together, or on a page about France."""
+    match = OF_A_NAME.search(question)
+    if not match or len(terms(question, language)) > 3 or not match[1][1:].islower():
+        return False
+    head, name = terms(match[1], language), set(terms(question[match.end() :], language))
+    if not head or not name or (language != "de" and not match[1].islower()):
+        return False
+    for candidate in chosen:
+        if name & set(terms(candidate.sentence.passage.title, language)):
+            return False
+        found = terms(candidate.sentence.text, language)
+        for at, term in enumerate(found):
+            if term == head[0] and name & set(found[max(0, at - 3) : at + 4]):
+                return False
+    return True
 
 
 def _off_subject(
