@@ -115,7 +115,7 @@ def relationships(study: Study, columns: Sequence[Column]) -> Trial | None:
         f"There is a relationship between {first} and {second}.",
         [_related(sheet, row, bool(order)) for row in [0, *clear]],
         headline=f"{first} is related to {second}",
-        otherwise="No measure is clearly related to another, leaving aside those derived from others",
+        otherwise="No measure is clearly related to another, leaving derived ones aside",
         measure=first,
         about=second,
         action=f"Before acting on the link between {first} and {second}, test it or rule out a"

@@ -109,7 +109,7 @@ class Sheet(Result):
             insight=insight,
             p_value=min(self.figure("p-value"), 1) if self.has("p-value") else 1,
             effect=min(self.figure("Effect"), 1),
-            otherwise=self.citing(otherwise, self["p-value"], self["Effect"]),
+            otherwise=_opened(self.say(otherwise)),
         )
 
 

@@ -62,6 +62,13 @@ def test_the_report_has_four_sections_and_cites_every_claim(tmp_path):
     assert export(report, tmp_path / "board.pdf")[0].read_bytes().startswith(b"%PDF")
 
 
+def test_a_bundle_of_the_report_replays_with_no_difference(tmp_path, capsys):
+    frame = with_dominant_segment(noise(rows=400)).rename(columns={"revenue": "revenue 2"})
+    report = research.executive_report([saved(frame, tmp_path / "sales.csv")])
+    [bundle] = export(report, tmp_path / "board.zip")
+    assert main(["replay", str(bundle)]) == 0, capsys.readouterr().out
+
+
 def test_noise_gives_a_description_and_no_actions(tmp_path):
     report = research.executive_report([saved(noise(rows=300), tmp_path / "sales.csv")])
     assert "offers no findings" in advice(report)

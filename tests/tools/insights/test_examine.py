@@ -28,8 +28,10 @@ def test_a_planted_effect_leads_the_findings(findings, kind, words):
     first = findings(PLANTED[kind](noise()))[0]
     assert first.kind == kind
     assert words in text(first)
-    assert first.headline and first.action
-    assert first.computation.figure and not first.computation.builds_on
+    assert first.headline
+    assert first.action
+    assert first.computation.figure
+    assert not first.computation.builds_on
     for claim in first.claims:
         assert claim.support == "computed"
         for place in claim.citations[0].cells:
