@@ -5,7 +5,7 @@ from collections.abc import Sequence
 from dataclasses import dataclass
 
 from agents.analyst.relevance import Relevance
-from agents.analyst.role import Selection
+from agents.analyst.role import Critique, Selection
 from agents.researcher.builtin import query_for
 from agents.researcher.role import Plan
 from agents.writer.role import Answer
@@ -19,7 +19,6 @@ from tools.text.phrases import cue, say
 from tools.text.quality import host_of, publisher, rate
 from tools.text.ranking import Ranker
 from tools.text.rewrites import find_rewrites, repeats
-from tools.web.records import Query
 
 MOST_CANDIDATES = 200
 WEAKEST_FIT = 0.15
@@ -62,8 +61,11 @@ class BuiltInAnalyst:
             leads=[query_for(lead, language) for lead in relevance.leads()] if chosen else [],
         )
 
-    def find_gaps(self, plan: Plan, answer: Answer, most: int) -> list[Query]:
-        return [query_for(part, plan.language) for part in answer.unanswered[:most]]
+    def criticise(
+        self, plan: Plan, answer: Answer, evidence: Sequence[Passage], most: int
+    ) -> Critique:
+        parts = answer.unanswered[:most]
+        return Critique(searches=[query_for(part, plan.language) for part in parts])
 
 
 def _gives_orders(passage: Passage, plan: Plan) -> bool:

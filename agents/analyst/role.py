@@ -1,7 +1,7 @@
 """What an analyst is asked, and what it hands back."""
 
 from collections.abc import Sequence
-from typing import Protocol
+from typing import Literal, Protocol
 
 from pydantic import Field
 
@@ -23,9 +23,24 @@ class Selection(Record):
     """Searches that these passages suggest, if they do not settle the question."""
 
 
+class Opinion(Record):
+    claim: int
+    """Its place among the answer's claims, from 1."""
+    verdict: Literal["supported", "partly", "unsupported"]
+    reason: str | None = None
+    rewrite: str | None = None
+
+
+class Critique(Record):
+    opinions: list[Opinion] = Field(default_factory=list)
+    searches: list[Query] = Field(default_factory=list)
+
+
 class Analyst(Protocol):
     def select(self, plan: Plan, documents: Sequence[Document], words: int) -> Selection:
         """Choose and score about that many words of evidence."""
 
-    def find_gaps(self, plan: Plan, answer: Answer, most: int) -> list[Query]:
-        """Criticise a drafted answer: what should be searched for to complete it?"""
+    def criticise(
+        self, plan: Plan, answer: Answer, evidence: Sequence[Passage], most: int
+    ) -> Critique:
+        """Do the claims follow from their evidence, and which searches would complete them?"""

@@ -12,7 +12,7 @@ from agents.draft import Draft
 from agents.researcher.builtin import MOST_ASPECTS, MOST_SUBJECTS
 from agents.researcher.conversation import awaits_reply, lead_sentence, question_of
 from agents.researcher.role import Clarification, Plan, Researcher
-from agents.writer.verification import ADDRESS
+from agents.writer.verification import ADDRESS, uncited
 from tools.documents.document import Document
 from tools.text.language import LANGUAGES, terms
 from tools.text.phrases import say
@@ -60,12 +60,14 @@ class CrewResearcher:
         if plain.shape == "summary":
             return plain
         may_ask = not awaits_reply(history)
+        today = self.model.context.once("today", str, lambda: str(datetime.now(UTC).date()))
+        turns = [_turn(draft) for draft in history[-TURNS_SHOWN:]]
         task = prompt(
             "plan_research",
             data=as_data,
             question=question,
-            today=self.model.context.once("today", str, lambda: str(datetime.now(UTC).date())),
-            turns=[_turn(draft) for draft in history[-TURNS_SHOWN:]],
+            today=today,
+            turns=turns,
             uploads=[upload.url for upload in uploads],
             searches=max(1, searches - 2),
             may_ask=may_ask,
@@ -77,6 +79,8 @@ class CrewResearcher:
         if reply is None or not _is_sound(reply, plain, bool(history)):
             self.model.context.progress("notice", say(plain.language, "researcher_fell_back"))
             return plain
+        said = [text for turn in turns for text in turn.values()]
+        reply = _cleaned(reply, "\n".join([question, *said, today, str(int(today[:4]) - 1)]), plain)
         asked = reply.question.strip() if history and reply.question.strip() else question
         return _planned(reply, plain, asked, may_ask).model_copy(
             update={"follows_up": terms(asked, plain.language) != terms(question, plain.language)}
@@ -97,6 +101,26 @@ def _is_sound(reply: _Reply, plain: Plan, has_history: bool) -> bool:
     planned = " ".join([reply.question, *(query.text for query in reply.queries)])
     on_topic = set(terms(planned, plain.language)) & set(terms(plain.question, plain.language))
     return bool(reply.clarify or on_topic or (has_history and reply.queries))
+
+
+def _cleaned(reply: _Reply, known: str, plain: Plan) -> _Reply:
+    """These words are shown in the report, so they may bring no number or link of their own."""
+
+    def kept(texts: list[str]) -> list[str]:
+        return [clean for text in texts if (clean := uncited(text, known))]
+
+    doubt = reply.clarify and _Doubt(
+        question=uncited(reply.clarify.question, known), choices=kept(reply.clarify.choices)
+    )
+    return reply.model_copy(
+        update={
+            "question": reply.question and (uncited(reply.question, known) or plain.question),
+            "parts": kept(reply.parts),
+            "subjects": kept(reply.subjects),
+            "aspects": kept(reply.aspects),
+            "clarify": doubt,
+        }
+    )
 
 
 def _planned(reply: _Reply, plain: Plan, question: str, may_ask: bool) -> Plan:

@@ -1,5 +1,6 @@
 """The writer as a CrewAI agent. It words the sentences; code makes the citations."""
 
+import re
 from collections.abc import Iterator, Sequence
 from dataclasses import dataclass
 from typing import TYPE_CHECKING
@@ -7,9 +8,11 @@ from typing import TYPE_CHECKING
 from agents.crew import UnusableReply, ask, prompt
 from agents.draft import Block, Commentary, Comparison, ComparisonRow, Heading, Paragraph
 from agents.researcher.role import Plan
+from agents.writer.arithmetic import Execute
+from agents.writer.judgement import Judge, cell_subject
 from agents.writer.replies import BroadReply, Reply, Rewrites, TableReply, Written
 from agents.writer.role import Answer, Writer, by_document, joined
-from agents.writer.verification import Fault, known_text, uncited, verify
+from agents.writer.verification import Fault, Verifier, known_text, uncited, uncited_prose
 from tools.evidence import Claim, Passage
 from tools.text.passages import is_upload
 from tools.text.phrases import say
@@ -19,6 +22,7 @@ from tools.text.quotes import as_data
 if TYPE_CHECKING:
     from agents.model.client import Model
 
+YEAR = re.compile(r"(?<![\d.,])(?:19|20)\d\d(?![.,]?\d)")
 REPLIES: dict[str, type[Reply]] = {
     "factual": Reply,
     "overview": BroadReply,
@@ -31,6 +35,8 @@ REPLIES: dict[str, type[Reply]] = {
 class CrewWriter:
     model: "Model"
     fallback: Writer
+    judge: Judge
+    execute: Execute | None = None
 
     def write(self, plan: Plan, evidence: Sequence[Passage]) -> Answer:
         if plan.shape == "summary":  # one task each, so that no document is passed over
@@ -38,27 +44,36 @@ class CrewWriter:
         return self._write(plan, evidence)
 
     def _write(self, plan: Plan, evidence: Sequence[Passage]) -> Answer:
-        task = prompt("write_answer", data=as_data, plan=plan, evidence=numbered(evidence))
+        task = prompt(
+            "write_answer",
+            data=as_data,
+            plan=plan,
+            evidence=numbered(evidence),
+            calculates=bool(self.execute),
+        )
         try:
             reply = ask(self.model, "writer", task, REPLIES[plan.shape])
         except UnusableReply:
-            return self._quote_instead(plan, evidence)
-        known = f"{plan.question}\n{known_text(evidence)}"
-        unanswered = [text for part in reply.unanswered if (text := uncited(part, known))]
+            return quoted_instead(self.fallback, plan, evidence)
         written = reply.written()
+        asked = "\n".join([plan.question, *plan.needs, *YEAR.findall(known_text(evidence))])
+        unanswered = [text for part in reply.unanswered if (text := uncited(part, asked))]
         if not written and reply.unanswered and plan.shape != "summary":
             return Answer(unanswered=unanswered, written_by="crew")
-        claims = verify(
-            written, evidence, plan.language, lambda faults: self._rewrite(plan, evidence, faults)
+        verifier = Verifier(evidence, plan.language, self.judge, self.execute)
+        claims = verifier.verify(
+            written, lambda faults: self._rewrite(plan, evidence, faults), _subjects(reply, plan)
         )
         if not any(claims):
-            return self._quote_instead(plan, evidence)
-        dropped = claims.count(None)
-        blocks = _blocks(reply, iter(claims), plan, known)
+            return quoted_instead(self.fallback, plan, evidence)
+        # What cites nothing may repeat a figure of the answer, and bring none of its own.
+        backed = [claim.text for claim in claims if claim and claim.support != "unsupported"]
         return Answer(
-            blocks=blocks,
+            blocks=_blocks(reply, iter(claims), plan, "\n".join([asked, *backed])),
+            computations=verifier.computations,
+            dropped=claims.count(None),
+            notices=dropped_notice(claims.count(None), plan.language),
             unanswered=unanswered,
-            notices=[say(plan.language, "dropped", count=dropped)] if dropped else [],
             written_by="crew",
         )
 
@@ -76,10 +91,15 @@ class CrewWriter:
             return {}
         return {sentence.number - 1: sentence for sentence in reply.sentences}
 
-    def _quote_instead(self, plan: Plan, evidence: Sequence[Passage]) -> Answer:
-        answer = self.fallback.write(plan, evidence)
-        notices = [*answer.notices, say(plan.language, "writer_fell_back")]
-        return answer.model_copy(update={"notices": notices})
+
+def dropped_notice(count: int, language: str) -> list[str]:
+    return [say(language, "dropped", count=count)] if count else []
+
+
+def quoted_instead(built_in: Writer, plan: Plan, evidence: Sequence[Passage]) -> Answer:
+    answer = built_in.write(plan, evidence)
+    notices = [*answer.notices, say(plan.language, "writer_fell_back")]
+    return answer.model_copy(update={"notices": notices})
 
 
 def numbered(evidence: Sequence[Passage]) -> list[dict[str, object]]:
@@ -93,6 +113,18 @@ def numbered(evidence: Sequence[Passage]) -> list[dict[str, object]]:
 def _described(passage: Passage) -> str:
     origin = "the user's document" if is_upload(passage) else host_of(passage.url)
     return ", ".join(str(fact) for fact in (passage.title[:100], origin, passage.published) if fact)
+
+
+def _subjects(reply: Reply, plan: Plan) -> list[str]:
+    """What each of `reply.written()` is about, if it is a cell of a table."""
+    if not isinstance(reply, TableReply):
+        return []
+    return [""] * len(reply.sentences) + [
+        cell_subject(plan.subjects[n], row.label) if len(row.cells) == len(plan.subjects) else ""
+        for row in reply.rows
+        for n, cell in enumerate(row.cells)
+        if cell
+    ]
 
 
 def _blocks(reply: Reply, claims: Iterator[Claim | None], plan: Plan, known: str) -> list[Block]:
@@ -121,8 +153,6 @@ def _blocks(reply: Reply, claims: Iterator[Claim | None], plan: Plan, known: str
         uneven = [row for row in rows if len(row.cells) != len(plan.subjects)]
         if loose := [cell for row in uneven for cell in row.cells if cell]:
             blocks.append(Paragraph(claims=loose))
-    if isinstance(reply, BroadReply | TableReply) and (
-        comment := uncited(reply.commentary or "", known)
-    ):
+    if comment := uncited_prose(reply.commentary or "", known, plan.language):
         blocks.append(Commentary(text=comment))
     return blocks

@@ -1,6 +1,8 @@
 """The shapes in which a model writes. It names evidence by number, and never by address."""
 
-from pydantic import BaseModel, Field
+from typing import Literal
+
+from pydantic import BaseModel, ConfigDict, Field
 
 
 class Source(BaseModel):
@@ -8,14 +10,23 @@ class Source(BaseModel):
     quote: str
 
 
+class Calculation(BaseModel):
+    model_config = ConfigDict(coerce_numbers_to_str=True)
+
+    operation: Literal["difference", "ratio", "sum"]
+    numbers: list[str]
+
+
 class Written(BaseModel):
     text: str
     sources: list[Source] = Field(default_factory=list)
+    calculate: Calculation | None = None
 
 
 class Reply(BaseModel):
     sentences: list[Written] = Field(default_factory=list)
     unanswered: list[str] = Field(default_factory=list)
+    commentary: str | None = None
 
     def written(self) -> list[Written]:
         return list(self.sentences)
@@ -28,7 +39,6 @@ class Section(BaseModel):
 
 class BroadReply(Reply):
     sections: list[Section] = Field(default_factory=list)
-    commentary: str | None = None
 
     def written(self) -> list[Written]:
         return self.sentences + [item for section in self.sections for item in section.sentences]
@@ -41,7 +51,6 @@ class Row(BaseModel):
 
 class TableReply(Reply):
     rows: list[Row] = Field(default_factory=list)
-    commentary: str | None = None
 
     def written(self) -> list[Written]:
         return self.sentences + [cell for row in self.rows for cell in row.cells if cell]

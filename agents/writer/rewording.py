@@ -6,8 +6,9 @@ from string import ascii_uppercase
 
 from agents.coder.cell_references import RefusedSentence, fill
 from agents.investigation import Brief
+from agents.writer.judgement import Judge
 from agents.writer.replies import Source, Written
-from agents.writer.verification import uncited, verify
+from agents.writer.verification import Verifier, uncited
 from tools.context import RunContext
 from tools.evidence import Citation, Claim, Computation, Evidence, Passage
 from tools.figures import cell_text
@@ -43,8 +44,14 @@ class Rewording:
     ) -> Claim | None:
         sources = [Source(evidence=n, quote=it.quote) for n, it in enumerate(citations, 1)]
         written = Written(text=text, sources=sources)
-        [claim] = verify([written], passages, self._brief.language, lambda faults: {})
-        return claim if claim and claim.support not in ("partly", "unsupported") else None
+        judge = Judge(self._ranker, self._context)
+        [claim] = Verifier(passages, self._brief.language, judge).verify([written])
+        if claim is None or claim.support != "unchecked":
+            return claim if claim and claim.support in ("quoted", "supported") else None
+        # The findings are a safe alternative, so a rewording that cannot be judged is not kept.
+        texts = list(dict.fromkeys(passage.text for passage in passages))
+        verdict = check_claim(text, texts, self._ranker, self._context, passages[0].title)
+        return claim.model_copy(update={"support": verdict.support}) if verdict.holds else None
 
     def _fits_cells(self, text: str, results: list[Computation], citations: list[Citation]) -> bool:
         """Whether it would pass as a takeaway, with each figure as a reference to its cell."""

@@ -7,7 +7,7 @@ from pydantic import Field
 
 from agents.draft import Block, Heading, claims_in
 from agents.researcher.role import Plan
-from tools.evidence import Claim, Passage
+from tools.evidence import Claim, Computation, Passage
 from tools.records import Record
 
 
@@ -15,6 +15,10 @@ class Answer(Record):
     """With no claims, it says that the evidence does not answer the question."""
 
     blocks: list[Block] = Field(default_factory=list)
+    computations: list[Computation] = Field(default_factory=list)
+    """Arithmetic on quoted numbers. It is evidence, beside the passages."""
+    dropped: int = 0
+    """Sentences that failed their check."""
     unanswered: list[str] = Field(default_factory=list)
     notices: list[str] = Field(default_factory=list)
     written_by: Literal["built-in", "crew"] = "built-in"
@@ -43,6 +47,8 @@ def joined(answers: Sequence[tuple[str, Answer]]) -> Answer:
         blocks += [Heading(text=title), *answer.blocks]
     return Answer(
         blocks=blocks,
+        computations=[item for _, answer in answers for item in answer.computations],
+        dropped=sum(answer.dropped for _, answer in answers),
         unanswered=[part for _, answer in answers for part in answer.unanswered],
         notices=list(dict.fromkeys(notice for _, answer in answers for notice in answer.notices)),
         written_by="crew" if any(a.written_by == "crew" for _, a in answers) else "built-in",

@@ -13,6 +13,7 @@ from agents.researcher.exploration import Exploration, explore
 from agents.researcher.role import Plan
 from agents.researcher.scope import Scope, scope_of
 from research.request import Depth
+from research.workflow.privacy import screened, without_private_words
 from research.workflow.roles import analyst_for, researcher_for
 from research.workflow.run import Run
 from tools.documents.document import Document
@@ -111,7 +112,8 @@ class Gathering:
         if plan.shape == "summary" or (self.selection.settled and self._run.request.web != "on"):
             return
         self.search(plan, plan.queries[: max(2, self.budget.searches - 1)])
-        if self._results and all(result.outcome == "empty" for result in self._results):
+        # With no results at all, every query was withheld as private.
+        if plan.queries and all(result.outcome == "empty" for result in self._results):
             plainer = " ".join(keywords(plan.question, plan.language))
             self.search(plan, [Query(text=plainer, language=plan.language)])
         if self._run.model and self._run.request.depth == "deep":
@@ -122,7 +124,8 @@ class Gathering:
     def search(self, plan: Plan, queries: Sequence[Query]) -> bool:
         """One round, within the budget. Returns whether it brought new evidence."""
         asked = {_identity(result.query) for result in self._results}
-        fresh = {_identity(query): query for query in map(self._filtered, queries)}
+        safe = screened(self._run, queries) if self.searches_left > 0 else []
+        fresh = {_identity(query): query for query in map(self._filtered, safe)}
         new = [query for key, query in fresh.items() if key not in asked][: self.searches_left]
         if not new:
             return False
@@ -147,11 +150,10 @@ class Gathering:
         return query.model_copy(update=filters)
 
     def without_private_words(self, queries: list[Query], plan: Plan) -> list[Query]:
-        """Drops queries with a word that a model can only have taken from an upload."""
-        seen = " ".join(f"{p.title} {p.text}" for p in self.passages if is_upload(p))
-        typed = " ".join([plan.question, *plan.needs])
-        private = set(terms(seen, plan.language)) - set(terms(typed, plan.language))
-        return [query for query in queries if private.isdisjoint(terms(query.text, plan.language))]
+        """For queries written in sight of the passages, of which some may be the person's own."""
+        saw_files = self._run.model is not None and any(map(is_upload, self.passages))
+        public = [plan.question, *plan.needs, *(result.query.text for result in self._results)]
+        return screened(self._run, queries, saw_files=True, public=public) if saw_files else queries
 
     def _add(self, reading: Reading, searched: bool) -> list[Document]:
         known = {document.url for document in self.documents}
@@ -221,13 +223,18 @@ class Gathering:
         def excerpt(document: Document) -> list[str]:
             return [p.text for p in analyst_for(run).select(plan, [document], 300).passages]
 
+        def search(query: Query) -> SearchResult:
+            if safe := without_private_words(run, query):
+                return run.web.search(self._filtered(safe), run.context)
+            return SearchResult(query=query, outcome="empty")
+
         def work() -> Exploration:
             return explore(
                 model,
                 self.as_searched(plan),
                 self.passages,
                 searches,
-                search=lambda query: run.web.search(self._filtered(query), run.context),
+                search=search,
                 read=lambda hit: run.web.read([hit], run.context, self.budget.seconds / 2),
                 excerpt=excerpt,
             )

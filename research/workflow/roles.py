@@ -6,8 +6,10 @@ from agents.analyst.role import Analyst
 from agents.researcher.builtin import BuiltInResearcher
 from agents.researcher.crew import CrewResearcher
 from agents.researcher.role import Researcher
+from agents.writer.arithmetic import Execute
 from agents.writer.builtin import BuiltInWriter
 from agents.writer.crew import CrewWriter
+from agents.writer.judgement import Judge
 from agents.writer.role import Writer
 from research.workflow.run import Run
 
@@ -22,6 +24,7 @@ def analyst_for(run: Run) -> Analyst:
     return CrewAnalyst(run.model, built_in) if run.model else built_in
 
 
-def writer_for(run: Run) -> Writer:
+def writer_for(run: Run, execute: Execute | None = None) -> Writer:
     built_in = BuiltInWriter(run.ranker, run.context)
-    return CrewWriter(run.model, built_in) if run.model else built_in
+    judge = Judge(run.ranker, run.context)
+    return CrewWriter(run.model, built_in, judge, execute) if run.model else built_in

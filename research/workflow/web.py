@@ -7,16 +7,15 @@ from agents.researcher.conversation import awaits_reply
 from agents.researcher.role import Clarification, Plan
 from agents.researcher.scope import scope_of
 from agents.writer.role import Answer
+from research.workflow.checked import checked_answer
 from research.workflow.gathering import Gathering
 from research.workflow.memory import Memory, carried_over, last_memory, pages_of, slow_pages_of
-from research.workflow.roles import analyst_for, researcher_for, writer_for
+from research.workflow.roles import researcher_for
 from research.workflow.run import Run
 from research.workflow.search_review import reviewed_searches
 from tools.documents.document import Document
-from tools.evidence import Passage
 from tools.text.language import keywords, words
 from tools.text.phrases import cue, say
-from tools.web.records import Query
 
 PATIENT_SECONDS = 45
 
@@ -53,13 +52,17 @@ def answer_from_text(run: Run, question: str) -> Draft:
         return _asking(question, plan, gathering, which)
 
     # Write, criticise, and write again if a search for the gaps brings something new.
-    answer = _write(run, plan, gathering.passages)
-    if gathering.searches_left and gathering.passages and plan.shape != "summary":
-        gaps = _criticise(run, gathering.as_searched(plan), answer, gathering.searches_left)
-        if gathering.search(plan, gathering.without_private_words(gaps, plan)):
-            second = _write(run, plan, gathering.passages)
-            answer = second if second.claims else answer
-    return _draft(question, plan, gathering, answer)
+    searches = 0 if plan.shape == "summary" else gathering.searches_left
+    first = checked_answer(run, gathering.as_searched(plan), gathering.passages, searches)
+    answer, evidence = first.answer, gathering.passages
+    if gathering.search(plan, gathering.without_private_words(first.searches, plan)):
+        second = checked_answer(run, plan, gathering.passages).answer
+        if second.claims:
+            answer, evidence = second, []
+    draft = _draft(question, plan, gathering, answer)
+    # The second round may have ranked out a passage that the first answer cites.
+    everything = {item.key: item for item in (*evidence, *draft.evidence)}
+    return draft.model_copy(update={"evidence": list(everything.values())})
 
 
 def _has_meaning(question: str, language: str, run: Run) -> bool:
@@ -79,29 +82,18 @@ def _with_skipped_pages(run: Run, question: str, last: Memory) -> Draft:
     if plan.shape == "summary":
         plan = plan.model_copy(update={"subjects": [d.url for d in gathering.documents]})
     gathering.select(plan)
-    return _draft(question, plan, gathering, _write(run, plan, gathering.passages))
+    return _draft(question, plan, gathering, checked_answer(run, plan, gathering.passages).answer)
 
 
 def _plan(run: Run, question: str, at_hand: list[Document], searches: int) -> Plan:
     def work() -> Plan:
+        run.context.progress("step", "Planning the research")
         plan = researcher_for(run).plan(question, run.history, at_hand, searches)
         if plan.queries and run.may_search:
             run.context.progress("plan", "; ".join(query.text for query in plan.queries))
         return plan
 
     return run.step("plan", Plan, work)
-
-
-def _write(run: Run, plan: Plan, evidence: list[Passage]) -> Answer:
-    def work() -> Answer:
-        run.context.progress("step", say(plan.language, "writing"))
-        return writer_for(run).write(plan, evidence)
-
-    return run.step("write", Answer, work) if evidence else Answer()
-
-
-def _criticise(run: Run, plan: Plan, answer: Answer, most: int) -> list[Query]:
-    return run.step("critique", list[Query], lambda: analyst_for(run).find_gaps(plan, answer, most))
 
 
 def _failed(question: str, message: str, language: str) -> Draft:
@@ -135,7 +127,7 @@ def _draft(question: str, plan: Plan, gathering: Gathering, answer: Answer) -> D
         message=message,
         reading=plan.question if plan.follows_up else "",
         blocks=answer.blocks if answer.claims else [],
-        evidence=list(findings.passages),
+        evidence=[*findings.passages, *answer.computations],
         unanswered=answer.unanswered if answer.claims else [],
         notices=findings.notices + answer.notices,
         skipped=findings.skipped,

@@ -1,18 +1,16 @@
 import pytest
-from hypothesis import given
-from hypothesis import strategies as st
 
 from agents.draft import Commentary, Comparison, Heading
 from agents.researcher.role import Plan
 from agents.writer.builtin import BuiltInWriter
 from agents.writer.crew import CrewWriter
-from agents.writer.replies import Written
-from agents.writer.verification import verify
+from agents.writer.judgement import Judge
 from tests.support.scripted_model import model_for, scripted_model
 from tests.support.texts import PAGES, passages_of, ranker, text_of
 from tools.context import RunContext
 
 EVIDENCE = passages_of({name: PAGES[name] for name in ("Varnholm", "Keldmouth")})
+JUDGE = Judge(ranker(), RunContext())
 FACT = Plan(question="What is the population of Varnholm?")
 
 
@@ -28,14 +26,14 @@ def write(serve):
     def write(*script, plan=FACT):
         write.site = scripted_model(serve, *script)
         fallback = BuiltInWriter(ranker(), RunContext())
-        return CrewWriter(model_for(write.site), fallback).write(plan, EVIDENCE)
+        return CrewWriter(model_for(write.site), fallback, JUDGE).write(plan, EVIDENCE)
 
     return write
 
 
-def test_a_paraphrase_is_cited_and_left_unchecked_and_a_whole_sentence_is_quoted(write):
+def test_a_paraphrase_is_cited_and_judged_and_a_whole_sentence_is_quoted(write):
     answer = write({"sentences": [GOOD, said("Varnholm has a population of 412,000. [1]")]})
-    assert [claim.support for claim in answer.claims] == ["unchecked", "quoted"]
+    assert [claim.support for claim in answer.claims] == ["supported", "quoted"]
     [citation] = answer.claims[0].citations
     assert (citation.evidence, citation.quote) == (EVIDENCE[0].key, "has a population of 412,000")
     assert (answer.written_by, len(write.site.prompts)) == ("crew", 1)
@@ -53,15 +51,15 @@ def test_a_true_quote_under_the_wrong_number_is_given_its_passage(write):
         said("It has 58,000 people."),
         said("It is the capital.", quote="Varnholm is the capital"),
         said("See https://made-up.example/varnholm for more."),
+        said("Varnholm does not have a population of 412,000."),
+        said("Keldmouth has a population of 412,000."),
         {"text": "It is lovely."},
     ],
 )
 def test_a_sentence_that_fails_twice_is_dropped_and_counted(write, bad):
     answer = write({"sentences": [GOOD, bad]}, {"sentences": [bad | {"number": 2}]})
     assert text_of(answer) == GOOD["text"]
-    assert answer.notices == [
-        "Sentences dropped because the cited sources did not bear them out: 1."
-    ]
+    assert answer.dropped == 1
     assert len(write.site.prompts) == 2
 
 
@@ -103,24 +101,3 @@ def test_headings_and_commentary_cannot_bring_in_a_link_or_a_number(write):
     reply = {"sections": sections, "commentary": "It will reach 900,000 soon."}
     blocks = write(reply, plan=Plan(question="Varnholm", shape="overview")).blocks
     assert [block.text for block in blocks if isinstance(block, Heading | Commentary)] == ["People"]
-
-
-PIECES = st.lists(
-    st.sampled_from(
-        ["has a", "population of", "412,000", "58,000", "7", "...", "http://x.example"]
-    ),
-    max_size=4,
-).map(" ".join)
-
-
-@given(st.lists(st.builds(said, PIECES, PIECES, st.integers(-2, 9))))
-def test_whatever_a_model_says_each_claim_has_a_true_quote_and_no_link_or_new_number(replies):
-    written = [Written.model_validate(reply) for reply in replies]
-    by_key = {passage.key: passage.text for passage in EVIDENCE}
-    for claim in filter(None, verify(written, EVIDENCE, "en", lambda faults: {})):
-        [citation] = claim.citations
-        assert citation.quote
-        assert citation.quote in by_key[citation.evidence]
-        assert all(
-            word in by_key[citation.evidence] for word in claim.text.split() if word != "..."
-        )

@@ -16,6 +16,7 @@ def sentence(text, quote):
 
 
 SPAN = sentence("Its main span is 840 metres.", "is 840 metres long")
+AGREED = {"verdicts": [], "searches": []}
 PEOPLE = sentence("Keldmouth has 58,000 people.", "population of 58,000")
 
 
@@ -26,12 +27,12 @@ def crew(serve, home):
     )
 
 
-def test_a_fact_takes_two_calls_and_the_model_never_sees_an_address(crew):
-    chat = crew(PLAN, {"sentences": [SPAN]})
+def test_a_fact_takes_three_calls_and_the_model_never_sees_an_address(crew):
+    chat = crew(PLAN, {"sentences": [SPAN]}, AGREED)
     draft = chat.ask(QUESTION)
     assert (draft.status, draft.written_by, text_of(draft)) == ("answered", "crew", SPAN["text"])
     assert chat.said("search") == ["Orrin Bridge main span"]
-    assert len(chat.model_site.prompts) == 2
+    assert len(chat.model_site.prompts) == 3
     assert "http://" not in "".join(chat.model_site.prompts)
 
 
@@ -52,11 +53,15 @@ def test_with_no_evidence_the_model_is_not_asked_to_write(crew):
 def test_what_the_writer_lacks_is_searched_for_and_written_in(crew):
     first = {"sentences": [SPAN], "unanswered": ["Keldmouth population"]}
     chat = crew(
-        PLAN | {"parts": [QUESTION, "Keldmouth size?"]}, first, {"sentences": [SPAN, PEOPLE]}
+        PLAN | {"parts": [QUESTION, "Keldmouth size?"]},
+        first,
+        AGREED,
+        {"sentences": [SPAN, PEOPLE]},
+        AGREED,
     )
     draft = chat.ask(f"{QUESTION} And how large is Keldmouth?")
     assert chat.said("search")[-1] == "Keldmouth population"
-    assert (draft.status, len(draft.claims), len(chat.model_site.prompts)) == ("answered", 2, 3)
+    assert (draft.status, len(draft.claims), len(chat.model_site.prompts)) == ("answered", 2, 5)
 
 
 def test_the_analyst_criticises_an_overview_and_the_gap_is_searched(crew):

@@ -1,6 +1,6 @@
 import pytest
 
-from tools.text.quotes import find_quote, missing_numbers
+from tools.text.quotes import find_quote
 
 TEXT = "The firm’s sales did not rise — they fell 4.5% to $1,200.5 million, on 1.3.2024."
 
@@ -16,13 +16,3 @@ def test_an_ellipsis_cannot_hide_a_word():
 @pytest.mark.parametrize("quote", ["sales did rise", "", "sales", "ales did", "fell 45%"])
 def test_a_changed_or_empty_quote_is_not_found(quote):
     assert find_quote(quote, TEXT) is None
-
-
-@pytest.mark.parametrize("number", ["4.5", "4,5", "4.50", "1200.5", "1.200,5", "1 200,5", "2024"])
-def test_a_number_may_be_written_in_another_convention(number):
-    assert missing_numbers(f"It was {number}.", TEXT) == []
-
-
-@pytest.mark.parametrize("number", ["45", "5", "4", "200", "1,200", "12005", "2023"])
-def test_a_part_or_a_neighbour_of_a_number_is_not_that_number(number):
-    assert missing_numbers(f"It was {number}.", TEXT) == [number]
