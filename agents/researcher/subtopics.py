@@ -5,7 +5,9 @@ from collections.abc import Iterator, Sequence
 from itertools import pairwise
 
 from agents.draft import Bullets
+from agents.writer.facts import quoted
 from agents.writer.role import Answer
+from agents.writer.sentences import sentences_of, stands_alone
 from tools.documents.document import Document
 from tools.evidence import Passage
 from tools.text.language import is_stop_word, terms, words
@@ -14,6 +16,7 @@ from tools.text.passages import HEADING, sentences
 from tools.text.phrases import cue
 
 LONGEST_WORDS = 7
+MOST_QUOTES = 10
 ON_TOPIC = 0.6
 """The share of the best passage's relevance that a page needs to have a say."""
 
@@ -22,7 +25,7 @@ def subtopics(
     topic: str, passages: Sequence[Passage], documents: Sequence[Document], language: str
 ) -> list[str]:
     """Headings that several pages have, then other headings and titles, then shared phrases."""
-    urls = dict.fromkeys(passage.url for passage in on_topic(passages))
+    urls = dict.fromkeys(passage.url for passage in _on_topic(passages))
     pages = [document for url in urls for document in documents if document.url == url]
     labels = [label for page in pages for label in dict.fromkeys(_labels(page))]
     phrases = Counter(phrase for page in pages for phrase in _phrases(page, language))
@@ -40,15 +43,15 @@ def subtopics(
     return chosen
 
 
-def on_topic(passages: Sequence[Passage]) -> list[Passage]:
+def _on_topic(passages: Sequence[Passage]) -> list[Passage]:
     best = max((passage.relevance for passage in passages), default=0)
     urls = {passage.url for passage in passages if passage.relevance >= ON_TOPIC * best}
     return [passage for passage in passages if passage.url in urls]
 
 
-def only_on(subtopic: str, answer: Answer, passages: Sequence[Passage], language: str) -> Answer:
-    """The quoted sentences that name the subtopic, or that their page puts under it."""
-    wanted = set(terms(subtopic, language))
+def quotes_on(subtopic: str, passages: Sequence[Passage], language: str) -> Answer:
+    """The sentences that their page puts under the subtopic, then others that name it."""
+    wanted, passages = set(terms(subtopic, language)), _on_topic(passages)
 
     def names_it(text: str) -> bool:
         return 2 * len(wanted & set(terms(text, language))) > len(wanted)
@@ -59,8 +62,11 @@ def only_on(subtopic: str, answer: Answer, passages: Sequence[Passage], language
         for line, following in pairwise(passage.text.splitlines())
         if HEADING.fullmatch(line) and names_it(line)
     )
-    claims = [claim for claim in answer.claims if names_it(claim.text) or claim.text in under]
-    return answer.model_copy(update={"blocks": [Bullets(claims=claims)] if claims else []})
+    prose = sentences_of(passages, language)
+    found = [it for it in prose if it.text in under or names_it(it.text)]
+    found = [it for it in found if stands_alone(it, language)] or found
+    found.sort(key=lambda it: it.text not in under)
+    return Answer(blocks=[Bullets(claims=quoted(found[:MOST_QUOTES]))] if found else [])
 
 
 def _labels(page: Document) -> Iterator[str]:

@@ -66,9 +66,12 @@ def _summary(sections: Sequence[Section], brief: Brief) -> list[Claim]:
     text = [section.claims for section in sections if not section.from_data and section.claims]
     language = brief.language
     asked = set(terms(brief.text, language))
-    leads = sorted(
-        text[0] if text else [], key=lambda it: -len(asked & set(terms(it.text, language)))
-    )
+
+    def distance(claim: Claim) -> tuple[int, bool]:
+        """Of two sentences that name as much of the brief, one with no figure is more general."""
+        return -len(asked & set(terms(claim.text, language))), any(map(str.isdigit, claim.text))
+
+    leads = sorted(text[0] if text else [], key=distance)
     return unsaid(data[:SUMMARY_OF_DATA] + leads[:SUMMARY_OF_TEXT], [], language)
 
 

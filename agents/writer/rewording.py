@@ -46,12 +46,8 @@ class Rewording:
         written = Written(text=text, sources=sources)
         judge = Judge(self._ranker, self._context)
         [claim] = Verifier(passages, self._brief.language, judge).verify([written])
-        if claim is None or claim.support != "unchecked":
-            return claim if claim and claim.support in ("quoted", "supported") else None
-        # The findings are a safe alternative, so a rewording that cannot be judged is not kept.
-        texts = list(dict.fromkeys(passage.text for passage in passages))
-        verdict = check_claim(text, texts, self._ranker, self._context, passages[0].title)
-        return claim.model_copy(update={"support": verdict.support}) if verdict.holds else None
+        # The findings are a safe alternative, so a rewording in any doubt is not kept.
+        return claim if claim and claim.support in ("quoted", "supported") else None
 
     def _fits_cells(self, text: str, results: list[Computation], citations: list[Citation]) -> bool:
         """Whether it would pass as a takeaway, with each figure as a reference to its cell."""

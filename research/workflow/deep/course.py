@@ -36,10 +36,7 @@ WAVE = 6
 MOST_STEPS = 40
 MOST_SEND_BACKS = 2
 MOST_HYPOTHESES = 12
-REVIEW_THE_PLAN = (
-    "Review the plan. A step reads “kind: question | search | search”."
-    " Skip answers the brief as a single question."
-)
+REVIEW_THE_PLAN = "Review the plan, one step to a line. Skip answers the brief as one question."
 
 
 def investigate(run: Run) -> Draft | None:

@@ -8,7 +8,7 @@ from agents.draft import Draft, Status
 from agents.investigation import DATA_KINDS, VERDICTS, Result, Task, Verdict
 from agents.researcher.builtin import BuiltInResearcher, query_for
 from agents.researcher.role import Plan
-from agents.researcher.subtopics import on_topic, only_on
+from agents.researcher.subtopics import quotes_on
 from agents.writer.role import Answer
 from research.workflow.deep.first_look import Look
 from research.workflow.gathering import Gathering
@@ -78,7 +78,7 @@ def _on_text(task: Task, look: Look, done: Sequence[Result], run: Run, question:
         status=status,
         message="" if answer.claims else findings.failure or findings.nothing,
         blocks=answer.blocks,
-        evidence=list(findings.passages),
+        evidence=[*findings.passages, *answer.computations],
         notices=findings.notices + answer.notices,
         skipped=findings.skipped,
         written_by=answer.written_by,
@@ -87,11 +87,7 @@ def _on_text(task: Task, look: Look, done: Sequence[Result], run: Run, question:
 
 def _write(run: Run, task: Task, plan: Plan, passages: list[Passage]) -> Answer:
     if run.model is None and task.heading and plan.question.endswith(task.heading):
-        passages = on_topic(passages)
-        on_it = plan.model_copy(update={"question": task.heading, "shape": "overview"})
-        return only_on(
-            task.heading, writer_for(run).write(on_it, passages), passages, plan.language
-        )
+        return quotes_on(task.heading, passages, plan.language)
     asked = plan.model_copy(update={"question": _with_guidance(run, plan.question, task)})
     return writer_for(run).write(asked, passages)
 
@@ -112,11 +108,13 @@ def _plan(run: Run, question: str, look: Look) -> Plan:
 def _queries(run: Run, task: Task, plan: Plan, look: Look) -> list[Query]:
     own = task.searches if plan.question == task.question else []
     queries = [query_for(text, plan.language) for text in own] or plan.queries
-    pages = [f"{p.title} {p.text}" for p in look.brief.passages if p.is_online]
-    # Without their digits, of which any figure could be spelt.
-    public = [re.sub(r"\d", " ", text) for text in pages]
+    titles = [passage.title for passage in look.brief.passages if passage.is_online]
+    # Few words and no digits, since a page could hand the model a code to spell figures in.
+    public = [re.sub(r"\d", " ", text) for text in (*titles, *look.subtopics)]
     queries = queries or [query_for(plan.question, plan.language)]
-    return screened(run, queries, saw_files=run.model is not None, public=public)
+    worded = screened(run, queries, saw_files=True, public=public) if run.model else queries
+    # A word may stand both on a page and in the person's files.
+    return screened(run, worded)
 
 
 def _with_guidance(run: Run, question: str, task: Task) -> str:

@@ -79,6 +79,7 @@ def test_a_rewording_stands_only_if_its_evidence_bears_it_out(web, sales, crew):
         [source] = [n for n, text in findings_in(prompt).items() if "27%" in text]
         summary = [{"findings": [1], "text": text} for text in (good, *bad)]
         summary += [{"findings": [source], "text": "Discounting explained 72% of the cases."}]
+        summary += [{"findings": [source], "text": "Discounting never makes margins fall."}]
         summary += [{"findings": [], "text": "Margins will recover."}]
         return use_every_finding(prompt) | {"summary": summary, "title": "Margins fell by 99%"}
 
