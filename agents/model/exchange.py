@@ -16,7 +16,7 @@ from agents.model.errors import UnusableReply
 from tools.context import RunContext
 from tools.records import Record
 
-REPLY_TOKENS = 6000
+REPLY_TOKENS = 8000
 KEPT_ON_OVERFLOW = 0.6
 MOST_SHORTENINGS = 4
 

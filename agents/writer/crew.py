@@ -10,7 +10,7 @@ from agents.draft import Block, Commentary, Comparison, ComparisonRow, Heading, 
 from agents.researcher.role import Plan
 from agents.writer.arithmetic import Execute
 from agents.writer.judgement import Judge, cell_subject
-from agents.writer.replies import BroadReply, Reply, Rewrites, TableReply, Written
+from agents.writer.replies import BroadReply, Reply, Rewrites, Row, TableReply, Written
 from agents.writer.role import Answer, Writer, by_document, joined
 from agents.writer.verification import Fault, Verifier, known_text, uncited, uncited_prose
 from tools.evidence import Claim, Passage
@@ -115,16 +115,20 @@ def _described(passage: Passage) -> str:
     return ", ".join(str(fact) for fact in (passage.title[:100], origin, passage.published) if fact)
 
 
+def _columns(reply: Reply, plan: Plan) -> list[str]:
+    return reply.columns if isinstance(reply, BroadReply) else plan.subjects
+
+
 def _subjects(reply: Reply, plan: Plan) -> list[str]:
     """What each of `reply.written()` is about, if it is a cell of a table."""
-    if not isinstance(reply, TableReply):
-        return []
-    return [""] * len(reply.sentences) + [
-        cell_subject(plan.subjects[n], row.label) if len(row.cells) == len(plan.subjects) else ""
-        for row in reply.rows
+    columns = _columns(reply, plan)
+    subjects = [""] * len(reply.sentences) + [
+        cell_subject(columns[n], row.label) if len(row.cells) == len(columns) else ""
+        for row in (reply.rows if isinstance(reply, TableReply) else [])
         for n, cell in enumerate(row.cells)
         if cell
     ]
+    return subjects + [""] * (len(reply.written()) - len(subjects))
 
 
 def _blocks(reply: Reply, claims: Iterator[Claim | None], plan: Plan, known: str) -> list[Block]:
@@ -134,25 +138,40 @@ def _blocks(reply: Reply, claims: Iterator[Claim | None], plan: Plan, known: str
         kept = [claim for _ in sentences if (claim := next(claims))]
         return [Paragraph(claims=kept)] if kept else []
 
+    def commentary(text: str | None) -> list[Block]:
+        comment = uncited_prose(text or "", known, plan.language)
+        return [Commentary(text=comment)] if comment else []
+
     blocks = paragraph(reply.sentences)
-    if isinstance(reply, BroadReply):
-        for section in reply.sections:
-            body, heading = paragraph(section.sentences), uncited(section.heading, known)
-            blocks += [Heading(text=heading, level=2), *body] if heading and body else body
     if isinstance(reply, TableReply):
-        rows = [
-            ComparisonRow(
-                label=uncited(row.label, known),
-                cells=[next(claims) if cell else None for cell in row.cells],
+        blocks += _table(reply.rows, _columns(reply, plan), claims, known)
+    for section in reply.sections if isinstance(reply, BroadReply) else []:
+        body, heading = paragraph(section.sentences), uncited(section.heading, known)
+        if body:
+            blocks += (
+                [Heading(text=heading, level=1 if plan.shape == "overview" else 2)]
+                if heading
+                else []
             )
-            for row in reply.rows
-        ]
-        # In a row of the wrong length there is no telling whose cell is whose.
-        if whole := [row for row in rows if len(row.cells) == len(plan.subjects)]:
-            blocks.append(Comparison(columns=plan.subjects, rows=whole))
-        uneven = [row for row in rows if len(row.cells) != len(plan.subjects)]
-        if loose := [cell for row in uneven for cell in row.cells if cell]:
-            blocks.append(Paragraph(claims=loose))
-    if comment := uncited_prose(reply.commentary or "", known, plan.language):
-        blocks.append(Commentary(text=comment))
+            blocks += body + commentary(section.upshot)
+    return blocks + commentary(reply.commentary)
+
+
+def _table(
+    written: list[Row], columns: list[str], claims: Iterator[Claim | None], known: str
+) -> list[Block]:
+    rows = [
+        ComparisonRow(
+            label=uncited(row.label, known),
+            cells=[next(claims) if cell else None for cell in row.cells],
+        )
+        for row in written
+    ]
+    blocks: list[Block] = []
+    # In a row of the wrong length there is no telling whose cell is whose.
+    if columns and (whole := [row for row in rows if len(row.cells) == len(columns)]):
+        blocks.append(Comparison(columns=[uncited(name, known) for name in columns], rows=whole))
+    uneven = [row for row in rows if len(row.cells) != len(columns)]
+    if loose := [cell for row in uneven for cell in row.cells if cell]:
+        blocks.append(Paragraph(claims=loose))
     return blocks

@@ -32,18 +32,6 @@ class Reply(BaseModel):
         return list(self.sentences)
 
 
-class Section(BaseModel):
-    heading: str
-    sentences: list[Written]
-
-
-class BroadReply(Reply):
-    sections: list[Section] = Field(default_factory=list)
-
-    def written(self) -> list[Written]:
-        return self.sentences + [item for section in self.sections for item in section.sentences]
-
-
 class Row(BaseModel):
     label: str
     cells: list[Written | None]
@@ -54,6 +42,20 @@ class TableReply(Reply):
 
     def written(self) -> list[Written]:
         return self.sentences + [cell for row in self.rows for cell in row.cells if cell]
+
+
+class Section(BaseModel):
+    heading: str
+    sentences: list[Written]
+    upshot: str | None = None
+
+
+class BroadReply(TableReply):
+    columns: list[str] = Field(default_factory=list)
+    sections: list[Section] = Field(default_factory=list)
+
+    def written(self) -> list[Written]:
+        return super().written() + [item for section in self.sections for item in section.sentences]
 
 
 class Rewrite(Written):

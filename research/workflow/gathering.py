@@ -41,9 +41,9 @@ class Budget:
 
 
 BUDGETS: dict[Depth, Budget] = {
-    "quick": Budget(searches=2, pages=6, seconds=4, factual_words=800, broad_words=1500),
-    "standard": Budget(searches=5, pages=10, seconds=8, factual_words=1200, broad_words=2800),
-    "deep": Budget(searches=12, pages=10, seconds=20, factual_words=1800, broad_words=4500),
+    "quick": Budget(searches=2, pages=6, seconds=4, factual_words=800, broad_words=2000),
+    "standard": Budget(searches=5, pages=10, seconds=8, factual_words=1200, broad_words=5500),
+    "deep": Budget(searches=12, pages=10, seconds=20, factual_words=1800, broad_words=6000),
 }
 LEADS_FOLLOWED = 2
 
