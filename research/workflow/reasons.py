@@ -19,7 +19,9 @@ def reasons(run: Run, question: str) -> Draft:
     kept = {"context": last.context, "state": last.state} if ROLE in last.state else {}
     if question.lower().startswith(DRIVERS.lower()):
         asked = data_question(run, question)
-        return run.step("examine", Draft, lambda: examined(asked)).model_copy(update=kept)
+        return run.step(
+            "examine", Draft, lambda: examined(asked, question, built_in=True)
+        ).model_copy(update=kept)
     plan = State.model_validate(last.state.get(ROLE, {})).plan
     tables = [table for table in run.tables if plan and table.variable == plan.table]
     dated = any(column.role == "date" for table in tables for column in table.columns)
