@@ -3,9 +3,6 @@
 import argparse
 import json
 import re
-import socket
-import subprocess
-import sys
 import tempfile
 import time
 from collections.abc import Iterator, Sequence
@@ -15,6 +12,7 @@ from statistics import mean, median
 from typing import Any
 
 from agents.draft import Draft
+from benchmarks.servers import lab_script, serving
 from research.request import Request
 from research.settings import Settings
 from research.workflow.run import Run
@@ -26,9 +24,6 @@ from tools.events import Event
 def arguments(description: str | None) -> argparse.ArgumentParser:
     parser = argparse.ArgumentParser(description=description)
     parser.add_argument("--data", type=Path, required=True)
-    parser.add_argument(
-        "--server", type=Path, help="practice_web.py; by default in `lab`, beside the data folder"
-    )
     parser.add_argument("--limit", type=int, help="use this many questions, evenly spread")
     return parser
 
@@ -83,21 +78,8 @@ def local_settings(home: Path, search_url: str) -> Settings:
 
 @contextmanager
 def practice_web(options: argparse.Namespace, pages: Sequence[dict[str, Any]]) -> Iterator[Asker]:
-    server = options.server or options.data.resolve().parent / "lab" / "practice_web.py"
     with tempfile.TemporaryDirectory(ignore_cleanup_errors=True) as folder:
         corpus = Path(folder, "pages.jsonl")
         corpus.write_text("".join(json.dumps(page) + "\n" for page in pages), encoding="utf-8")
-        command = [sys.executable, str(server), str(corpus), "--port", str(_free_port())]
-        with subprocess.Popen(command, stdout=subprocess.PIPE, text=True) as process:
-            try:
-                assert process.stdout
-                if not (address := process.stdout.readline().strip()):
-                    sys.exit(f"{server} did not start; give its path with --server.")
-                yield Asker(local_settings(Path(folder), address))
-            finally:
-                process.terminate()
-
-
-def _free_port() -> int:
-    with socket.create_server(("127.0.0.1", 0)) as probe:
-        return int(probe.getsockname()[1])
+        with serving(lab_script(options, "practice_web.py"), corpus) as address:
+            yield Asker(local_settings(Path(folder), address))

@@ -34,7 +34,9 @@ WEBS = {
 
 
 @contextmanager
-def planner_only(options: argparse.Namespace, name: str, questions: Sequence[str]) -> Iterator[str]:
+def planner_only(
+    options: argparse.Namespace, name: str, questions: Sequence[str]
+) -> Iterator[Site]:
     client = openai.OpenAI(
         base_url=options.model_url, api_key=os.environ.get("OPENAI_API_KEY", "none"), timeout=3000
     )
@@ -55,7 +57,7 @@ def planner_only(options: argparse.Namespace, name: str, questions: Sequence[str
 
     site = Site({CHAT: answer})
     try:
-        yield f"{site.url}/v1"
+        yield site
     finally:
         site.close()
 
@@ -68,8 +70,9 @@ def _streamed(text: str) -> Reply:
 
 
 def product(
-    options: argparse.Namespace, name: str, web: str, model_url: str
+    options: argparse.Namespace, name: str, web: str, model: Site
 ) -> AbstractContextManager[products.Product]:
+    model_url = f"{model.url}/v1"
     if name == "peer":
         return products.gpt_researcher(options.peer_python, web, model_url, options.model)
     return products.citecrew(web, model_url, options.model, cold=True)
@@ -82,14 +85,14 @@ def write_plans(options: argparse.Namespace, name: str, web: str, questions: lis
     ]
     if not missing:
         return
-    with planner_only(options, name, questions) as url:
-        products.answer_all(partial(product, options, name, web, url), missing, name == "peer")
+    with planner_only(options, name, questions) as model:
+        products.answer_all(partial(product, options, name, web, model), missing, name == "peer")
 
 
 def measure(options: argparse.Namespace, name: str, web: str, cases: list[dict[str, Any]]) -> str:
     questions = [case["question"] for case in cases]
     write_plans(options, name, web, questions)
-    with planner_only(options, name, questions) as url, product(options, name, web, url) as ask:
+    with planner_only(options, name, questions) as model, product(options, name, web, model) as ask:
         ask("What is a lighthouse?")  # Loads the libraries, which a running server has done.
         outcomes = [ask(question) for question in questions]
     found = [
