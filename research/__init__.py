@@ -5,8 +5,8 @@ from typing import TYPE_CHECKING, Any
 
 if TYPE_CHECKING:
     from research.api import RunHandle, ask, executive_report, resume, runs, start
-    from research.checking import check, check_claim
     from research.bundle.replay import replay
+    from research.checking import check, check_claim
     from research.exports.formats import export
     from research.profiles import profile
     from research.report import Report

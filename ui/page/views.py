@@ -4,6 +4,7 @@ from collections.abc import Sequence
 from datetime import datetime
 from typing import get_args
 
+from research import services
 from research.examples import EXAMPLES
 from research.exports.html import environment, render_answer
 from research.models import chosen_model
@@ -38,6 +39,7 @@ def render_account(workspace: Workspace) -> str:
         settings=settings,
         providers=provider_names(settings),
         key_hours=KEPT_HOURS,
+        sandbox=services.sandbox(settings),
     )
 
 
