@@ -7,7 +7,7 @@ from pathlib import Path
 
 
 def commands(options: argparse.Namespace) -> list[list[object]]:
-    """Each module with its arguments. Those that lack a peer, a model or a database are left out."""
+    """Each module with its arguments, less those that lack a peer, a model or a database."""
     data: list[object] = ["--data", options.data]
     plain = (
         "articles hotpot xquad failures messy pollock dabench wtq claims planted check_speed "
