@@ -13,6 +13,10 @@ if TYPE_CHECKING:
 
 __all__ = ["UnusableReply", "ask", "prompt"]
 
+# No more than a role needs, because a small model that rambles uses all that it is given.
+REPLY_TOKENS = {"researcher": 1500, "analyst": 4000, "coder": 4000, "writer": 8000}
+THINKING_TOKENS = 24_000
+
 PROMPTS = jinja2.Environment(
     loader=jinja2.PackageLoader("agents", "prompts"),
     undefined=jinja2.StrictUndefined,
@@ -34,14 +38,17 @@ def ask(
 ) -> Answer:
     """Raises `UnusableReply` if neither the reply nor one repair of it has the shape asked for."""
     from agents.model.crew_agent import run_agent
-    from agents.model.exchange import REPLY_TOKENS, Prompt
+    from agents.model.exchange import Prompt
 
     expected = f"one JSON object and nothing else: {shape_of(answer)}"
-    template = Prompt(messages=[], answer_schema=answer.model_json_schema())
+    room = REPLY_TOKENS[role]
+    template = Prompt(messages=[], answer_schema=answer.model_json_schema(), reply_tokens=room)
     reply = run_agent(model, role, task, expected, template, tools)
     if reply.cut_off:
         fault = "it was cut off at the length limit, so be briefer"
-        template = template.model_copy(update={"reply_tokens": 2 * REPLY_TOKENS})
+        # A reasoning model may have spent all its room before it wrote a word.
+        room = 2 * room if reply.text else THINKING_TOKENS
+        template = template.model_copy(update={"reply_tokens": room})
     else:
         try:
             return parse(reply.text, answer)

@@ -16,7 +16,6 @@ from agents.model.errors import UnusableReply
 from tools.context import RunContext
 from tools.records import Record
 
-REPLY_TOKENS = 8000
 KEPT_ON_OVERFLOW = 0.6
 MOST_SHORTENINGS = 4
 
@@ -39,7 +38,7 @@ class Prompt(Record):
     messages: list[dict[str, Any]]
     tools: list[dict[str, Any]] = Field(default_factory=list)
     answer_schema: dict[str, Any] | None = None
-    reply_tokens: int = REPLY_TOKENS
+    reply_tokens: int = 1000
 
     @property
     def tokens(self) -> int:

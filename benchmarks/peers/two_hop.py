@@ -43,7 +43,7 @@ def planner_only(
 
     def answer(call: Call) -> Reply:
         request, prompt, text = call.json(), prompt_text(call), FIXED_REPLY
-        question = next((q for q in questions if q.strip() in prompt), None)
+        question = next((q for q in questions if holds(prompt, q)), None)
         if question and PLANNING[name] in prompt:
             kept = Path(options.keep, f"{name}-plan-{fingerprint(question)}.txt")
             if not kept.exists():
