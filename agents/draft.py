@@ -36,6 +36,8 @@ class Comparison(Record):
     kind: Literal["comparison"] = "comparison"
     columns: list[str]
     rows: list[ComparisonRow]
+    corner: str = ""
+    """The header of the column of labels."""
 
 
 class ResultTable(Record):

@@ -54,6 +54,8 @@ class Brief(Record):
     tables: str = ""
     """Their profile, as a model may see it."""
     passages: list[Passage] = Field(default_factory=list)
+    searches: list[str] = Field(default_factory=list)
+    """Planned before any file was read, so their words may be searched for afterwards."""
     share_values: bool = True
 
 

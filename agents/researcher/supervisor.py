@@ -53,6 +53,10 @@ class _Planned(BaseModel):
     steps: list[_Step]
 
 
+class _Searches(BaseModel):
+    searches: list[str]
+
+
 class _Revised(BaseModel):
     add: list[_Step] = Field(default_factory=list)
     drop: list[int] = Field(default_factory=list)
@@ -109,6 +113,15 @@ class CrewSupervisor:
             add=_tasks(reply.add, brief)[:MOST_ADDED],
             drop=[task for number, task in enumerate(left.tasks, 1) if number in reply.drop],
         )
+
+
+def blind_searches(model: "Model", brief: str) -> list[str]:
+    """Searches from the brief alone: their author has seen neither a file nor a page."""
+    try:
+        reply = ask(model, "researcher", prompt("suggest_searches", brief=brief), _Searches)
+    except UnusableReply:
+        return []
+    return [clipped(text, 100) for text in reply.searches[:MOST_PLANNED] if _is_plain(text)]
 
 
 def _in_short(course: Course) -> Course:

@@ -11,9 +11,10 @@ from agents.draft import (
     ComparisonRow,
     Heading,
     Paragraph,
+    ResultTable,
 )
 from agents.investigation import DATA_KINDS, Brief, Result, Verdict
-from tools.evidence import Claim
+from tools.evidence import Claim, Computation
 from tools.records import Record
 from tools.text.phrases import cue, say
 from tools.text.rewrites import repeats
@@ -43,6 +44,8 @@ class Manuscript(Record):
     closing: list[Block] = Field(default_factory=list)
     open: list[str] = Field(default_factory=list)
     by_model: bool = False
+    dropped: int = 0
+    """Sentences that the last review struck out."""
 
     def blocks(self, brief: Brief) -> list[Block]:
         language = brief.language
@@ -60,7 +63,11 @@ class Manuscript(Record):
                 )
                 for verdict in self.verdicts
             ]
-            table = Comparison(columns=[say(language, "evidence_heading")], rows=rows)
+            table = Comparison(
+                corner=say(language, "verdict_heading"),
+                columns=[say(language, "evidence_heading")],
+                rows=rows,
+            )
             blocks += [Heading(text=say(language, "hypotheses_heading")), table]
         return blocks + self.closing
 
@@ -78,15 +85,24 @@ def sections_of(result: Result) -> list[Section]:
     heading = task.heading or draft.title or capitalised(task.question)
     chart = task.kind == "chart"
     sections = [Section(heading=heading, from_data=from_data, is_asked_chart=chart, listed=listed)]
+    # The sentences already give the figures of such a result, and its table is wide.
+    one_row = {it.key for it in draft.evidence if isinstance(it, Computation) and it.row_count == 1}
     for block in draft.blocks if result.counts else []:
         if isinstance(block, Paragraph | Bullets):
             sections[-1].claims.extend(block.claims)
         elif isinstance(block, Heading):
             if task.kind == "examine":
                 sections.append(Section(heading=block.text, from_data=True))
-        elif from_data or isinstance(block, Comparison):
+        elif isinstance(block, ResultTable) and block.evidence in one_row:
+            continue
+        elif from_data or (isinstance(block, Comparison) and _is_mostly_filled(block)):
             sections[-1].exhibits.append(block)
     return [section for section in sections if section.claims or section.exhibits]
+
+
+def _is_mostly_filled(table: Comparison) -> bool:
+    cells = [cell for row in table.rows for cell in row.cells]
+    return 2 * cells.count(None) <= len(cells)
 
 
 def unsaid(claims: Sequence[Claim], said: Sequence[Claim], language: str) -> list[Claim]:

@@ -135,7 +135,7 @@ class _Renderer:
             [escape(row.label), *(self.claim(cell) if cell else missing for cell in row.cells)]
             for row in block.rows
         ]
-        return _table(["", *map(escape, block.columns)], rows)
+        return _table(list(map(escape, [block.corner, *block.columns])), rows)
 
     def result(self, key: str) -> str:
         if (result := self.index.computation(key)) is None:

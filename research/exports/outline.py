@@ -168,7 +168,7 @@ class _Answer:
             [[Span(row.label, bold=True)], *(self.claim(c) if c else missing for c in row.cells)]
             for row in block.rows
         ]
-        header = ["", *block.columns]
+        header = [block.corner, *block.columns]
         rows = [(row + [missing] * len(header))[: len(header)] for row in rows]
         yield from grids(header, rows, [False] * len(header))
 

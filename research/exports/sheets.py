@@ -78,7 +78,7 @@ def _comparison(report: Report, block: Comparison) -> Sheet:
         return " ".join(dict.fromkeys(i.url if isinstance(i, Passage) else i.title for i in items))
 
     rows = [[row.label, *map(text, row.cells), sources(row.cells)] for row in block.rows]
-    return Sheet(title_of(report), ["", *block.columns, labels_for(report).sources], rows)
+    return Sheet(title_of(report), [block.corner, *block.columns, labels_for(report).sources], rows)
 
 
 def _csv(sheet: Sheet) -> bytes:

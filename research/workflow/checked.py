@@ -51,15 +51,8 @@ def _reviewed(run: Run, plan: Plan, answer: Answer, evidence: list[Passage], mos
     critique = analyst_for(run).criticise(plan, answer, evidence, most)
     if answer.written_by == "crew" and answer.claims:
         verifier = Verifier(evidence, plan.language, Judge(run.ranker, run.context))
-        # Of two opinions on one claim, the worse counts.
-        ranked = sorted(critique.opinions, key=lambda it: -WORST_FIRST.index(it.verdict))
-        opinions = {opinion.claim: opinion for opinion in ranked}
-        claims = [
-            _settled(claim, about, opinions.get(number), verifier)
-            for number, (claim, about) in enumerate(subjects_of(answer.blocks), 1)
-        ]
-        kept = [claim if claim.support != "unsupported" else None for claim in claims]
-        blocks, dropped = _with_claims(answer.blocks, iter(kept)), answer.dropped + kept.count(None)
+        kept = after_review(subjects_of(answer.blocks), critique.opinions, verifier)
+        blocks, dropped = with_claims(answer.blocks, iter(kept)), answer.dropped + kept.count(None)
         earlier = dropped_notice(answer.dropped, plan.language)
         notices = [notice for notice in answer.notices if notice not in earlier]
         notices += dropped_notice(dropped, plan.language)
@@ -70,6 +63,20 @@ def _reviewed(run: Run, plan: Plan, answer: Answer, evidence: list[Passage], mos
             answer = quoted_instead(BuiltInWriter(run.ranker, run.context), plan, evidence)
     update = {"blocks": answer.blocks + disagreements(plan, answer.claims, evidence)}
     return Checked(answer=answer.model_copy(update=update), searches=critique.searches)
+
+
+def after_review(
+    subjects: Sequence[tuple[Claim, str]], opinions: Sequence[Opinion], verifier: Verifier
+) -> list[Claim | None]:
+    """Each claim as the analyst's opinions leave it, or None where it is dropped."""
+    # Of two opinions on one claim, the worse counts.
+    ranked = sorted(opinions, key=lambda it: -WORST_FIRST.index(it.verdict))
+    by_number = {opinion.claim: opinion for opinion in ranked}
+    claims = [
+        _settled(claim, about, by_number.get(number), verifier)
+        for number, (claim, about) in enumerate(subjects, 1)
+    ]
+    return [claim if claim.support != "unsupported" else None for claim in claims]
 
 
 def _settled(claim: Claim, about: str, opinion: Opinion | None, verifier: Verifier) -> Claim:
@@ -106,7 +113,7 @@ def _rewritten(claim: Claim, about: str, text: str, verifier: Verifier) -> Claim
     return new if new and new.support in ("quoted", "supported") else None
 
 
-def _with_claims(blocks: Sequence[Block], claims: Iterator[Claim | None]) -> list[Block]:
+def with_claims(blocks: Sequence[Block], claims: Iterator[Claim | None]) -> list[Block]:
     """`claims` replaces those of the blocks in order. A section left empty loses its heading."""
     kept: list[Block] = []
     for block in blocks:

@@ -52,6 +52,8 @@ TASKS = {
     "write": "Answer the question from the evidence",
     "code": "Write Python that answers",
     "takeaway": "Answer the question from this result",
+    "proofread": '{"claim": 1,',
+    "searches": "Suggest web searches",
     "research": "Plan the research",
 }
 
@@ -113,6 +115,8 @@ USUAL = {
     },
     "takeaway": {"sentences": ["{A1} has the lowest margin, at {B1}."]},
     "research": {"queries": [{"text": "discounting falling margins"}]},
+    "proofread": {"verdicts": []},
+    "searches": {"searches": ["discounting falling margins", "price increases restore margins"]},
     "other": {"searches": [], "done": True},
 }
 

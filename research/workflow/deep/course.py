@@ -20,6 +20,7 @@ from research.workflow.deep import plan_text
 from research.workflow.deep.dossier import Dossier, dossier_to_revise
 from research.workflow.deep.first_look import concerns_tables, first_look
 from research.workflow.deep.outcome import as_draft
+from research.workflow.deep.proofreading import proofread
 from research.workflow.deep.tasks import carry_out
 from research.workflow.reviewing import (
     ACTIONS,
@@ -230,6 +231,7 @@ class _Investigation:
             model = run.afresh("report").model if again else run.model
             parts = (self._brief, self._left.hypotheses, self._done, self._wishes)
             manuscript = refine(model, run.ranker, *parts) if model else assemble(*parts)
+            manuscript = proofread(run, self._brief, manuscript, self._done)
             self._show("✓")
             dossier = Dossier(
                 look=self._look,

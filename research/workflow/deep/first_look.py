@@ -9,6 +9,7 @@ from agents.researcher.builtin import BuiltInResearcher, query_for
 from agents.researcher.role import Plan
 from agents.researcher.scope import Scope, scope_of
 from agents.researcher.subtopics import subtopics
+from agents.researcher.supervisor import blind_searches
 from research.workflow.gathering import Findings, Gathering
 from research.workflow.route import WEB_REQUEST
 from research.workflow.run import Run
@@ -78,6 +79,8 @@ def _read_brief(run: Run) -> Look:
         kinds=kinds,
         share_values=run.settings.share_values,
     )
+    if run.model and run.uploads and "search" in kinds:
+        brief = brief.model_copy(update={"searches": blind_searches(run.model, text)})
     if "code" not in kinds:
         return Look(brief=brief, scope=scope, topic=topic)
 

@@ -4,6 +4,7 @@ from collections.abc import Sequence
 
 from agents.draft import Draft, Status
 from agents.investigation import Result, Task
+from agents.writer.crew import dropped_notice
 from agents.writer.sections import Manuscript, capitalised
 from research.workflow.deep.first_look import Look
 from tools.evidence import Passage
@@ -37,6 +38,7 @@ def as_draft(
         f"A review doubted “{r.task.question}”: {r.objection}" for r in results if r.is_doubted
     ]
     notices = [notice for draft in drafts for notice in draft.notices]
+    notices += dropped_notice(manuscript.dropped, brief.language)
     readings = [part for draft in drafts for part in sentences(draft.reading, brief.language)]
     caveats = [draft.message for draft in drafts if draft.status == "partial"]
     status: Status = "partial" if failures or not_taken or caveats else "answered"

@@ -1,6 +1,5 @@
 """Takes one step of the plan, by the paths that answer a single question."""
 
-import re
 from collections.abc import Sequence
 from functools import partial
 
@@ -22,6 +21,10 @@ from tools.evidence import Passage
 from tools.web.records import Query
 
 PAGES_RECALLED = 30
+FOR_A_REPORT = (
+    "\nThis is for a report: keep the result to a few rows and columns, head the columns in plain"
+    " words, and state the reading without “I”."
+)
 
 
 def carry_out(run: Run, task: Task, look: Look, done: Sequence[Result]) -> Result:
@@ -49,8 +52,8 @@ def _on_data(task: Task, look: Look, run: Run, question: str) -> Draft:
         return run.step(
             "examine", Draft, lambda: examined(asked, look.topic, built_in=not run.model)
         )
-    if run.model and task.kind == "chart":
-        question += "\nShow it as a chart."
+    if run.model:
+        question += FOR_A_REPORT + " Show it as a chart." * (task.kind == "chart")
     draft = answer_from_data(run, _with_guidance(run, question, task))
     # Nobody is there to answer a question put back, so it is an error like any other.
     return draft.model_copy(update={"status": "failed"}) if draft.status == "needs_input" else draft
@@ -108,13 +111,10 @@ def _plan(run: Run, question: str, look: Look) -> Plan:
 def _queries(run: Run, task: Task, plan: Plan, look: Look) -> list[Query]:
     own = task.searches if plan.question == task.question else []
     queries = [query_for(text, plan.language) for text in own] or plan.queries
-    titles = [passage.title for passage in look.brief.passages if passage.is_online]
-    # Few words and no digits, since a page could hand the model a code to spell figures in.
-    public = [re.sub(r"\d", " ", text) for text in (*titles, *look.subtopics)]
     queries = queries or [query_for(plan.question, plan.language)]
-    worded = screened(run, queries, saw_files=True, public=public) if run.model else queries
-    # A word may stand both on a page and in the person's files.
-    return screened(run, worded)
+    if run.model is None:
+        return queries
+    return screened(run, queries, saw_files=True, public=look.brief.searches)
 
 
 def _with_guidance(run: Run, question: str, task: Task) -> str:

@@ -35,9 +35,10 @@ def test_a_brief_becomes_one_document_in_few_calls(web, sales, crew):
     labels = ["Held: One region lags the others.", "Open: Discounts deepened."]
     assert [row.label for row in table.rows] == labels
     assert report.blocks[-1] == Commentary(text="Look at the supplier contracts first.")
+    assert "| Verdict and hypothesis | Evidence |" in report.markdown
     # The supervisor asked twice for the step on prices.
     assert (len(model.asked("revise")), len(model.asked("write"))) == (2, 2)
-    assert report.usage.model_calls == len(model.prompts) <= 12
+    assert report.usage.model_calls == len(model.prompts) <= 13
 
 
 def test_independent_steps_run_side_by_side(web, crew):
@@ -90,6 +91,25 @@ def test_a_rewording_stands_only_if_its_evidence_bears_it_out(web, sales, crew):
     assert "99" not in report.title
 
 
+def test_the_analyst_reviews_the_finished_documents_claims(web, sales, crew):
+    reworded = "In 27% of the cases reviewed, discounting explained falling margins."
+
+    def refine(prompt):
+        [source] = [n for n, text in findings_in(prompt).items() if "27%" in text]
+        sentence = {"findings": [source], "text": reworded}
+        return use_every_finding(prompt) | {
+            "summary": [{"findings": [1]}, sentence],
+            "hypotheses": [{"hypothesis": 2, "verdict": "held", "because": sentence}],
+        }
+
+    model = crew(refine=refine, proofread={"verdicts": [{"claim": 1, "verdict": "unsupported"}]})
+    report = research.ask(BRIEF, files=[sales], depth="deep")
+    [prompt] = model.asked("proofread")
+    assert (prompt.count(reworded), LOWEST in prompt) == (1, False)
+    assert (reworded in texts(report), texts(report)[0]) == (False, LOWEST)
+    assert "Open: Discounts deepened." in report.markdown
+
+
 def test_the_outline_orders_the_models_sections(web, crew):
     def refine(prompt):
         parts = [("remedies", 2), ("Causes", 1)]
@@ -103,10 +123,17 @@ def test_the_outline_orders_the_models_sections(web, crew):
 
 
 def test_values_from_the_table_reach_no_search(web, sales, crew):
-    crew(revise={"add": [ON_PRICES | {"searches": ["East 34.3 price increases restored margins"]}]})
+    model = crew(
+        revise={
+            "add": [
+                ON_PRICES | {"searches": ["East 34.3 price increases restored margins supplier"]}
+            ]
+        }
+    )
     research.ask(BRIEF, files=[sales], depth="deep")
     assert "price increases restored margins" in web.searched()
     assert not any("East" in query or "34" in query for query in web.searched())
+    assert "sales" not in model.asked("searches")[0]
 
 
 def test_withheld_values_reach_no_prompt_and_still_reach_the_report(web, sales, crew, monkeypatch):
