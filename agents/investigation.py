@@ -5,7 +5,8 @@ from typing import Literal
 
 from pydantic import Field
 
-from agents.draft import Draft
+from agents.draft import Commentary, Draft
+from agents.writer.judgement import subjects_of
 from tools.evidence import Claim, Computation, Passage
 from tools.records import Record
 from tools.text.language import terms
@@ -92,7 +93,21 @@ class Result(Record):
             return "(its result is withheld)"
         if not self.counts:
             return clipped(f"No result. {self.objection or self.draft.message}", characters)
-        return clipped(" ".join(claim.text for claim in self.draft.claims), characters)
+        said = [labelled(*subject).text for subject in subjects_of(self.draft.blocks)]
+        caveats = clipped(" ".join(self.caveats), characters // 3)
+        return f"{clipped(' '.join(said), characters - len(caveats))} {caveats}".strip()
+
+    @property
+    def caveats(self) -> list[str]:
+        comments = [block.text for block in self.draft.blocks if isinstance(block, Commentary)]
+        unsettled = [f"Not settled: {part}" for part in self.draft.unanswered]
+        return [f"Caveat: {text}" for text in comments if self.task.kind in DATA_KINDS] + unsettled
+
+
+def labelled(claim: Claim, about: str) -> Claim:
+    """A table's cell as a sentence, which needs its column and row to say anything."""
+    text = f"{about[:1].upper()}{about[1:]}: {claim.text.rstrip('.')}."
+    return claim.model_copy(update={"text": text}) if about else claim
 
 
 def merged(claims: Sequence[Claim]) -> Claim:
@@ -104,8 +119,10 @@ def merged(claims: Sequence[Claim]) -> Claim:
 
 
 def clipped(text: str, characters: int = LONGEST_LINE) -> str:
-    """On one line, and cut between words so that no figure loses a digit."""
+    """On one line, and cut after a sentence or else between words, never within a figure."""
     text = " ".join(text.split())
     if len(text) <= characters:
         return text
-    return f"{text[:characters].rpartition(' ')[0] or text[:characters]} …"
+    start = text[:characters]
+    whole = start[: start.rfind(". ") + 1]
+    return f"{whole if 2 * len(whole) > characters else start.rpartition(' ')[0] or start} …"

@@ -6,6 +6,7 @@ from typing import TYPE_CHECKING
 
 from pydantic import BaseModel, Field
 
+from agents.coder.cell_references import labelled_cells
 from agents.crew import UnusableReply, ask, prompt
 from agents.investigation import Brief, Result, clipped
 from tools.evidence import Computation
@@ -73,13 +74,16 @@ def _plain_objection(result: Result, language: str) -> Objection | None:
 
 
 def _described(result: Result, brief: Brief) -> dict[str, object]:
-    code = "\n".join(item.code for item in result.draft.evidence if isinstance(item, Computation))
+    computed = [item for item in result.draft.evidence if isinstance(item, Computation)]
+    code = "\n".join(item.code for item in computed)
+    tables = [clipped(labelled_cells(item), RESULT_CHARACTERS) for item in computed[:1]]
     facts = {
         "kind": result.task.kind,
         "question": result.task.question,
         "searched": result.task.searches,
         "sent back before for": result.task.guidance,
         "code": code[:CODE_CHARACTERS] + ("\n# (cut here)" if len(code) > CODE_CHARACTERS else ""),
+        "table": tables,
         "answer": result.gist(brief, RESULT_CHARACTERS),
     }
     return {name: value for name, value in facts.items() if value}

@@ -28,6 +28,7 @@ AMOUNT_WORD = re.compile(
 NAME_WITH_DIGITS = re.compile(r"\b[^\W\d_]+\d\w*")
 STATISTICS = ("R²", "R2", "F1")
 EXTREMES = ((re.compile(r"\bhighest\b", re.I), max), (re.compile(r"\blowest\b", re.I), min))
+WRONG_ROW = "a figure belongs to another row than the one it names"
 ROWS_SHOWN = 40
 CELL_CHARACTERS = 80
 
@@ -132,6 +133,7 @@ def _refuse_wrong_subject(sentence: str, places: list[Place], computation: Compu
     if len(rows) < 2 or not figures:
         return
     text = REFERENCE.sub(lambda match: _label(computation, *_place(match, computation)), sentence)
+    is_pinned = has_stray_word = False
     for column in range(len(computation.columns)):
         labels = [_label(computation, row, column) for row in range(len(rows))]
         referred = {labels[row] for row, other in places if other == column}
@@ -139,8 +141,15 @@ def _refuse_wrong_subject(sentence: str, places: list[Place], computation: Compu
             {label for label in labels if len(label) > 2 or (label and label in referred)}, text
         )
         owners = list(dict.fromkeys(labels[row] for row, _ in figures))
-        if named and owners != [label for label in named if label in owners]:
-            raise RefusedSentence("a figure belongs to another row than the one it names")
+        if owners == [label for label in named if label in owners]:
+            is_pinned |= all(labels.count(label) == 1 for label in owners)
+        elif named and not referred and all(label.islower() for label in named):
+            # A label such as "product" may be just a word, if another column names the rows.
+            has_stray_word = True
+        elif named:
+            raise RefusedSentence(WRONG_ROW)
+    if has_stray_word and not is_pinned:
+        raise RefusedSentence(WRONG_ROW)
     for word, extreme in EXTREMES:
         if word.search(sentence) and not any(
             rows[row][column] == extreme(_numbers(computation, column)) for row, column in figures

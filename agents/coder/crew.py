@@ -151,9 +151,6 @@ class CrewCoder:
                 claims.append(cell_references.fill(sentence, result, asked.question))
             except cell_references.RefusedSentence as refusal:
                 asked.context.progress("review", f"A sentence was dropped: {refusal}")
-                # The rest would be comments on an answer that is not there.
-                if not claims:
-                    break
         return claims if any(claim.citations for claim in claims) else []
 
 

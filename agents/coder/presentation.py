@@ -10,6 +10,7 @@ from tools.figures import cell_text
 from tools.tables.table import Table
 
 FRACTION = "fraction"
+POINTS = "points"
 YEAR_OR_CODE = re.compile(r"(.*[ _])?(year|id|code|zip)", re.IGNORECASE)
 TIMES_A_HUNDRED = re.compile(r"(\*|mul\()\s*100\b|\b100(\.0)?\s*\*")
 FIGURES_IN_A_SENTENCE = 8
@@ -18,9 +19,10 @@ FIGURES_IN_A_SENTENCE = 8
 def with_formats(
     computation: Computation, tables: Sequence[Table], units: Mapping[str, str]
 ) -> Computation:
-    """`units` gives, for a result column, "fraction" or the table column whose unit it has."""
+    """`units` gives, for a result column, "fraction", "points" or the column whose unit it has."""
     known = {column.name: column.format for table in tables for column in table.columns}
     known[FRACTION] = CellFormat(percent=True)
+    known[POINTS] = CellFormat(suffix=" points")
     formats = {}
     for name in computation.columns:
         style = known.get(units.get(name, ""))

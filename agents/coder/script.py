@@ -17,7 +17,7 @@ class Setting(BaseModel):
 
 class Unit(BaseModel):
     column: str = Field(description="of the result")
-    unit: str = Field(description='"fraction", or the table column whose unit it has')
+    unit: str = Field(description='"fraction", "points", or the table column whose unit it has')
 
 
 class Script(BaseModel):

@@ -8,7 +8,7 @@ from pydantic import BaseModel, Field
 
 from agents.analyst.notes import Notes
 from agents.crew import UnusableReply, ask, prompt
-from agents.investigation import Brief, Course, Kind, Result, Task, clipped
+from agents.investigation import Brief, Course, Result, Task, clipped
 from agents.writer.crew import numbered
 from agents.writer.verification import ADDRESS
 from tools.records import Record
@@ -42,7 +42,7 @@ class Supervisor(Protocol):
 
 
 class _Step(BaseModel):
-    kind: Kind
+    kind: str
     question: str
     searches: list[str] = Field(default_factory=list)
     waits: bool = False
@@ -136,9 +136,10 @@ def _tasks(steps: Sequence[_Step], brief: Brief) -> list[Task]:
     """With no search allowed, a search becomes a reading of what is at hand."""
     tasks = []
     for step in steps:
-        kind = "write" if step.kind == "search" and "search" not in brief.kinds else step.kind
+        named = "write" if step.kind == "search" and "search" not in brief.kinds else step.kind
+        kind = next((kind for kind in brief.kinds if kind == named), None)
         searches = [clipped(text) for text in step.searches if kind == "search" and _is_plain(text)]
-        if kind in brief.kinds and _is_plain(step.question):
+        if kind and _is_plain(step.question):
             question, searches = clipped(step.question), searches[:MOST_SEARCHES]
             tasks.append(Task(kind=kind, question=question, searches=searches, waits=step.waits))
     return tasks

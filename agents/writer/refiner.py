@@ -24,6 +24,7 @@ if TYPE_CHECKING:
 
 FINDINGS_CHARACTERS = 16_000
 MOST_OPEN = 6
+MOST_CAVEATS = 10
 WISHES_SHOWN = 5
 
 
@@ -81,6 +82,9 @@ def refine(
         hypotheses=hypotheses,
         groups=_groups(sections, findings),
         open=[r.task.question for r in results if not r.counts or r.objection][:MOST_OPEN],
+        caveats=[clipped(it) for r in results if r.is_shown(brief) for it in r.caveats][
+            :MOST_CAVEATS
+        ],
         guidance=guidance[-WISHES_SHOWN:],
     )
     try:

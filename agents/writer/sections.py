@@ -13,7 +13,8 @@ from agents.draft import (
     Paragraph,
     ResultTable,
 )
-from agents.investigation import DATA_KINDS, Brief, Result, Verdict
+from agents.investigation import DATA_KINDS, Brief, Result, Verdict, labelled
+from agents.writer.judgement import subjects_of
 from tools.evidence import Claim, Computation
 from tools.records import Record
 from tools.text.phrases import cue, say
@@ -97,6 +98,8 @@ def sections_of(result: Result) -> list[Section]:
             continue
         elif from_data or (isinstance(block, Comparison) and _is_mostly_filled(block)):
             sections[-1].exhibits.append(block)
+        elif isinstance(block, Comparison):
+            sections[-1].claims.extend(labelled(*cell) for cell in subjects_of([block]))
     return [section for section in sections if section.claims or section.exhibits]
 
 

@@ -3,7 +3,7 @@
 from collections.abc import Sequence
 
 from agents.draft import Block, Heading, Paragraph
-from agents.investigation import Brief, Result, Verdict
+from agents.investigation import Brief, Result, Verdict, labelled
 from agents.researcher.role import Plan
 from agents.writer.judgement import Judge, subjects_of
 from agents.writer.role import Answer
@@ -64,10 +64,7 @@ def _reviewed(
     reviewed: list[Claim | None] = []
     for start in range(0, len(subjects), CLAIMS_AT_ONCE):
         batch = subjects[start : start + CLAIMS_AT_ONCE]
-        shown = [
-            claim.model_copy(update={"text": f"{about}: {claim.text}"}) if about else claim
-            for claim, about in batch
-        ]
+        shown = [labelled(*subject) for subject in batch]
         answer = Answer(blocks=[Paragraph(claims=shown)], written_by="crew")
         critique = analyst_for(run).criticise(plan, answer, passages, 0)
         reviewed += after_review(batch, critique.opinions, verifier)

@@ -82,6 +82,7 @@ def _on_text(task: Task, look: Look, done: Sequence[Result], run: Run, question:
         message="" if answer.claims else findings.failure or findings.nothing,
         blocks=answer.blocks,
         evidence=[*findings.passages, *answer.computations],
+        unanswered=answer.unanswered if answer.claims and run.model else [],
         notices=findings.notices + answer.notices,
         skipped=findings.skipped,
         written_by=answer.written_by,
@@ -91,7 +92,9 @@ def _on_text(task: Task, look: Look, done: Sequence[Result], run: Run, question:
 def _write(run: Run, task: Task, plan: Plan, passages: list[Passage]) -> Answer:
     if run.model is None and task.heading and plan.question.endswith(task.heading):
         return quotes_on(task.heading, passages, plan.language)
-    asked = plan.model_copy(update={"question": _with_guidance(run, plan.question, task)})
+    # The built-in split of a question into parts helps to rank, and would only confuse a model.
+    worded = {"question": _with_guidance(run, plan.question, task), "parts": []}
+    asked = plan.model_copy(update=worded) if run.model else plan
     return writer_for(run).write(asked, passages)
 
 

@@ -72,6 +72,15 @@ def test_typed_altered_or_misplaced_figures_are_refused(sentence):
         fill(sentence, REGIONS, QUESTION)
 
 
+def test_a_label_that_is_also_a_plain_word_does_not_refuse_a_row_that_is_named():
+    rows = [["Total", "overall", 9], ["Storage", "product", 4], ["West", "region", 5]]
+    table = result(["group", "breakdown", "change"], rows)
+    assert fill("{A1} changed by {C1}, mostly through product mix.", table, "").citations
+    for wrong in ("The product changed by {C3}.", "{A2}, a product, changed by {C3}."):
+        with pytest.raises(RefusedSentence):
+            fill(wrong, table, "")
+
+
 def test_a_year_names_its_row_and_takes_no_separator():
     years = with_formats(result(["year", "units"], [[2022, 5], [2023, 7]]), [], {})
     claim = fill("Units rose from {B1} in 2022 to {B2} in {A2}.", years, "")

@@ -41,6 +41,18 @@ def test_a_brief_becomes_one_document_in_few_calls(web, sales, crew):
     assert report.usage.model_calls == len(model.prompts) <= 13
 
 
+def test_caveats_and_open_parts_reach_the_other_roles(web, sales, crew):
+    model = crew(
+        takeaway={"sentences": [*USUAL["takeaway"]["sentences"], "Returns are not counted."]},
+        write=lambda prompt: quote_the_best(prompt) | {"unanswered": ["What of rebates?"]},
+    )
+    research.ask(BRIEF, files=[sales], depth="deep")
+    for task in ("review", "revise", "refine"):
+        assert "Caveat: Returns are not counted." in model.asked(task)[0]
+        assert "Not settled: What of rebates?" in model.asked(task)[0]
+    assert "{A4} South" in model.asked("review")[0]
+
+
 def test_independent_steps_run_side_by_side(web, crew):
     both = threading.Barrier(2, timeout=30)
 
