@@ -19,6 +19,8 @@ OPENING = 1500
 """Characters over which a passage's advantage for coming early in its page fades."""
 SETTLED = 0.9
 """The coverage at which one passage is taken to hold the whole of a question."""
+ENOUGH_TOGETHER = 0.85
+"""The same for the best few passages together, which then need no further search."""
 
 
 class Relevance:
@@ -75,6 +77,9 @@ class Relevance:
             for name in proper_names(plan.gist, plan.language)
             if not any(mentions(subject, name) for subject in set(self._subjects))
         ]
+        together = self.main.share(self.main.held[rows].max(axis=0, keepdims=True))[0]
+        if plan.shape == "factual" and together >= ENOUGH_TOGETHER and not unread:
+            return []
         public = [row for row in rows[:2] if not is_upload(self._passages[row])]
         onward = [self._onward_from(row) for row in public] if plan.shape == "factual" else []
         return [lead for lead in dict.fromkeys(unread[:1] + onward + unread[1:]) if lead]

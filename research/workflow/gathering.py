@@ -46,6 +46,8 @@ BUDGETS: dict[Depth, Budget] = {
     "deep": Budget(searches=12, pages=10, seconds=20, factual_words=1800, broad_words=6000),
 }
 LEADS_FOLLOWED = 2
+LEAD_PAGES = 4
+"""A lead names the page that it wants, which is then among the first results."""
 
 
 class Findings(Record):
@@ -119,9 +121,9 @@ class Gathering:
         if self._run.model and self._run.request.depth == "deep":
             self._explore(self._run.model, plan)
         spare = self.searches_left - (self.budget.searches > 2)  # one is kept for the critique
-        self.search(plan, self.selection.leads[: max(0, min(LEADS_FOLLOWED, spare))])
+        self.search(plan, self.selection.leads[: max(0, min(LEADS_FOLLOWED, spare))], LEAD_PAGES)
 
-    def search(self, plan: Plan, queries: Sequence[Query]) -> bool:
+    def search(self, plan: Plan, queries: Sequence[Query], pages: int | None = None) -> bool:
         """One round, within the budget. Returns whether it brought new evidence."""
         asked = {_identity(result.query) for result in self._results}
         safe = screened(self._run, queries) if self.searches_left > 0 else []
@@ -134,7 +136,9 @@ class Gathering:
         self._results += results
         turns = chain.from_iterable(zip_longest(*(result.hits for result in results)))
         hits = list({hit.url: hit for hit in turns if hit and hit.url not in self._tried}.values())
-        if not self._read(hits[: self.budget.pages * (len(new) + 1) // 2], seconds, searched=True):
+        if not self._read(
+            hits[: (pages or self.budget.pages) * (len(new) + 1) // 2], seconds, searched=True
+        ):
             return False
         before = {passage.key for passage in self.passages}
         self.select(plan)

@@ -43,7 +43,7 @@ class Web:
     ) -> Reading:
         """The documents in the order of the hits. Those not there in `seconds` are skipped.
 
-        In a `hurry`, so are the few that lag far behind the rest.
+        In a `hurry`, so are the few that lag far behind the rest, or have just failed.
         """
         return read_all(self._pages, hits, run, seconds, hurry)
 

@@ -1,5 +1,6 @@
 """Turn one address into a Document, from the cache or the site."""
 
+from collections.abc import Iterable
 from contextlib import closing, suppress
 from datetime import UTC, datetime
 from pathlib import PurePosixPath
@@ -10,6 +11,7 @@ from pydantic import ValidationError
 from tools.documents.content import Unreadable
 from tools.documents.document import Document
 from tools.documents.read import KINDS, read_bytes
+from tools.evidence import SkippedSource
 from tools.web.cache import Cache
 from tools.web.fetch import (
     MAX_PAGE_MB,
@@ -30,6 +32,7 @@ from tools.web.waiting import Deadline, Turns
 from tools.web.walls import wall_reason
 
 PAGES_KEPT = 24 * 3600
+FAILURES_KEPT = 120
 PER_HOST = 5
 
 
@@ -63,6 +66,16 @@ class Pages:
             document = rendered
         self._cache.put(*key, text=document.model_dump_json(), seconds=PAGES_KEPT)
         return document
+
+    def note_failures(self, outcomes: Iterable[Document | SkippedSource]) -> None:
+        for outcome in outcomes:
+            if isinstance(outcome, SkippedSource):
+                key = ("failure", outcome.url, self._settings.allow_hosts)
+                self._cache.put(*key, text=outcome.model_dump_json(), seconds=FAILURES_KEPT)
+
+    def recent_failure(self, url: str) -> SkippedSource | None:
+        stored = self._cache.get("failure", url, self._settings.allow_hosts)
+        return SkippedSource.model_validate_json(stored) if stored else None
 
     def _download(self, url: str, deadline: Deadline) -> Download:
         visited = [url]

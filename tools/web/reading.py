@@ -17,7 +17,7 @@ from tools.web.waiting import POLL_SECONDS, Deadline, Late, in_background
 MAX_AT_ONCE = 48
 MOST = 0.75
 LEADING_HITS = 2
-STRAGGLER_SECONDS, LEADER_SECONDS = 1.5, 3.0
+STRAGGLER_SECONDS, LEADER_SECONDS = 1.2, 2.5
 
 log = logging.getLogger(__name__)
 
@@ -39,9 +39,10 @@ def read_all(
 
     run.raise_if_stopped()
     for hit in unique.values():
-        if hit.document:
-            record(hit, hit.document)
-    waiting = [hit for hit in unique.values() if hit.document is None]
+        if known := hit.document or (hurry and not run.refresh and pages.recent_failure(hit.url)):
+            record(hit, known)
+    waiting = [hit for hit in unique.values() if hit.url not in outcomes]
+    tried = [hit.url for hit in waiting]
     running: dict[Future[Outcome], Hit] = {}
     deadline = Deadline(seconds)
     started, most_took = time.monotonic(), None
@@ -62,7 +63,12 @@ def read_all(
                 record(running.pop(future), future.result())
     finally:
         deadline.end()
-    return _sorted([outcomes.get(hit.url) or _slow(hit) for hit in unique.values()])
+    settled = {hit.url: outcomes.get(hit.url) or _slow(hit) for hit in unique.values()}
+    reading = _sorted(list(settled.values()))
+    # When nothing could be read, the fault is probably the network's, and may be over in a moment.
+    if reading.documents:
+        pages.note_failures(settled[url] for url in tried)
+    return reading
 
 
 def _patience(most_took: float, leader_is_late: bool) -> float:

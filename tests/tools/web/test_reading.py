@@ -244,4 +244,6 @@ def test_in_a_hurry_a_straggler_is_left_long_before_the_deadline(serve, make_web
     hits = [Hit(url=site.url + path, title="") for path in site.routes]
     reading = make_web().read(hits, RunContext(), seconds=3600, hurry=True)
     assert len(reading.documents) == 3
+    assert make_web().read(hits, RunContext(), 3600, hurry=True).skipped == reading.skipped
+    assert len(site.calls_to("/x")) == 1
     assert [source.cause for source in reading.skipped] == ["slow"]
