@@ -63,6 +63,8 @@ class RunRow(Row):
     own_key: Mapped[bool] = mapped_column(default=False)
     """It runs on a key that a visitor gave, which is never stored."""
     crashes: Mapped[int] = mapped_column(default=0)
+    """How often in a row its process has died after `resumed_at` finished steps."""
+    resumed_at: Mapped[int] = mapped_column(default=0)
     seconds: Mapped[float] = mapped_column(default=0)
     """Time spent working in the attempts that have ended."""
     stop_requested: Mapped[bool] = mapped_column(default=False)

@@ -8,6 +8,7 @@ from typing import Literal
 
 from dbos import DBOS, SetEnqueueOptions, SetWorkflowID
 
+from research.logs import log_error
 from research.settings import Settings
 from research.store.schema import RunRow, new_id
 from research.store.store import Store
@@ -77,8 +78,10 @@ class Engine:
 
     def resume(self, run: RunRow, settings: Settings, own_key: bool = False) -> None:
         """Take up a run that has ended or lost its process, unless another process is first."""
-        crashed = run.report is None
-        if crashed and not run.waiting and run.crashes >= MOST_CRASHES:
+        crashed, finished = run.report is None, len(self.steps(run))
+        # Only a step that kills its process again and again is given up on.
+        crashes = (run.crashes if finished == run.resumed_at else 0) + (crashed and not run.waiting)
+        if crashed and crashes > MOST_CRASHES:
             message = "This run was interrupted again and again; try a smaller question."
             return self.store.end_run(run, "failed", message)
         claimed = self.store.update_run(
@@ -89,14 +92,15 @@ class Engine:
             executor=self.presence.id,
             report=None,
             stop_requested=run.stop_requested and crashed,
-            crashes=run.crashes + (not run.waiting) if crashed else 0,
+            crashes=crashes if crashed else 0,
+            resumed_at=finished,
             portable=self.serving and not own_key,
             own_key=own_key,
         )
         if claimed and (taken := self.store.run(run.id)):
             if crashed and run.workflow_id:
                 DBOS.cancel_workflow(run.workflow_id)
-            after = (run.workflow_id, len(self.steps(run))) if run.workflow_id else None
+            after = (run.workflow_id, finished) if run.workflow_id else None
             self.start(taken, settings, after)
         return None
 
@@ -212,7 +216,11 @@ def _workflow() -> None:
     with _lock:
         engine = _engine
     if engine and DBOS.workflow_id:
-        engine.carry_out(DBOS.workflow_id)
+        try:
+            engine.carry_out(DBOS.workflow_id)
+        except Exception as error:
+            # The store itself failed. DBOS could not keep the error as JSON either.
+            log_error(engine.settings.home, DBOS.workflow_id, error, engine.settings.secrets())
 
 
 def engine_for(settings: Settings, duty: Duty = "program") -> Engine:

@@ -11,7 +11,6 @@ from importlib import import_module
 from pathlib import Path
 
 import research
-from research.workflow import engine
 from research.workflow.steps import DurableSteps, MemoisedSteps
 from tools.text.language import detect_language
 
@@ -57,7 +56,6 @@ if __name__ == "__main__":
         import_module(module)
     detect_language("This loads the word lists.")
     KILLS.touch()
-    engine.MOST_CRASHES = 100
     die_once_at_each_step(DurableSteps)
     die_once_at_each_step(MemoisedSteps)
     while child := os.fork():

@@ -120,7 +120,7 @@ def test_one_visitors_ids_are_refused_to_another_on_every_route(launch, lighthou
         event = {"session_hash": session, "fn_index": 0, "data": data}
         return browser.post("/gradio_api/queue/join", json=event).status_code
 
-    assert me.get("/gradio_api/queue/data?session_hash=mine").status_code == 200
+    assert me.get("/gradio_api/app_id?session_hash=mine").status_code == 200
     assert [join(them, "mine"), join(them, "theirs", [{"path": cached}])] == [403, 403]
     for path in f"file={cached}", "queue/data?session_hash=mine", "heartbeat/mine", "call/show/x":
         assert them.get(f"/gradio_api/{path}").status_code == 403

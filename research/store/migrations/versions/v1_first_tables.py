@@ -48,6 +48,7 @@ def upgrade() -> None:
         _required("portable", sa.Boolean),
         _required("own_key", sa.Boolean),
         _required("crashes", sa.Integer),
+        _required("resumed_at", sa.Integer),
         _required("seconds", sa.Double),
         _required("stop_requested", sa.Boolean),
         sa.Column("awaited_decision", sa.Text),
