@@ -13,7 +13,7 @@ from tools.text.check.source import Source
 from tools.text.check.statement import Statement
 from tools.text.check.verdict import Verdict
 from tools.text.figures import figures_in, period_of
-from tools.text.language import detect_language
+from tools.text.language import detect_language, stem
 from tools.text.passages import sentences
 from tools.text.ranking import Ranker
 
@@ -40,7 +40,7 @@ class Judge:
         for claim, subject in zip(claims, about or [""] * len(claims), strict=True):
             passages = cited_by(claim, evidence)
             title = ". ".join(dict.fromkeys(passage.title for passage in passages))
-            text = f"{subject}: {claim.text}" if subject else claim.text
+            text = f"{subject}: {_mid_sentence(claim.text, passages)}" if subject else claim.text
             cases.append(Case(text, [passage.text for passage in passages], title))
         verdicts = check_claims(cases, self.ranker, self.context)
         return list(map(self._labelled, claims, cases, verdicts))
@@ -71,6 +71,13 @@ class Judge:
             ),
             "",
         )
+
+
+def _mid_sentence(cell: str, passages: Sequence[Passage]) -> str:
+    """A cell's opening capital would make its first word pass for a name."""
+    first = cell.partition(" ")[0]
+    used = {stem(word, "en") for p in passages for word in p.text.split() if word.islower()}
+    return first.lower() + cell[len(first) :] if stem(first.lower(), "en") in used else cell
 
 
 def cell_subject(column: str, row: str) -> str:

@@ -192,7 +192,8 @@ def forecast(
     )  # fmt: skip
     record = sheet.say(
         f"Tried on past {timeline.grain}s, this method missed by ", sheet["Back-test error"],
-        " of the actual value on average, against ", sheet["Naive error"], f" for repeating the last {timeline.grain}",
+        " of the actual value on average, against ", sheet["Naive error"],
+        f" for repeating the last {timeline.grain}",
     )  # fmt: skip
     return sheet.trial(
         "forecast",

@@ -36,10 +36,13 @@ FORECAST = _any(
     r"|intends? to|(?:set|due|on track|poised|scheduled|slated|going) to|propos(?:es|ed)|hopes? to"
     r"|wird voraussichtlich|soll|prognos\w+|erwartet|prevé|previsto|devrait|prévoit"
 )
+HABITUAL = _any(r"will|would|set to|due to")
+LATER = _any(r"next|soon|later|coming|future|tomorrow|said|says|announc\w+")
+PAST = re.compile(r"(?<!\bis )(?<!\bare )\b\w+ed\b")
 POSSIBILITY = re.compile(r"\b(?:may|might|could|possibly|perhaps|allegedly|alleg\w+|rumou?r\w*)\b")
 TENTATIVE = _any(
     r"may|might|could|can|should|likely|possib\w+|potential\w*|suggest\w*|appear\w*|seem\w*"
-    r"|estimat\w+|plan\w*|target\w*|goal|outlook|guidance|expect\w*|project\w*|propos\w+|sees?"
+    r"|estimat\w+|plan(?:s|ned|ning)?|target\w*|goal|outlook|guidance|expect\w*|project\w*|propos\w+|sees?"
     r"|future|next|upcoming|wants?|seeks?|aim\w*|alleg\w+|accus\w+|claim\w*|reported\w*|by 20\d\d"
     r"|said|says?|according|believe\w*|think\w*|thought|pledg\w+|promis\w+|intend\w*"
 )

@@ -5,6 +5,7 @@ from collections.abc import Iterator
 
 from tools.text.check import cues
 from tools.text.check.finding import Finding
+from tools.text.check.quantity import CALENDAR
 from tools.text.check.source import Excerpt, Source
 from tools.text.check.statement import Statement
 
@@ -90,9 +91,19 @@ def _certainty(claim: Statement, closest: Statement) -> Iterator[Finding]:
             figures = [q for q in closest.quantities if q.start in scope]
             same_figure = any(own.follows_from(q) for own in claim.quantities for q in figures)
             governed = _governed(word, closest) - closest.stems_in(range(word.start()))
+            done = any(claim.stems_of(verb) & governed for verb in cues.PAST.findall(claim.text))
+            if not (same_figure or done) and _states_a_rule(word, closest):
+                continue
             if same_figure or len(governed & claim.stems) >= min(2, len(governed) or 1):
                 reason = f"The source gives this as {kind} (“{word[0]}”), not as a fact."
-                yield Finding(reason, "partly", firm=same_figure)
+                yield Finding(reason, "partly", firm=same_figure or (done and word[0] == "will"))
+
+
+def _states_a_rule(word: re.Match[str], closest: Statement) -> bool:
+    """With no date, "the lock will block writes" is the same as "the lock blocks writes"."""
+    is_dated = any(quantity.kind in CALENDAR for quantity in closest.quantities)
+    looks_ahead = is_dated or cues.LATER.search(closest.text)
+    return bool(cues.HABITUAL.fullmatch(word[0])) and not looks_ahead
 
 
 def _attribution(claim: Statement, closest: Statement) -> Iterator[Finding]:

@@ -139,3 +139,10 @@ def test_the_entailment_model_tells_following_from_contradicting():
     model, text = entailment.entailer(RunContext()), "A man is eating a pizza in the park."
     assert model.infer(text, "Someone is having food.").follows > 0.9
     assert model.infer(text, "The man is asleep in bed.").contradicts > 0.9
+
+
+def test_will_states_a_rule_unless_it_looks_ahead(check):
+    rule = ["The exclusive lock will block all writes to the table."]
+    assert check("The exclusive lock blocks all writes to the table.", rule).support == "supported"
+    plan = ["Norvik will open a battery plant in Bergen."]
+    assert check("Norvik opened a battery plant in Bergen.", plan).support != "supported"
