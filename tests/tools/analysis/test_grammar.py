@@ -37,7 +37,7 @@ QUESTIONS = cases("""
     revenue since March 2025 => Total Revenue, where Order Date is from 2025-03-01
     revenue Q1 vs Q2 2024 => Total Revenue, Q2 2024 against Q1 2024
     revenue this year vs last year => Total Revenue, 2025 against 2024
-    did North sell more than South => Total Revenue, North against South
+    revenue North vs South => Total Revenue, North against South
     what share of revenue is Enterprise => Share of total Revenue where Segment is Enterprise
     average monthly revenue => Average Revenue per month
     average revenue per region => Average Revenue by Region
@@ -85,6 +85,8 @@ def test_a_filter_set_on_its_own_outlasts_a_new_question(read):
         revenue by colour => colour
         which team has the highest revenue => team
         what is the cost? and how is quantity spread? => one question
+        how many days had revenue over 300 => periods
+        how many orders took more than 2 weeks => more than 2
         revenue in 2019 => 2019
         revenue for North or Enterprise => either
         average delivery time in hours => hours

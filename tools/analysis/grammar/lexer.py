@@ -97,9 +97,7 @@ class Lexer:
             yield Candidate(Rank.KEYWORD, keyword.kind, keyword.value)
         if len(stretch.words) == 1:
             yield from self._small_words(stretch)
-            yield from self._common_words(
-                stretch.words[0], stretch.word(-1) in (*ASKING, "what", "best", "worst", "top")
-            )
+            yield from self._common_words(stretch)
         if stretch.is_name and stretch.said in self.defined:
             yield Candidate(Rank.DEFINED, "defined", self.defined[stretch.said])
         yield from mentions(stretch, self.catalog)
@@ -127,7 +125,10 @@ class Lexer:
             and bool(sides[1] or dash.word(1) == "cost")
         )
 
-    def _common_words(self, word: str, is_asked: bool) -> Iterator[Candidate]:
+    def _common_words(self, stretch: Stretch) -> Iterator[Candidate]:
+        word, before = stretch.words[0], stretch.word(-1)
+        is_asked = before in (*ASKING, "what", "best", "worst", "top")
+        is_counted = before == "many" and stretch.is_plural
         days = list(WEEKDAYS[:5]) if word == "weekdays" else DAYS.get(singular(word))
         if days and self.calendar:
             yield Candidate(Rank.ROW_NOUN, "weekday", days)
@@ -136,7 +137,7 @@ class Lexer:
         if word in HINT_WORDS:
             yield Candidate(Rank.VERB, "hint", HINT_WORDS[word])
         elif (word in LIGHT or word in self.catalog.topics) and not (
-            is_asked and singular(word) in GROUPINGS
+            is_counted or (is_asked and singular(word) in GROUPINGS)
         ):
             yield Candidate(Rank.VERB, "glue")
 

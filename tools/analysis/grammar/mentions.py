@@ -175,7 +175,7 @@ def _value(stretch: Stretch, catalog: Catalog) -> Iterator[Candidate]:
         yield Candidate(
             Rank.NEAR_VALUE if is_column or is_verb else Rank.FORMULA, "value", options, ("near",)
         )
-    elif not stretch.has_loose_end and len("".join(said)) > 2:
+    elif not (stretch.has_loose_end or stretch.is_respelt) and len("".join(said)) > 2:
         is_telling = any(word not in GRAMMAR_WORDS and not word.isdigit() for word in said)
         if is_telling and (options := catalog.near_values(said, whole=False)):
             yield Candidate(Rank.PART_OF_VALUE, "value", options, ("near", "part"))

@@ -26,7 +26,7 @@ LIGHT = word_set(
     columns variable field values figure figures number provided given recorded listed come came
     comes coming go goes went gone take takes took taken taking receive received receives getting
     gets gotten place placed handle handles handled handling work works working worked employ
-    employed based located log logged raise raised submit submitted file filed open opened create
+    employed based located log logged raise raised submit submitted file filed opened create
     created run ran running use used uses using see seen saw incurred account accounts accounted
     represent represents belong belongs carry carries offer offers give gives gave giving achieve
     achieved produce produced produces deliver delivered delivers drive drives drove driven perform

@@ -25,7 +25,7 @@ agent technician operator
 employee staff worker person colleague personnel
 product item sku
 supplier vendor
-department dept division function team
+department dept division team
 store shop branch outlet
 region territory area
 office location site
@@ -33,12 +33,10 @@ country nation
 category type kind
 channel source
 platform network
-objective goal
 gender sex
 level grade seniority
-role title position
+role position
 plan tier subscription
-status state
 priority severity urgency
 satisfaction csat happiness satisfied happy
 rating score rated star

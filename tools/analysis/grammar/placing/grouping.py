@@ -35,7 +35,9 @@ def _is_party(noun: Token) -> bool:
 
 
 def _is_counted(builder: Builder, noun: Token, has_groups: bool) -> bool:
-    """`customers by region`"""
+    """`customers by region`, `what share of customers`"""
+    if _is_party(noun) and builder.scene.before(noun).kind == "share" and noun.follows("of"):
+        return not builder.scene.has("num measure hint")
     is_free = not builder.scene.has("num measure hint much list what who")
     return (
         _is_party(noun)
@@ -46,18 +48,33 @@ def _is_counted(builder: Builder, noun: Token, has_groups: bool) -> bool:
 
 
 def _is_descriptive(builder: Builder, noun: Token) -> bool:
-    """`revenue from Enterprise customers`, `in that region`"""
+    """`revenue from Enterprise customers`, `in that region`, `ad spend`, `founded before 1900`"""
+    catalog = builder.scene.catalog
     if builder.scene.before(noun).kind == "ref" and not noun.lead:
+        return True
+    if _is_loose_adjective(builder, noun):
+        return set(key(noun.text)) <= catalog.nouns | catalog.topics
+    is_dated = noun.value in catalog.dates() and builder.says("period bound stretch")
+    if is_dated and (builder.subject or builder.says("measure count")):
         return True
     is_generic = "plural" in noun.traits and bool(noun.lead) and not builder.says("again list what")
     is_qualified = builder.filters or builder.plan.sides or builder.subject or builder.says("agg")
     return _is_party(noun) and bool(is_generic or is_qualified)
 
 
+def _is_loose_adjective(builder: Builder, noun: Token) -> bool:
+    """Part of a column's name, before a measure: the "ad" of "ad spend" is not Ad format."""
+    after = builder.scene.after(noun)
+    is_adjective = after.kind in ("num", "measure", "agg", "hint") and not after.lead
+    return is_adjective and "near" in noun.traits and not builder.says("split share compare")
+
+
 def _is_group(builder: Builder, noun: Token) -> bool:
     if noun.kind == "cat":
-        return builder.subject is None or noun.follows("and", ",")
-    is_unit = builder.scene.before(noun).kind in ("number", "test") or noun.lead[-1:] == ("in",)
+        is_free = builder.subject is None or noun.follows("and", ",")
+        return is_free and not _is_loose_adjective(builder, noun)
+    is_unit = builder.scene.before(noun).kind in ("number", "test") and not noun.lead
+    is_unit = is_unit or noun.lead[-1:] == ("in",)
     return not is_unit and ("plural" in noun.traits or not noun.follows("in", "of", "on"))
 
 

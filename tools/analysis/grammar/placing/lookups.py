@@ -33,7 +33,15 @@ def _place_listing(builder: Builder) -> bool:
     names = [it.column for it in builder.groups]
     if builder.says("when") and catalog.dates() and builder.filters:
         names.append(date_column(builder.scene))
-    label = subject.value if subject and subject.kind == "entity" else None
+    asked = [subject] if subject else builder.find("entity") if builder.says("what") else []
+    label = next(
+        (
+            it.value
+            for it in asked
+            if it.kind == "entity" and (subject or "plural" not in it.traits)
+        ),
+        None,
+    )
     if names:
         _show(builder, "values", names)
     elif subject or builder.says("entity list") or (builder.continues and builder.says("ref")):

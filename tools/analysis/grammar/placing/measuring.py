@@ -215,7 +215,10 @@ def _with_another_aggregate(builder: Builder, floating: list[Aggregate]) -> list
         it.column for it in before if it.column and it.aggregate != "distinct" and not it.where
     ]
     if floating == ["sum"] and (not columns or before[0].over):
-        return before
+        # After a count, "what do they add up to" asks for their amount.
+        is_of_rows = any(it.value != "thing" for it in builder.find("ref"))
+        is_count = before[0].aggregate == "count" and not (before[0].over or builder.plan.groups)
+        return _main(builder, floating) if is_of_rows and is_count else before
     if not columns or (before[0].over and before[0].over.column):
         raise Unplaced(f"Say which column to take the {floating[0]} of.")
     measures = [Measure(aggregate=name, column=column) for column in columns for name in floating]

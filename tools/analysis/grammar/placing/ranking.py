@@ -9,10 +9,11 @@ from tools.analysis.plan import Group, Measure
 
 SEVERAL = 5
 """How many are meant by "the top products"."""
-BETTER_LOW = word_set(
+PLACES = word_set("rank ranking position pos place placing seed grid finish")
+BETTER_LOW = PLACES | word_set(
     "cost expense time hour day minute min duration delay wait churn churned return returned error"
     " defect complaint escalated escalation late cancelled cancellation refund refunded attrition"
-    " sick absence rejected rejection cpc cpa rank position"
+    " sick absence rejected rejection cpc cpa"
 )
 UNCLEAR = "Say what to rank, and by which column."
 
@@ -43,6 +44,8 @@ def place_ranking(builder: Builder) -> None:
     numbers = sentence.take("number", is_a_count)
     if numbers[1:] or (numbers and len(ends) > 1):
         raise Unplaced("Ask for one end of the ranking at a time.", numbers[-1])
+    if numbers and not tops and builder.says("who which"):
+        raise Unplaced(f"I cannot tell what “{numbers[0].text}” is the rank of.", numbers[0])
     said = tops[0].text.lower() if tops else ""
     is_sorting = sorts or not tops or " to " in said or said.endswith(("first", "ending"))
     kept = plan.limit if builder.continues and not subject else None
@@ -64,6 +67,10 @@ def place_ranking(builder: Builder) -> None:
 def _order(builder: Builder, top: Token | None) -> str:
     order, _, concept = top.value.partition(" ") if top else ("descending", "", "")
     is_low_better = _is_better_low(builder.plan.measures[0])
+    column = builder.plan.measures[0].column or ""
+    if top and concept != "good" and PLACES.intersection(key(column)[-1:]):
+        message = f"The “{top.text}” {column} could be the first or the last."
+        raise Unplaced(message, top, ["best", "worst"])
     is_flipped = concept == "good" and is_low_better
     if growth := builder.sentence.find("growth"):
         said = growth[0].text.lower()

@@ -2,6 +2,7 @@
 
 from tools.analysis.grammar.names import key
 from tools.analysis.grammar.placing.builder import Builder
+from tools.analysis.grammar.placing.doubts import refuse_doubts
 from tools.analysis.grammar.placing.followups import removed
 from tools.analysis.grammar.placing.grouping import find_groups, place_focus, place_groups
 from tools.analysis.grammar.placing.kinds import place_kind
@@ -51,6 +52,7 @@ def place_all(builder: Builder) -> None:
     place_style(builder)
     _place_dates(builder)
     _refuse_leftovers(builder)
+    refuse_doubts(builder)
 
 
 def _give_both_deviations(builder: Builder) -> None:

@@ -40,6 +40,12 @@ def _noun(builder: Builder) -> Token | None:
     asked = [it for it in nouns if it.traits & {"tallied", "asked"}]
     asked += [it for it in nouns if asker(it, "top") in ("which", "list", "sort")]
     asked += [it for it in nouns if scene.before(it).kind == "what" and not it.lead]
+    asked += [
+        it
+        for it in nouns
+        if scene.before(it).kind == "who" and it.value and it.lead[-1:] == ("the",)
+        and it.follows("is", "was", "are", "were")
+    ]  # fmt: skip
     asked += [it for it in nouns if scene.before(it).kind == "only" and asker(it) == "what"]
     asked += [it for it in nouns if asker(it) == "top" and it.kind != "date"]
     if builder.says("top sort having"):

@@ -1,5 +1,6 @@
 """Rules for what "how many" counts."""
 
+import re
 from dataclasses import replace
 
 from tools.analysis.grammar.names import key
@@ -65,6 +66,17 @@ def most_urgent_tickets(scene: Scene, top: Token, kept: Token, noun: Token) -> R
 @on("test entity|cat")
 def more_than_ten_orders(scene: Scene, test: Token, noun: Token) -> Rewrite:
     return [test.into("count", ""), noun, replace(test, start=noun.end, end=noun.end)]
+
+
+@on("count cat|entity")
+def how_many_within_a_cell(scene: Scene, count: Token, noun: Token) -> Rewrite:
+    """Cells that hold lists cannot be counted as one thing each."""
+    index = scene.catalog.indexes.get(noun.value)
+    if index and noun.value.lower().endswith(("s", "(s)")):
+        lists = [it for it in index.exact.values() if re.search(r"[,;\n]", str(it[0]))]
+        if len(lists) * 4 > len(index.exact):
+            raise Unplaced(f"{noun.value} lists several in one cell, so I cannot count them.", noun)
+    return None
 
 
 @on("count entity")

@@ -136,7 +136,8 @@ def monthly(scene: Scene, every: Token) -> Rewrite:
 @on("measure test")
 def measure_passes(scene: Scene, measure: Token, test: Token) -> Rewrite:
     kind, (value, *others) = test.value
-    if others or isinstance(value, str):
+    has_unit = scene.after(test).kind == "grain" and not scene.after(test).lead
+    if others or isinstance(value, str) or has_unit:
         return None
     name = measure.value.column
     top = scene.catalog.schema[name].maximum if name else None

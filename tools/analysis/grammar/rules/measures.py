@@ -159,6 +159,19 @@ def aggregate_of(scene: Scene, aggregate: Token, column: Token) -> Rewrite:
     ]
 
 
+@on("measure|num operator measure|num")
+def one_figure_divided_by_another(
+    scene: Scene, top: Token, operator: Token, bottom: Token
+) -> Rewrite:
+    above, below = (
+        it.value if it.kind == "measure" else measure_of(scene, it, None) for it in (top, bottom)
+    )
+    if operator.value != "/" or above.over or below.over:
+        return None
+    over = Term(**below.model_dump(include=set(Term.model_fields)))
+    return top.into("measure", above.but(over=over, label=""), operator, bottom)
+
+
 @on("weighted num")
 def weighted_by(scene: Scene, word: Token, column: Token) -> Rewrite:
     return word.into("weight", column.value, column) if word.text.lower().endswith("by") else None

@@ -199,20 +199,20 @@ def customer_rating(scene: Scene, owner: Token, column: Token) -> Rewrite:
     return replace(column, lead=owner.lead, traits=column.traits | {"each"})
 
 
-@on("count|agg|number|by grain")
+@on("count|agg|number grain")
 def hours_as_a_column(scene: Scene, before: Token, unit: Token) -> Rewrite:
     """ "How many days" and "over 24 hours" mean a column that is kept in that unit."""
     word = singular(unit.text.lower())
-    if (
-        before.kind == "by"
-        or word not in DURATIONS
-        or (before.kind == "number" and scene.before(before).kind == "top")
-    ):
+    is_counted = before.kind == "count" and scene.after(unit).lead[:1] in [("had",), ("have",)]
+    is_ranked = before.kind == "number" and scene.before(before).kind == "top"
+    if word not in DURATIONS or is_ranked:
         return None
     names = [it for it in scene.catalog.candidates("duration") if word in key(it)]
     named = [it.value for it in scene.sentence.find("num") if it.value in names] or names
     if len(set(named)) != 1:
         return None
+    if is_counted:
+        raise Unplaced(f"“{unit.text}” could be periods, or {named[0]}.", unit)
     return [before, unit.into("num", named[0], trait="unit")]
 
 

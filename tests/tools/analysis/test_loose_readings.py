@@ -1,0 +1,94 @@
+import pandas as pd
+import pytest
+
+from tests.support import shop
+from tools.analysis.grammar.reader import Reader
+from tools.analysis.grammar.state import State
+from tools.analysis.plan import Term
+from tools.errors import CitecrewError
+from tools.sandbox.conventions import TABLES_FOLDER
+
+FRAMES = {
+    "films": {
+        "Title": ["Alpha", "Bravo", "Delta", "Echo"],
+        "Function": ["Producer", "Producer/Actress", "Writer", "Writer"],
+        "Guests": ["Ann, Bo", "Cy, Di", "Ed", "Flo, Gus"],
+        "Founded": [1890, 1895, 1950, 1950],
+    },
+    "results": {
+        "Player": ["Ann", "Ann", "Bo", "Bo"],
+        "Opponent": ["Cy", "Di", "Ed", "Flo"],
+        "Round": ["Final", "Heat", "Heat", "Heat"],
+        "Rank": [1, 4, 2, 9],
+        "Gold": [3, 0, 1, 7],
+        "Silver": [1, 2, 5, 0],
+    },
+    "campaigns": {
+        "Campaign": ["A1", "A2", "A3", "A4"],
+        "Ad format": ["Video", "Image"] * 2,
+        "Payment method": ["Card", "Cash"] * 2,
+        "Spend": [10.5, 20.5, 30.5, 45.5],
+    },
+}
+
+
+@pytest.fixture
+def plan_of(tmp_path):
+    def plan(table, question):
+        tables = shop.upload(tmp_path, **{table: pd.DataFrame(FRAMES[table])})
+        return Reader(tables, tmp_path / TABLES_FOLDER, State()).read(question).plan
+
+    return plan
+
+
+@pytest.mark.parametrize(
+    ("table", "question", "reason"),
+    [
+        ("films", "how many films was she a producer", "Producer/Actress"),
+        ("films", "how many guests", "several in one cell"),
+        ("films", "which role was writer", "role"),
+        ("results", "how many times did Ann win", "win"),
+        ("results", "which opponent has the highest rank", "first or the last"),
+        ("results", "which opponent won gold", "gold"),
+        ("results", "name an opponent with more silver than gold", "silver"),
+        ("results", "does Ann have more gold than Bo", "yes or no"),
+        ("campaigns", "payment spend", "payment"),
+        ("campaigns", "how many campaigns are still open", "open"),
+    ],
+)
+def test_a_loose_reading_is_declined(plan_of, table, question, reason):
+    with pytest.raises(CitecrewError, match=reason):
+        plan_of(table, question)
+
+
+def test_a_quoted_value_is_the_whole_cell(plan_of):
+    assert plan_of("films", 'how many films are "Producer"').filters[0].values == ["Producer"]
+
+
+def test_a_word_that_only_describes_is_not_a_grouping(plan_of):
+    assert not plan_of("campaigns", "ad spend").groups
+    assert not plan_of("films", "how many films were founded before 1900").groups
+
+
+def test_the_best_rank_is_the_smallest(plan_of):
+    assert plan_of("results", "which opponent has the best rank").order == "ascending"
+
+
+def test_who_asks_for_the_noun_after_it(plan_of):
+    assert plan_of("results", "who was the opponent in the final").columns == ["Opponent"]
+
+
+def test_adding_up_counted_rows_totals_their_amount(read):
+    reading = read("how many orders were returned", "what do they add up to?")
+    assert reading == "Total Revenue, where Returned is Yes"
+
+
+def test_a_share_of_customers_counts_customers(uploaded):
+    plan = Reader(*uploaded, State()).read("what percent of customers are Enterprise").plan
+    assert plan.measures[0].over == Term(aggregate="distinct", column="Customer ID")
+
+
+def test_one_total_is_divided_by_another(uploaded):
+    plan = Reader(*uploaded, State()).read("total revenue divided by total cost").plan
+    assert plan.measures[0].column == "Revenue"
+    assert plan.measures[0].over == Term(aggregate="sum", column="Cost")
