@@ -160,7 +160,15 @@ class _Renderer:
         title = escape(item.title or item.url)
         if item.is_online:
             title = f"[{title}]({address(item)})"
-        return ", ".join(filter(None, [title, passage_place(item, self.labels)]))
+        place = ", ".join(filter(None, [title, passage_place(item, self.labels)]))
+        # A file has no passage to open, so the words behind a reworded claim are given here.
+        quotes = dict.fromkeys(
+            f"“{escape(citation.quote)}”"
+            for claim in self.report.claims
+            for citation in claim.citations
+            if citation.evidence == item.key and citation.quote not in claim.text
+        )
+        return f"{place}: {' '.join(quotes)}" if quotes else place
 
 
 class _Prose(_Renderer):

@@ -81,3 +81,11 @@ def test_only_a_web_address_becomes_a_link(url):
     source = passage("A sentence.", url)
     for page in both(report_of([Paragraph(claims=[quoted(source)])], source)):
         assert page.find("a") is None
+
+
+def test_the_markdown_source_list_gives_the_words_behind_a_reworded_claim():
+    source = passage("The tower rises 41 metres above the reef.", "https://example.org/")
+    citation = Citation(evidence=source.key, quote="rises 41 metres")
+    claim = Claim(text="It is 41 metres tall.", citations=[citation], support="supported")
+    report = report_of([Paragraph(claims=[claim])], source)
+    assert "(https://example.org/): “rises 41 metres”" in report.markdown
