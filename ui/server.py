@@ -29,6 +29,8 @@ from ui.identity import API, add_identity
 from ui.page.gate import Gate
 
 DEFAULT_PORT = 7860
+# The page is drawn first; libraries load while the person types.
+FIRST_DRAWING_SECONDS = 2
 # Each open event stream, and each request that waits for a report, holds one.
 THREADS = 400
 
@@ -87,7 +89,9 @@ def serve(port: int | None = None) -> None:
     signal.signal(signal.SIGTERM, lambda *_: sys.exit(0))
     with on_duty(settings, "web"):
         app = create_app(settings)
-        threading.Thread(target=services.warm_up, args=(settings,), daemon=True).start()
+        warm_up = threading.Timer(FIRST_DRAWING_SECONDS, services.warm_up, [settings])
+        warm_up.daemon = True
+        warm_up.start()
         print(f"Citecrew is at http://127.0.0.1:{listener.getsockname()[1]}", file=sys.stderr)
         config = uvicorn.Config(app, log_level="warning", timeout_graceful_shutdown=2)
         uvicorn.Server(config).run(sockets=[listener])
