@@ -14,6 +14,8 @@ from tools.text.ranking import Matches, Ranker, Scores
 
 ANCHORS = 3
 SUBQUERY_SHORTLIST = 6
+PER_POINT = 4
+"""Passages for each point of an overview, before any goes to the question as a whole."""
 NAMES_IN_A_LEAD = 6
 OPENING = 1500
 """Characters over which a passage's advantage for coming early in its page fades."""
@@ -62,7 +64,11 @@ class Relevance:
         trust = 0.02 * np.array([standing[passage.url] for passage in self._passages])
         needs = self._plan.needs if len(self._plan.needs) > 1 else []
         lift = 0.15 * self._on_topic + self._early
-        first = [int(np.argmax(m.score + m.coverage * lift)) for m in map(self._matches, needs)]
+        ranked = [np.argsort(-(m.score + m.coverage * lift)) for m in map(self._matches, needs)]
+        depth = PER_POINT if self._plan.shape == "overview" else 1
+        first = [
+            int(row) for rows in zip(*(r[:depth] for r in ranked), strict=True) for row in rows
+        ]
         rest = np.argsort(-(self._score + trust), kind="stable").tolist()
         return list(dict.fromkeys(first + rest))
 

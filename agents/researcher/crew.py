@@ -24,6 +24,7 @@ if TYPE_CHECKING:
 
 TURNS_SHOWN = 3
 MOST_CHOICES = 5
+MOST_POINTS = 12
 
 
 class _Search(BaseModel):
@@ -140,7 +141,7 @@ def _planned(reply: _Reply, plain: Plan, question: str, may_ask: bool) -> Plan:
         queries=queries or plain.queries,
         parts=reply.parts[:MOST_ASPECTS] if len(reply.parts) > 1 else [],
         subjects=reply.subjects[:MOST_SUBJECTS] if compares else [],
-        aspects=reply.aspects[:MOST_ASPECTS] if compares else [],
+        aspects=reply.aspects[: MOST_ASPECTS if compares else MOST_POINTS],
         clarification=doubt
         and Clarification(message=doubt.question, choices=doubt.choices[:MOST_CHOICES]),
     )

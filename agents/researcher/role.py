@@ -34,7 +34,7 @@ class Plan(Record):
     subjects: list[str] = Field(default_factory=list)
     """What is compared or, for a summary, the addresses of the chosen uploads."""
     aspects: list[str] = Field(default_factory=list)
-    """What the subjects are compared on."""
+    """What the subjects are compared on, or the points that an overview must explain."""
     follows_up: bool = False
     """The last answer's evidence bears on this question too."""
     clarification: Clarification | None = None
@@ -53,7 +53,8 @@ class Plan(Record):
         if self.shape == "comparison":
             aspects = self.aspects or [""]
             return [f"{name} {aspect}".strip() for aspect in aspects for name in self.subjects]
-        return self.parts or [self.gist]
+        points = self.aspects if self.shape == "overview" else []
+        return [*(self.parts or [self.gist]), *points]
 
 
 class Researcher(Protocol):

@@ -154,7 +154,10 @@ def _blocks(reply: Reply, claims: Iterator[Claim | None], plan: Plan, known: str
                 else []
             )
             blocks += body + commentary(section.upshot)
-    return blocks + commentary(reply.commentary)
+    advice = commentary(reply.commentary)
+    if advice and plan.shape == "overview":
+        blocks.append(Heading(text=say(plan.language, "recommendations")))
+    return blocks + advice
 
 
 def _table(

@@ -42,8 +42,8 @@ class Budget:
 
 BUDGETS: dict[Depth, Budget] = {
     "quick": Budget(searches=2, pages=6, seconds=4, factual_words=800, broad_words=2000),
-    "standard": Budget(searches=5, pages=10, seconds=8, factual_words=1200, broad_words=5500),
-    "deep": Budget(searches=12, pages=10, seconds=20, factual_words=1800, broad_words=6000),
+    "standard": Budget(searches=5, pages=10, seconds=8, factual_words=1200, broad_words=6500),
+    "deep": Budget(searches=12, pages=10, seconds=20, factual_words=1800, broad_words=6500),
 }
 LEADS_FOLLOWED = 2
 LEAD_PAGES = 4

@@ -14,6 +14,7 @@ from research.workflow.roles import researcher_for
 from research.workflow.run import Run
 from research.workflow.search_review import reviewed_searches
 from tools.documents.document import Document
+from tools.evidence import Passage
 from tools.text.language import keywords, words
 from tools.text.phrases import cue, say
 
@@ -56,13 +57,20 @@ def answer_from_text(run: Run, question: str) -> Draft:
     first = checked_answer(run, gathering.as_searched(plan), gathering.passages, searches)
     answer, evidence = first.answer, gathering.passages
     if gathering.search(plan, gathering.without_private_words(first.searches, plan)):
-        second = checked_answer(run, plan, gathering.passages).answer
+        second = checked_answer(run, plan, _with_cited(gathering.passages, answer, evidence)).answer
         if second.claims:
-            answer, evidence = second, []
+            answer, evidence = second, _with_cited([], answer, evidence)
     draft = _draft(question, plan, gathering, answer)
     # The second round may have ranked out a passage that the first answer cites.
     everything = {item.key: item for item in (*evidence, *draft.evidence)}
     return draft.model_copy(update={"evidence": list(everything.values())})
+
+
+def _with_cited(passages: list[Passage], answer: Answer, earlier: list[Passage]) -> list[Passage]:
+    """What a first draft rested on must not be ranked out by the search for its gaps."""
+    cited = {citation.evidence for claim in answer.claims for citation in claim.citations}
+    kept = [passage for passage in earlier if passage.key in cited]
+    return list({passage.key: passage for passage in (*passages, *kept)}.values())
 
 
 def _has_meaning(question: str, language: str, run: Run) -> bool:
