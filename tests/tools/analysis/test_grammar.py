@@ -123,3 +123,13 @@ def test_any_words_give_code_or_a_clear_refusal(uploaded, words):
         if plan := Reader(*uploaded, state).read(" ".join(words)).plan:
             script = compile_plan(plan, Schema(plan, uploaded[0]))
             assert "result" in compile(script.code, "analysis", "exec").co_names
+
+
+def test_only_count_narrows_and_does_not_switch_to_counting(read):
+    narrowed = read("revenue by region", "only count the Enterprise ones")
+    assert narrowed == read("revenue by region", "only Enterprise")
+
+
+def test_a_follow_up_to_a_ranking_is_not_answered_with_a_bare_list(read):
+    with pytest.raises(CitecrewError, match="rank them by"):
+        read("which region has the highest revenue?", "and which segment?")

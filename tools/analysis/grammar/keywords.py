@@ -144,7 +144,8 @@ KEYWORDS = {
         : ignore, ignoring, leave out, leaving out, take out, besides, never, !=, filter out, omit
         : not counting, not including, net of, aside from, strip out, excl, anything but, all but
         none: no, without, lack, lacking""",
-    "only": """: only, just, filter, filter to, filtered to, limit to, limited to, restrict to
+    "only": """: only, just, only count, only include, count only, filter
+        : filter to, filtered to, limit to, limited to, restrict to
         : focus on, narrow to, narrow, narrow down, zoom in, alone, restrict, limit, keep""",
     "vs": ": vs, v, versus, against, compared to, compared with, relative to, than",
     "compare": """: compare, compares, comparison, comparing, compared, stack up, side by side

@@ -18,6 +18,7 @@ def refuse_doubts(builder: Builder) -> None:
     _value_within_other_cells(builder)
     _unrecorded_win(builder)
     _condition_read_as_ranking(builder)
+    _ranking_read_as_listing(builder)
     if builder.continues and builder.says("agg") and builder.plan == builder.scene.previous:
         word = builder.find("agg")[0]
         raise Unplaced(f"Say which column “{word.text}” is about.", word)
@@ -59,6 +60,15 @@ def _value_within_other_cells(builder: Builder) -> None:
                     token,
                     [] if test.negate else [f'"{value}"', f"{test.column} contains {value}"],
                 )
+
+
+def _ranking_read_as_listing(builder: Builder) -> None:
+    """After "which platform is best?", "and which country?" asks for no list of countries."""
+    previous, plan = builder.scene.previous, builder.plan
+    is_after_ranking = previous and previous.limit and previous.groups and previous.measures
+    is_elliptic = "and" in builder.tokens[0].lead or builder.tokens[0].kind == "and"
+    if plan.kind == "values" and is_after_ranking and is_elliptic:
+        raise Unplaced("Say what to rank them by.")
 
 
 def _unrecorded_win(builder: Builder) -> None:
