@@ -279,10 +279,11 @@ class Workspace:
         return [upload.name for upload in uploads if all(upload.created_at > at for at in asked)]
 
     def _touch(self, conversation: str, title: str) -> None:
-        """Move the conversation to the top of the list, and name it if it has no name."""
-        self.rename(
-            conversation, self.conversation(conversation).title or title.strip() or "Untitled"
-        )
+        """Move the conversation to the top of the list, and name it after its first question."""
+        current = self.conversation(conversation).title
+        named_after_file = any(upload.name == current for upload in self.uploads(conversation))
+        keep = current and not (named_after_file and not self._store.runs(conversation))
+        self.rename(conversation, current if keep else title.strip() or "Untitled")
 
 
 def _zoned(moment: datetime) -> datetime:

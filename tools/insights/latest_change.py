@@ -50,7 +50,7 @@ def change(study: Study, metric: Metric, timeline: Timeline, seasonal: bool) -> 
         otherwise=[
             f"The latest change in {name}",
             ends,
-            ", is too small or too uncertain to be a finding",
+            ", cannot be told from the swings between earlier periods",
         ],
         measure=metric.label,
         about=driver,

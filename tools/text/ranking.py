@@ -23,6 +23,8 @@ VARIANT_WEIGHT = 0.7
 LOADING_SECONDS = 60
 """How long the first run waits for the model. A slower download goes on, for later runs."""
 
+# It sets its own logger to DEBUG, which prints as soon as anything else configures logging.
+logging.getLogger("bm25s").setLevel(logging.WARNING)
 log = logging.getLogger(__name__)
 
 

@@ -19,7 +19,7 @@
   async function draw(element) {
     const { data, layout = {} } = JSON.parse(element.dataset.figure);
     const plotly = await (window.loadPlotly?.() ?? window.Plotly);
-    const options = { responsive: true, displaylogo: false, showSendToCloud: false };
+    const options = { responsive: true, displaylogo: false, showSendToCloud: false, modeBarButtons: [["zoom2d", "resetScale2d", "toImage"]] };
     await plotly.react(element, data, { ...layout, template: theme(element), images: [], width: undefined, height: undefined }, options);
     resized.observe(element);
   }
