@@ -2,23 +2,28 @@
 
 import argparse
 from collections import Counter
+from collections.abc import Iterator
 from pathlib import Path
 
 import numpy as np
+from numpy.typing import NDArray
 from sklearn.linear_model import LogisticRegression
 from sklearn.model_selection import StratifiedKFold
 
 from benchmarks import claims, planted
 from tools.context import RunContext
-from tools.text.check.judge import examine
+from tools.text.check.judge import Case, examine
 from tools.text.check.scoring import signals
 from tools.text.check.source import Source
 from tools.text.check.statement import Statement
+from tools.text.ranking import Ranker
 
 PLANTED_WEIGHT = 0.25
 
 
-def examined(sets, ranker):
+def examined(
+    sets: dict[str, list[tuple[bool, Case]]], ranker: Ranker
+) -> Iterator[tuple[str, bool, bool, object]]:
     """For each claim: its set, its label, whether the rules let it pass, and its signals."""
     for name, cases in sets.items():
         for label, case in cases:
@@ -43,7 +48,7 @@ def main() -> None:
     weights = np.array([200 / sizes[group] for group in groups])
     weights[~np.isin(names, claims.SETS)] *= PLANTED_WEIGHT
 
-    def fitted(rows):
+    def fitted(rows: NDArray[np.intp]) -> LogisticRegression:
         rows = rows[clear[rows]]
         model = LogisticRegression(C=10, fit_intercept=False)
         return model.fit(features[rows], labels[rows], weights[rows])

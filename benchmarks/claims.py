@@ -3,10 +3,9 @@
 import argparse
 import json
 from pathlib import Path
+from unittest.mock import patch
 
 from tools.context import RunContext
-from tools.text import ranking
-from tools.text.check import entailment
 from tools.text.check.judge import Case, check_claims
 from tools.text.ranking import Ranker
 
@@ -22,9 +21,9 @@ def ranker_for(arguments: argparse.Namespace) -> Ranker:
         raise OSError("switched off for this measurement")
 
     if arguments.without:
-        entailment.Entailer = unavailable
+        patch("tools.text.check.entailment.Entailer", unavailable).start()
     if arguments.without == "models":
-        ranking.Embedder = unavailable
+        patch("tools.text.ranking.Embedder", unavailable).start()
     return Ranker()
 
 

@@ -48,7 +48,7 @@ def command(*arguments: object) -> float:
 
 def page_ready(page: Page) -> tuple[float, App]:
     started, app = time.perf_counter(), App()
-    page.goto(app.url)
+    page.goto(str(app.url))
     page.locator(".welcome").wait_for()
     return time.perf_counter() - started, app
 
