@@ -52,9 +52,6 @@ class CrewCoder:
     review: Callable[[str], str] | None = None
     """Sees each piece of the model's code before it runs, and returns the code to run."""
 
-    def __call__(self, asked: DataQuestion, /) -> Draft:
-        return self.present(asked, self.solve(asked))
-
     def solve(self, asked: DataQuestion) -> Solution:
         """Raises `UnusableReply` when the replies are unusable or the repairs run out."""
         asked.context.progress("step", "Writing the code")

@@ -1,8 +1,7 @@
-"""The data coder's interface, which its built-in and its crew form both implement."""
+"""What the data coder is handed, in its built-in and its crew form alike."""
 
 from dataclasses import dataclass, field
 from pathlib import Path
-from typing import Protocol
 
 from agents.draft import Draft
 from tools.context import RunContext
@@ -25,8 +24,3 @@ class DataQuestion:
     history: list[Draft] = field(default_factory=list)
     """The conversation's earlier answers, oldest first."""
     context: RunContext = field(default_factory=RunContext)
-
-
-class Coder(Protocol):
-    def __call__(self, asked: DataQuestion, /) -> Draft:
-        """Answer with computed evidence, or say which part could not be placed."""
