@@ -1,4 +1,4 @@
-"""The functions that programs call. `docs/python.md` describes them."""
+"""The functions that programs call. `docs/api.md` describes them."""
 
 from collections.abc import Iterator, Sequence
 from os import PathLike

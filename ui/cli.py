@@ -1,6 +1,7 @@
 """The `citecrew` command."""
 
 import argparse
+import atexit
 import gc
 import io
 import sys
@@ -41,6 +42,7 @@ def main(argv: Sequence[str] | None = None) -> int:
     arguments = build_parser().parse_args(argv)
     # Importing the libraries makes millions of lasting objects, which Python would keep rescanning.
     gc.set_threshold(50_000, 20, 20)
+    atexit.register(gc.freeze)
     if isinstance(sys.stdout, io.TextIOWrapper):
         # Windows would otherwise write a redirected report in its legacy code page.
         sys.stdout.reconfigure(encoding="utf-8", errors="replace")

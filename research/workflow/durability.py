@@ -46,6 +46,8 @@ def launch_dbos(settings: Settings, process: str, queues: list[str]) -> sa.Engin
             "executor_id": process,
             "serializer": _Json(),
             "use_listen_notify": False,
+            # A command cannot exit until this listener's sleep is over.
+            "notification_listener_polling_interval_sec": 0.1,
             "log_level": "ERROR",
         }
     )
