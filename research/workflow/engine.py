@@ -23,6 +23,7 @@ Duty = Literal["program", "web", "worker"]
 """A program runs its own questions at once. The other two take runs from queues."""
 
 POLL_SECONDS = 0.25
+BURST_SECONDS = 0.05
 MOST_CRASHES = 3
 SHARED_QUEUE = "shared"
 
@@ -204,6 +205,8 @@ class Engine:
         """Changes made by other processes are noticed when the wait runs out."""
         with self._changed:
             self._changed.wait_for(lambda: self._changes[run_id] != seen, POLL_SECONDS)
+            # Events come in bursts, and reading the store for each one slows the run itself.
+            self._changed.wait_for(lambda: run_id not in self._changes, BURST_SECONDS)
 
 
 _engine: Engine | None = None

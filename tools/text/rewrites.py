@@ -61,8 +61,9 @@ def _precedence(page: Document, pages: Sequence[Document]) -> tuple[int, int, da
     return -cited, -publisher(page)[1], page.published or date.max, -len(page.text)
 
 
-def _figures(text: str, language: str) -> set[str]:
-    return {term for term in terms(text[:COMPARED_CHARACTERS], language) if term.isdigit()}
+@lru_cache(maxsize=256)
+def _figures(text: str, language: str) -> frozenset[str]:
+    return frozenset(filter(str.isdigit, terms(text[:COMPARED_CHARACTERS], language)))
 
 
 @lru_cache(maxsize=256)
