@@ -3,14 +3,17 @@
 from collections.abc import Mapping, Sequence
 
 import numpy as np
+from numpy.typing import NDArray
 
 from agents.researcher.role import Plan
 from tools.context import RunContext
 from tools.evidence import Passage
-from tools.text.language import keywords, stem, terms
+from tools.text.language import keywords, rarity, stem, terms
 from tools.text.names import mentions, names, proper_names, subject_of
 from tools.text.passages import is_upload
 from tools.text.ranking import Matches, Ranker, Scores
+
+Rows = NDArray[np.intp]
 
 ANCHORS = 3
 SUBQUERY_SHORTLIST = 6
@@ -23,6 +26,8 @@ SETTLED = 0.9
 """The coverage at which one passage is taken to hold the whole of a question."""
 ENOUGH_TOGETHER = 0.85
 """The same for the best few passages together, which then need no further search."""
+COMMONPLACE = 0.55
+"""Below this rarity a name, such as "July" or "England", is a setting and not a subject."""
 
 
 class Relevance:
@@ -78,10 +83,10 @@ class Relevance:
         rows = np.argsort(-self._score, kind="stable")[:ANCHORS]
         if len(plan.needs) > 1 or self.main.coverage[rows].max() >= SETTLED:
             return []
+        if plan.shape == "factual" and self._each_search_succeeded(rows):
+            return []
         unread = [
-            name
-            for name in proper_names(plan.gist, plan.language)
-            if not any(mentions(subject, name) for subject in set(self._subjects))
+            name for name in proper_names(plan.gist, plan.language) if self._is_unread(name, rows)
         ]
         together = self.main.share(self.main.held[rows].max(axis=0, keepdims=True))[0]
         if plan.shape == "factual" and together >= ENOUGH_TOGETHER and not unread:
@@ -89,6 +94,26 @@ class Relevance:
         public = [row for row in rows[:2] if not is_upload(self._passages[row])]
         onward = [self._onward_from(row) for row in public] if plan.shape == "factual" else []
         return [lead for lead in dict.fromkeys(unread[:1] + onward + unread[1:]) if lead]
+
+    def _each_search_succeeded(self, best: Rows) -> bool:
+        """The question was split into searches, and each found its words or a page of its own."""
+        searches = [query.text for query in self._plan.queries]
+        subjects = {self._subjects[row] for row in best}
+
+        def succeeded(search: str) -> bool:
+            others = [other for other in searches if other != search]
+            return self._matches(search).coverage[best].max() >= ENOUGH_TOGETHER or any(
+                mentions(search, subject) and not any(mentions(other, subject) for other in others)
+                for subject in subjects
+            )
+
+        return len(searches) > 1 and all(map(succeeded, searches))
+
+    def _is_unread(self, name: str, best: Rows) -> bool:
+        """Whether a name in the question still needs a page of its own."""
+        if " " not in name and rarity(name, self._plan.language) < COMMONPLACE:
+            return not any(mentions(self._passages[row].text, name) for row in best)
+        return not any(mentions(subject, name) for subject in set(self._subjects))
 
     def _onward_from(self, row: int) -> str:
         """The new names in a passage, with the words of the question that it leaves open."""

@@ -83,3 +83,35 @@ def test_no_word_of_an_upload_is_suggested_as_a_search():
     leads = " ".join(query.text for query in select([secret]).leads)
     assert "Zyxcorp" not in leads
     assert "Quillon" not in leads
+
+
+TWO_PEOPLE = {
+    "Ilse Varga": "Ilse Varga is a sculptor from Tessaly who trained under Oren Blask.",
+    "Piet Drommel": "Piet Drommel is a sculptor and teacher at the Marlund Academy.",
+}
+SHARED = "Which calling do Ilse Varga and Piet Drommel have in common?"
+ONE_EACH = [Query(text=f"{name} calling") for name in TWO_PEOPLE]
+
+
+def people(*names):
+    return [
+        document(TWO_PEOPLE[name], f"https://people.example/{number}", name)
+        for number, name in enumerate(names)
+    ]
+
+
+def test_no_further_search_once_each_planned_search_has_its_page():
+    assert select(people(*TWO_PEOPLE), SHARED, queries=ONE_EACH).leads == []
+
+
+def test_a_planned_search_that_found_no_page_leads_to_another():
+    leads = select(people("Ilse Varga"), SHARED, queries=ONE_EACH).leads
+    assert leads[0].text == "Piet Drommel"
+
+
+def test_a_commonplace_name_that_the_best_passage_holds_gets_no_search_of_its_own():
+    page = document("Ilse Varga was born in England, near Oren Blask.", title="Ilse Varga")
+    assert select([page], "Was Ilse Varga born in England?").leads == []
+    leads = select([page], "Which sculptor tutored Ilse Varga in England?").leads
+    assert leads
+    assert "England" not in [lead.text for lead in leads]
