@@ -17,7 +17,9 @@ from rich.text import Text
 
 import research
 from research.review import Action, Pause
+from tools.errors import CitecrewError
 from tools.events import Event
+from ui.progress import news
 
 EXIT_CODES = {"failed": 1, "cancelled": 130}
 COLOURS = {
@@ -45,8 +47,10 @@ def print_report(report: research.Report, as_json: bool) -> None:
         print_text(report.markdown)
 
 
-def check_destination(out: Path | None) -> None:
+def check_destination(out: Path | None, data: bool = True) -> None:
     """Refuse before the work is done, not after."""
+    if not data and (out is None or out.suffix.lower() != ".zip"):
+        raise CitecrewError("--no-data applies to a bundle; add --out FILE.zip.")
     if out is not None:
         from research.exports.formats import check_path
 
@@ -56,29 +60,36 @@ def check_destination(out: Path | None) -> None:
 def watch(handle: research.RunHandle) -> research.Report:
     """Ctrl-C stops the run and keeps what it found."""
     try:
-        for event in handle:
+        for event in news(handle):
             _show(event)
     except KeyboardInterrupt:
         handle.stop()
     return handle.report()
 
 
-def see_through(handle: research.RunHandle, as_json: bool, out: Path | None) -> int:
+def see_through(handle: research.RunHandle, as_json: bool, out: Path | None, data: bool) -> int:
     """Follow a run to its end, asking the person at each pause if there is a terminal."""
     report = watch(handle)
     while report.pause and sys.stdin.isatty() and sys.stderr.isatty():
         progress.print(Text(CONTROL.sub("", report.markdown)))
         report = watch(research.resume(report.run, *_decide(report.pause)))
     print_report(report, as_json)
-    if out is not None and report.status in ("answered", "partial"):
-        research.export(report, out)
-        progress.print(Text(f"Saved {out}"))
+    if out is not None:
+        _save(report, out, data)
     if report.status == "needs_input":
         how = "--approve" if report.pause else '--reply "…"'
         progress.print(Text(f"To go on: citecrew resume {report.run} {how}", "dim"))
     else:
         progress.print(Text(f"To follow up: --conversation {report.conversation}", "dim"))
     return EXIT_CODES.get(report.status, 0)
+
+
+def _save(report: research.Report, out: Path, data: bool) -> None:
+    if report.status not in ("answered", "partial"):
+        progress.print(Text(f"{out} was not saved, as there is no finished answer.", "yellow"))
+        return
+    for path in research.export(report, out, data=data):
+        progress.print(Text(f"Saved {path}"))
 
 
 def _show(event: Event) -> None:

@@ -1,6 +1,7 @@
 import json
 import subprocess
 import sys
+import zipfile
 
 import pytest
 
@@ -91,3 +92,31 @@ def test_doctor_passes_a_sound_set_up_and_explains_a_broken_one(
     assert code == 1
     assert "check OPENAI_API_KEY" in out
     assert "SEARXNG_URL" in out
+
+
+@pytest.mark.parametrize("options", [(), ("--no-data",)])
+def test_a_bundle_holds_the_data_unless_told_not_to(citecrew, sales_csv, options):
+    citecrew("ask", "revenue by region", "--file", sales_csv, "--out", "answer.zip", *options)
+    with zipfile.ZipFile("answer.zip") as bundle:
+        assert any(name.startswith("data/") for name in bundle.namelist()) == (not options)
+
+
+def test_no_data_is_refused_for_a_format_that_would_keep_the_data(citecrew, sales_csv):
+    code, out, err = citecrew("report", sales_csv, "--out", "answer.ipynb", "--no-data")
+    assert (code, out) == (1, "")
+    assert "applies to a bundle" in err
+
+
+def test_a_file_that_was_not_saved_is_named(citecrew, sales_csv):
+    _, _, err = citecrew("ask", HEIGHT, "--file", sales_csv, "--web", "off", "--out", "answer.md")
+    assert "answer.md was not saved" in err
+
+
+def test_a_deep_run_prints_its_checklist_once_and_then_what_changes(citecrew, lighthouses):
+    lines = citecrew("ask", "Tell me about Skerry Point Lighthouse", "--depth", "deep")[
+        2
+    ].splitlines()
+    assert lines.count("Steps") == lines.count("○ write the report") == 1
+    assert "✓ write the report" in lines
+    pages = [line for line in lines if line.startswith("Reading:")]
+    assert len(pages) == len(set(pages)) > 0

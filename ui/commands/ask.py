@@ -41,14 +41,14 @@ def execute(arguments: Namespace) -> int:
 
     if arguments.batch:
         return _batch(arguments)
-    check_destination(arguments.out)
+    check_destination(arguments.out, arguments.data)
     handle = research.start(
         arguments.question,
         files=arguments.file,
         conversation=arguments.conversation,
         **_options(arguments),
     )
-    return see_through(handle, as_json=arguments.json, out=arguments.out)
+    return see_through(handle, as_json=arguments.json, out=arguments.out, data=arguments.data)
 
 
 def _options(arguments: Namespace) -> dict[str, Any]:

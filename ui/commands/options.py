@@ -16,6 +16,9 @@ def add_out_option(parser: ArgumentParser, required: bool = False) -> None:
         required=required,
         help="save the report; the ending picks the format",
     )
+    parser.add_argument(
+        "--no-data", dest="data", action="store_false", help="leave the tables out of a .zip bundle"
+    )
 
 
 def add_batch_option(parser: _ActionsContainer, lines: str) -> None:

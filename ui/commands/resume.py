@@ -30,11 +30,11 @@ def execute(arguments: Namespace) -> int:
     from ui.batch import read_text
     from ui.terminal import check_destination, see_through
 
-    check_destination(arguments.out)
+    check_destination(arguments.out, arguments.data)
     if arguments.edit:
         handle = research.resume(arguments.run, "edit", read_text(arguments.edit))
     elif arguments.reply is not None:
         handle = research.resume(arguments.run, "reply", arguments.reply)
     else:
         handle = research.resume(arguments.run, arguments.action, from_step=arguments.step)
-    return see_through(handle, as_json=arguments.json, out=arguments.out)
+    return see_through(handle, as_json=arguments.json, out=arguments.out, data=arguments.data)

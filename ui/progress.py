@@ -1,0 +1,27 @@
+"""Which of a run's events tell the reader something new."""
+
+from collections.abc import Iterable, Iterator
+
+from tools.events import Event
+
+
+def news(events: Iterable[Event]) -> Iterator[Event]:
+    """Each page once, no step twice in a row, and of a checklist only the lines that changed."""
+    pages: set[tuple[str, str | None]] = set()
+    checklist: list[str] = []
+    last = ""
+    for event in events:
+        if event.kind == "plan":
+            lines = event.text.splitlines()
+            changed, checklist = [line for line in lines if line not in checklist], lines
+            if not changed:
+                continue
+            event = event.model_copy(update={"text": "\n".join(changed)})
+        elif event.kind == "page":
+            if (event.text, event.url) in pages:
+                continue
+            pages.add((event.text, event.url))
+        elif event.kind == "step" and event.line == last:
+            continue
+        last = event.line
+        yield event
