@@ -13,7 +13,7 @@ from research.exports import labels
 from research.exports.formats import FORMATS, formats_for
 from research.exports.material import Files, Material, title_of
 from research.report import EvidenceIndex, Report
-from tools.evidence import Citation
+from tools.evidence import Citation, Evidence, Passage
 from tools.figures import cell_text
 
 MOST_TABLE_ROWS = 200
@@ -26,6 +26,15 @@ def _pointer(citations: list[Citation], key: str) -> dict[str, object]:
         "quotes": [citation.quote for citation in own if citation.quote],
         "cells": [cell for citation in own for cell in citation.cells],
     }
+
+
+def _by_source(cited: list[Evidence]) -> list[dict[int, Evidence]]:
+    """Evidence by its number. Passages of one page go together, or it would pass for several."""
+    groups: dict[object, dict[int, Evidence]] = {}
+    for number, item in enumerate(cited, start=1):
+        source = (item.url, item.title, item.page) if isinstance(item, Passage) else number
+        groups.setdefault(source, {})[number] = item
+    return list(groups.values())
 
 
 def environment(*packages: str) -> jinja2.Environment:
@@ -45,6 +54,7 @@ def environment(*packages: str) -> jinja2.Environment:
         "formats_for": formats_for,
         "cell_text": cell_text,
         "pointer": _pointer,
+        "by_source": _by_source,
         "most_rows": MOST_TABLE_ROWS,
     }
     return templates

@@ -63,7 +63,7 @@ def labels_for(report: Report) -> Labels:
 
 
 def warning(claim: Claim) -> str:
-    """The warning with its reason, where there is no tooltip to hold that. Empty if it has none."""
+    """The warning with its reason. Empty if the claim has none."""
     if claim.support not in WARNINGS:
         return ""
     return ": ".join(filter(None, [WARNINGS[claim.support], claim.reason.rstrip(".")]))

@@ -123,7 +123,9 @@ def ancestors(computation: Computation, history: Sequence[Computation]) -> list[
 
 
 def title_of(report: Report) -> str:
-    return _capital(" ".join((report.title or report.question).split()))
+    # A follow-up such as "and in Germany?" means nothing away from its conversation.
+    question = report.reading if report.reading.endswith("?") else report.question
+    return _capital(" ".join((report.title or question).split()))
 
 
 def results_of(report: Report) -> list[Computation]:

@@ -112,7 +112,7 @@ class _Answer:
             yield Head(_shortened(title, LONGEST_TITLE), 1, self.name)
         if len(title) > LONGEST_TITLE:
             yield Text([Span(title)], "caption")
-        if report.reading:
+        if report.reading and report.reading != title:
             yield Text([Span(f"{words.read_as}: {report.reading}")], "caption")
         if report.message:
             yield Text([Span(report.message)], "notice")

@@ -46,12 +46,12 @@ def visit():
         browser = playwright.chromium.launch(executable_path=chromium, args=QUIET)
         faults = []
 
-        def open_page(url, **options):
+        def open_page(url, ready="#thread section", **options):
             page = browser.new_context(**options).new_page()
             page.set_default_timeout(PATIENCE_MS)
             page.on("pageerror", faults.append)
             page.goto(url)
-            expect(page.locator("#thread section").first).to_be_visible()
+            expect(page.locator(ready).first).to_be_visible()
             return page
 
         yield open_page

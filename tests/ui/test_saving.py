@@ -2,6 +2,8 @@
 
 from playwright.sync_api import expect
 
+import research
+from tests.support.answers import answer, result
 from tests.ui.test_page import ask
 
 EDITED = "North sold 9,999 </script><b>units</b>."
@@ -39,3 +41,14 @@ def test_a_person_edits_a_sentence_saves_two_answers_and_reads_them_offline(
     expect(page.locator(".chart .bars .point")).to_have_count(3)
     page.locator("#answer-2 p .cite").first.click()
     expect(page.locator("#evidence mark")).to_contain_text("41 metres")
+
+
+def test_a_saved_page_on_a_phone_shows_long_bar_names_whole(visit, tmp_path):
+    names = ["Your data", "The 2025 benchmarks of a publisher with a long name, per month"]
+    bars = {"data": [{"type": "bar", "orientation": "h", "x": [3, 4], "y": names}], "layout": {}}
+    research.export(answer(result(figure=bars)), tmp_path / "bars.html")
+    page = visit((tmp_path / "bars.html").as_uri(), "main", viewport={"width": 390, "height": 780})
+    name = page.locator(".ytick text").last
+    expect(name).to_contain_text("The 2025")
+    assert name.bounding_box()["x"] >= page.locator(".chart").bounding_box()["x"] - 1
+    assert page.locator(".nsewdrag").bounding_box()["width"] > 150

@@ -4,6 +4,7 @@ import html
 import re
 import textwrap
 from collections.abc import Mapping
+from decimal import Decimal
 from typing import Any
 
 from matplotlib.colors import to_rgba
@@ -12,7 +13,7 @@ Spec = Mapping[str, Any]
 Colour = tuple[float, float, float, float]
 
 D3_FORMAT = re.compile(
-    r"(?P<sign>\+?)(?P<money>\$?)(?P<group>,?)(?:\.(?P<places>\d\d?))?(?P<trim>~?)(?P<kind>[df%se]?)"
+    r"(?P<sign>\+?)(?P<money>\$?)(?P<group>,?)(?:\.(?P<places>\d\d?))?(?P<trim>~?)(?P<kind>[df%serg]?)"
 )
 PLACEHOLDER = re.compile(r"%\{([\w.]+)(?::([^}]*))?\}")
 SCALES = ((1e12, "T"), (1e9, "B"), (1e6, "M"), (1e3, "k"))
@@ -55,6 +56,9 @@ def number(value: float, pattern: str = "") -> str:
     if kind == "s":
         scale, unit = scale_of(size)
         digits = f"{float(f'{size / scale:.{places}g}'):g}"
+    elif kind in ("r", "g"):
+        rounded = Decimal(f"{size:.{max(places, 1) - 1}e}")
+        digits = f"{rounded.normalize() if match['trim'] else rounded:{match['group']}f}"
     else:
         digits = f"{size:{match['group']}.{places}{'e' if kind == 'e' else 'f'}}"
         if (match["trim"] or not match["places"]) and "." in digits and kind != "e":

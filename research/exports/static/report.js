@@ -1,6 +1,9 @@
 // Draws the charts of a report, and opens a citation's evidence beside it.
 (() => {
   const COLOURS = ["#14877f", "#e08a1e", "#4a6fd1", "#c8506b", "#7d5bbe", "#6a9c2f", "#2aa3c9", "#8a7560"];
+  const NARROW = 520;
+  const MOST_WRAPPED = 8;
+  const LEGEND_BELOW = { orientation: "h", x: 0, y: 0, yref: "container", yanchor: "bottom" };
   let opener = null;
 
   function theme(element) {
@@ -12,14 +15,29 @@
       font: { color: ink, family: "system-ui, sans-serif", size: 13 },
       title: { x: 0, xanchor: "left", font: { size: 15 } },
       margin: { l: 10, r: 10, t: 50, b: 10 },
+      legend: innerWidth < NARROW ? LEGEND_BELOW : {},
       modebar: { bgcolor: clear, color: "#888", activecolor: ink },
     } };
   }
 
+  // Plotly never wraps a label: a long one squeezes the bars, and is then cut off.
+  function wrapBarNames(data, layout, width) {
+    const flat = data.filter((trace) => trace.type === "bar" && trace.orientation === "h");
+    const names = [...new Set(flat.flatMap((trace) => trace.y))];
+    const letters = Math.max(20, Math.floor(width / 18));
+    const fits = (name) => name.length <= letters;
+    if (layout.yaxis?.ticktext || names.length > MOST_WRAPPED || names.some((name) => typeof name !== "string") || names.every(fits)) return;
+    const line = new RegExp(`\\S.{0,${letters - 1}}(?=\\s|$)|\\S+`, "g");
+    layout.yaxis = { ...layout.yaxis, tickvals: names, ticktext: names.map((name) => name.match(line)?.join("<br>") ?? name), tickfont: { size: 11 } };
+  }
+
   async function draw(element) {
     const { data, layout = {} } = JSON.parse(element.dataset.figure);
+    wrapBarNames(data, layout, element.offsetWidth);
     const plotly = await (window.loadPlotly?.() ?? window.Plotly);
     const options = { responsive: true, displaylogo: false, showSendToCloud: false, modeBarButtons: [["zoom2d", "resetScale2d", "toImage"]] };
+    // On a phone the tools would cover the title, and dragging must scroll the page.
+    if (innerWidth < NARROW) [options.displayModeBar, layout.dragmode] = [false, false];
     await plotly.react(element, data, { ...layout, template: theme(element), images: [], width: undefined, height: undefined }, options);
     resized.observe(element);
   }

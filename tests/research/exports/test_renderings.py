@@ -11,6 +11,7 @@ from markdown_it import MarkdownIt
 from agents.draft import Comparison, ComparisonRow, Paragraph
 from research.exports.html import render_answer
 from research.exports.markdown import escape
+from research.exports.material import title_of
 from research.report import Report
 from tools.evidence import Citation, Claim, Passage
 
@@ -89,3 +90,19 @@ def test_the_markdown_source_list_gives_the_words_behind_a_reworded_claim():
     claim = Claim(text="It is 41 metres tall.", citations=[citation], support="supported")
     report = report_of([Paragraph(claims=[claim])], source)
     assert "(https://example.org/): “rises 41 metres”" in report.markdown
+
+
+def test_passages_of_one_page_are_listed_as_one_source():
+    first, other = passage("One."), passage("Two.", url="https://example.com")
+    evidence = [first, other, first.model_copy(update={"text": "Three."})]
+    blocks = [Paragraph(claims=[quoted(item) for item in evidence])]
+    report = Report(question="q", status="answered", blocks=blocks, evidence=evidence)
+    page = BeautifulSoup(render_answer(report), "html.parser")
+    marks = [[mark.text for mark in row.select(".cite")] for row in page.select(".sources > li")]
+    assert marks == [["[1]", "[3]"], ["[2]"]]
+    assert "Three." in str(page.select_one('template[data-evidence="3"]'))
+
+
+def test_a_follow_up_is_saved_under_its_whole_question():
+    whole = "How big is the market in Germany?"
+    assert title_of(Report(question="and in Germany?", reading=whole, status="answered")) == whole
