@@ -79,6 +79,7 @@ def test_steps_show_live_and_stop_stops(app, visit, lighthouses):
     page.locator("#question textarea").fill(HEIGHT)
     page.locator("#ask").click()
     expect(page.locator("#live")).to_contain_text("Searching:")
+    expect(page.locator(".welcome")).to_have_count(0)
     page.locator("#stop").click()
     expect(page.locator(".turn")).to_contain_text("Stopped.")
 
@@ -90,3 +91,56 @@ def test_steps_show_live_and_stop_stops(app, visit, lighthouses):
     page.get_by_label("Delete Total revenue by region").click()
     expect(page.locator("#conversations .row")).to_have_count(1)
     expect(page.locator(".welcome")).to_be_visible()
+
+
+def test_options_close_on_asking_and_name_what_still_applies(app, visit):
+    page = visit(app.url)
+    page.locator("#options > button").click()
+    page.get_by_label("Quick", exact=True).check()
+    expect(page.locator("#options > button")).to_contain_text("Options: quick")
+    expect(page.get_by_label("Results from")).to_be_visible()
+    ask(page, HEIGHT)
+    expect(page.get_by_label("Results from")).to_be_hidden()
+    page.locator("#options > button").click()
+    page.get_by_label("Standard", exact=True).check()
+    expect(page.locator("#options > button")).not_to_contain_text("quick")
+
+
+def test_a_report_is_checked_from_the_first_screen_with_the_reasons_in_view(
+    app, visit, lighthouses
+):
+    page = visit(app.url)
+    starters = page.locator("#starters")
+    starters.get_by_text("Check the citations in").click()
+    starters.get_by_label("The report to check").fill(
+        f"Skerry Point Lighthouse is 52 metres tall [1].\n\n[1] {lighthouses.url}/page/0"
+    )
+    starters.get_by_text("Check its citations").click()
+    expect(page.locator(".verdict")).to_have_text("1 claim: 1 unsupported")
+    expect(page.locator(".turn .warning")).to_contain_text("41")
+
+
+def test_the_keyboard_keeps_its_place_and_stays_clear_of_the_ask_box(app, visit):
+    page = visit(app.url, viewport={"width": 1100, "height": 600})
+    page.locator("#starters").get_by_text("Total revenue by region").press("Enter")
+    expect(page.locator(".turn")).to_be_focused()
+    for _ in range(10):
+        page.keyboard.press("Tab")
+        if page.locator("#thread :is(button, summary):focus").count():
+            box = page.locator(":focus").bounding_box()
+            assert box["y"] + box["height"] <= page.locator("#composer").bounding_box()["y"]
+
+
+def test_on_a_phone_the_sidebar_and_the_legend_make_way(app, visit):
+    page = visit(app.url, viewport={"width": 390, "height": 780})
+    page.get_by_text("Total revenue by region").click()
+    expect(page.locator(".turn")).to_have_count(1)
+    chart = ask(page, "monthly revenue by region").locator(".chart")
+    legend, plot = (chart.locator(part).bounding_box() for part in (".legend", ".nsewdrag"))
+    assert legend["y"] >= plot["y"] + plot["height"]
+
+    for _ in range(2):
+        page.locator("#side .toggle-button").click()
+        expect(page.locator("#side.open")).to_have_count(1)
+        page.get_by_text("New conversation").click()
+        expect(page.locator("#side.open")).to_have_count(0)

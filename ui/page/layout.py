@@ -10,6 +10,7 @@ from fastapi import FastAPI
 from research.settings import Settings
 from ui.identity import workspace_of
 from ui.page.actions import Visit
+from ui.page.options import option_controls, options_label
 from ui.page.screen import Screen, Tab, screens
 from ui.page.views import render_conversations
 
@@ -21,6 +22,8 @@ HEAD = """
 REGION = "import('/citecrew/page.js').then((page) => page.mount(element, props, watch, trigger));"
 REMEMBER = "(id) => history.replaceState(null, '', id ? `?c=${id}` : location.pathname)"
 OPEN_IF_WIDE = "() => ({__type__: 'update', open: innerWidth > 900})"
+CLOSE = "() => ({__type__: 'update', open: false})"
+CLOSE_IF_COVERING = "() => ({__type__: 'update', ...(innerWidth <= 768 && {open: false})})"
 CACHED_UPLOAD_SECONDS = 600
 QUIET: dict[str, Any] = {
     "show_progress": "hidden",
@@ -67,47 +70,6 @@ def _region(name: str) -> gr.HTML:
     return gr.HTML("", html_template="", js_on_load=REGION, apply_default_css=False, elem_id=name)
 
 
-def _options() -> dict[str, gr.components.Component]:
-    """By the name of the field of `Request` that each one sets."""
-    with gr.Row():
-        depth = gr.Radio(
-            [("Quick", "quick"), ("Standard", "standard"), ("Deep", "deep")],
-            value="standard",
-            label="Depth",
-        )
-        web = gr.Radio(
-            [("When needed", "auto"), ("Always", "on"), ("Never", "off")],
-            value="auto",
-            label="Search the web",
-        )
-    with gr.Row():
-        pauses = {
-            "Never": "none",
-            "At the plan": "plan",
-            "On an error": "error",
-            "At the plan and the answer": "plan-and-answer",
-            "At those and all code": "all",
-        }
-        review = gr.Dropdown(list(pauses.items()), value="none", label="Pause for my review")
-        ages = [("Any time", ""), *((f"Past {s}", s) for s in ("day", "week", "month", "year"))]
-        recent = gr.Dropdown(ages, value="", label="Results from")
-    with gr.Row():
-        include = gr.Textbox(label="Only these domains", placeholder="who.int, nature.com")
-        exclude = gr.Textbox(label="Never these domains")
-    outline = gr.Textbox(
-        label="Outline for a deep report", placeholder="One heading a line", lines=2
-    )
-    return {
-        "depth": depth,
-        "web": web,
-        "review": review,
-        "recent": recent,
-        "include_domains": include,
-        "exclude_domains": exclude,
-        "outline": outline,
-    }
-
-
 class _Page:
     def __init__(self) -> None:
         self.tab = gr.State(Tab())
@@ -139,8 +101,8 @@ class _Page:
                     self.stop = gr.Button(
                         "Stop", variant="stop", visible=False, elem_id="stop", **compact
                     )
-                with gr.Accordion("Options", open=False, elem_id="options"):
-                    self.options = _options()
+                with gr.Accordion("Options", open=False, elem_id="options") as self.panel:
+                    self.options = option_controls()
             self.starters = _region("starters")
 
     def wire(self, blocks: gr.Blocks) -> None:
@@ -163,10 +125,20 @@ class _Page:
         on([self.attach.upload], "attach", self.attach)
         on([region.submit for region in regions], "form")
         blocks.load(None, None, self.sidebar, js=OPEN_IF_WIDE)
+        left_sidebar = [self.new.click, self.conversations.submit, self.account.submit]
+        gr.on(left_sidebar, None, None, self.sidebar, js=CLOSE_IF_COVERING)
+        asked = [self.ask.click, self.question.submit, self.starters.submit, self.thread.submit]
+        gr.on(asked, None, None, self.panel, js=CLOSE)
         self.conversation.change(None, self.conversation, None, js=REMEMBER)
         latest_only: dict[str, Any] = QUIET | {"trigger_mode": "always_last"}
         searched = [self.search, self.conversation]
         self.search.input(_search, searched, self.conversations, **latest_only)
+        options = list(self.options.values())
+        changes = [option.change for option in options]  # type: ignore[attr-defined]
+        gr.on(changes, self._label_options, options, self.panel, **latest_only)
+
+    def _label_options(self, *values: str) -> dict[str, Any]:
+        return gr.update(label=options_label(dict(zip(self.options, values, strict=True))))
 
     def _handle(
         self, action: str, values: dict[Any, Any], request: gr.Request, event: gr.EventData

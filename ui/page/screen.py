@@ -84,7 +84,7 @@ def _whole(visit: Visit, turns: list[Turn]) -> Screen:
         "conversation": conversation,
         "conversations": views.render_conversations(workspace, conversation),
         "account": views.render_account(workspace),
-        "thread": thread or views.render_welcome(),
+        "thread": thread if thread or running else views.render_welcome(),
         "live": views.render_live(running, []) if running else "",
         "starters": "" if thread or running else views.render_starters(workspace),
     }

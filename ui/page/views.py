@@ -15,6 +15,7 @@ from tools.analysis.plan import Grain
 from tools.events import Event
 from tools.figures import format_cell
 from tools.records import fingerprint
+from ui.progress import news
 
 MOST_LIVE_EVENTS = 12
 
@@ -58,7 +59,7 @@ def render_waiting(text: str) -> str:
 
 def render_live(turn: Turn, events: Sequence[Event], place: int | None = None) -> str:
     plans = [event for event in events if event.kind == "plan"]
-    steps = [event for event in events if event.kind not in ("plan", "run")]
+    steps = [event for event in news(events) if event.kind not in ("plan", "run")]
     return _render(
         "live", turn=turn, place=place, plan=plans[-1:], events=steps[-MOST_LIVE_EVENTS:]
     )
@@ -68,6 +69,8 @@ def render_thread(workspace: Workspace, conversation: str, turns: Sequence[Turn]
     """Uploads and finished answers, in the order in which they came."""
     uploads, folder = workspace.uploads(conversation), workspace.folder(conversation)
     tables = [table for upload in uploads for table in upload.tables]
+    settings = workspace.settings
+    may_edit_code = not settings.shared or services.sandbox(settings).level == "kernel"
     items: list[tuple[datetime, str]] = []
     for upload in uploads:
         html = _render(
@@ -87,7 +90,8 @@ def render_thread(workspace: Workspace, conversation: str, turns: Sequence[Turn]
                 report=turn.report,
                 latest=latest,
                 tables=tables,
-                events=[event for _, event in workspace.events(turn.run)],
+                events=list(news(event for _, event in workspace.events(turn.run))),
+                may_edit_code=may_edit_code,
                 steps=workspace.steps(turn.run) if latest else [],
             )
             items.append((turn.asked_at, html))

@@ -45,7 +45,11 @@ export function mount(element, props, watch, trigger) {
   const update = () => {
     const { wasEmpty, last } = show(container, props.value);
     if (!last) return;
-    if (name === "thread") window.citecrewReport.closeEvidence();
+    if (name === "thread") {
+      window.citecrewReport.closeEvidence();
+      // The button that asked is gone by now, and the keyboard would have lost its place.
+      if (document.activeElement === document.body) Object.assign(last, { tabIndex: -1 }).focus({ preventScroll: true });
+    }
     if (name === "thread" || (name === "live" && wasEmpty)) {
       requestAnimationFrame(() => last.scrollIntoView({ block: "start" }));
     }
