@@ -11,7 +11,7 @@ from agents.coder.role import ROLE, DataQuestion
 from agents.draft import Commentary, ContextItem, Draft, ResultTable, Status
 from tools.analysis.finding import Finding, analyse
 from tools.analysis.grammar.leaders import leaders_of
-from tools.analysis.grammar.reader import Reader, Reading, Unconfirmed
+from tools.analysis.grammar.reader import LONGEST_QUESTION, Reader, Reading, Unconfirmed
 from tools.analysis.grammar.removals import removals
 from tools.analysis.grammar.state import State
 from tools.analysis.grammar.tokens import Token
@@ -113,11 +113,14 @@ def _draft(asked: DataQuestion, status: Status, state: State) -> Draft:
 
 
 def _declined(asked: DataQuestion, reader: Reader, fault: CitecrewError) -> Draft:
-    state = reader.state = reader.state.settled()
     choices = [asked.question]
+    # Until it is confirmed, a different follow-up must not skip the declined question either.
+    state = reader.state.model_copy(update={"offered": choices})
     if not isinstance(fault, Unconfirmed):
+        reader.state = state.settled()
         choices = answerable(other_wordings(asked.question, fault, reader), reader)
-        state = state.model_copy(update={"declined": asked.question[:100], "offered": choices})
+        declined = asked.question[:LONGEST_QUESTION]
+        state = state.model_copy(update={"declined": declined, "offered": choices})
     draft = _draft(asked, "needs_input", state)
     return draft.model_copy(update={"message": str(fault), "choices": choices})
 

@@ -182,6 +182,13 @@ class Plan(Part):
         return next((group for group in self.groups if group.grain in TIMELINE), None)
 
     @property
+    def is_share_of_leaders(self) -> bool:
+        """Such as the top five's, which is wanted for all of them together too."""
+        return (
+            self.kind == "share" and (self.limit or 0) > 1 and not (self.groups[1:] or self.tally)
+        )
+
+    @property
     def terms(self) -> list[Term]:
         return [term for measure in self.measures for term in measure.terms]
 

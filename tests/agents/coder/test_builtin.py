@@ -214,6 +214,22 @@ def test_a_follow_up_does_not_silently_skip_a_declined_question(chat):
     assert list(by_name(chat.ask("only North"))) == ["North"]
 
 
+def test_the_scope_of_a_declined_question_is_not_silently_lost(chat):
+    assert (
+        chat.ask("gross tonnage in the North", "What is the median cost?").status == "needs_input"
+    )
+    assert "North" in chat.ask("How many orders were there?").message
+    assert chat.ask("How many orders were there?").status == "answered"
+
+
+def test_the_leaders_share_is_given_together(chat):
+    draft = chat.ask("what share of revenue comes from the top 2 regions")
+    totals = shop.orders().groupby("Region")["Revenue"].sum()
+    together = totals.nlargest(2).sum() / totals.sum()
+    assert shop.result(draft)["Running share"].iloc[-1] == pytest.approx(together)
+    assert "Together" in shop.claims(draft)[-1].text
+
+
 def test_no_matching_rows_is_not_a_total_of_zero(chat):
     draft = chat.ask("cost of orders with quantity over 50")
     assert draft.status == "not_found"

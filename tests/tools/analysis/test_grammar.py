@@ -46,6 +46,14 @@ QUESTIONS = cases("""
     the 3 biggest orders => Rows of orders by Revenue, the 3 highest
     month over month cost growth => Change in total Cost by month
     does quantity affect cost => Correlation of Quantity and Cost
+    cost down in 2025? => Total Cost, 2025 against 2024
+    break cost down by region => Total Cost by Region
+    did East sell more than West? => Total Revenue, East against West
+    do East orders outnumber West ones => Number of rows, East against West
+    what share of cost is East vs West => Share of total Cost by Region
+    orders and cost by region => Number of orders and total Cost by Region
+    average number of items per order => Average Quantity
+    how many orders had more cost than revenue => Number of orders, where Cost − Revenue is over 0
 """)
 FOLLOW_UPS = cases("""
     only North => Total Revenue by Region, where Order Date is in 2024 and Region is North
@@ -57,7 +65,8 @@ FOLLOW_UPS = cases("""
     compare with 2025 => Total Revenue by Region, 2025 against 2024
     clear the filters => Total Revenue by Region
     remove the grouping => Total Revenue, where Order Date is in 2024
-    What is the average cost? => Average Cost
+    What is the average cost? => Average Cost, where Order Date is in 2024
+    What is the average cost overall? => Average Cost
 """)
 
 
@@ -90,6 +99,9 @@ def test_a_filter_set_on_its_own_outlasts_a_new_question(read):
         revenue in 2019 => 2019
         revenue for North or Enterprise => either
         average delivery time in hours => hours
+        revenue in US => US
+        how many customers ordered in both 2024 and 2025 => both
+        what did we spend it on => which column
         and the worst? => earlier answer
     """),
 )
@@ -130,6 +142,6 @@ def test_only_count_narrows_and_does_not_switch_to_counting(read):
     assert narrowed == read("revenue by region", "only Enterprise")
 
 
-def test_a_follow_up_to_a_ranking_is_not_answered_with_a_bare_list(read):
-    with pytest.raises(CitecrewError, match="rank them by"):
-        read("which region has the highest revenue?", "and which segment?")
+def test_a_follow_up_to_a_ranking_ranks_what_it_names(read):
+    reading = read("which region has the highest revenue?", "and which segment?")
+    assert reading == "Total Revenue by Segment, the highest"

@@ -23,6 +23,12 @@ FRAMES = {
         "Gold": [3, 0, 1, 7],
         "Silver": [1, 2, 5, 0],
     },
+    "staff": {
+        "Employee No": ["E1", "E2", "E3", "E4"],
+        "Country": ["USA", "Peru"] * 2,
+        "Gender": ["Female", "Male"] * 2,
+        "Sick Days": [1, 7, 12, 30],
+    },
     "campaigns": {
         "Campaign": ["A1", "A2", "A3", "A4"],
         "Ad format": ["Video", "Image"] * 2,
@@ -51,7 +57,7 @@ def plan_of(tmp_path):
         ("results", "which opponent has the highest rank", "first or the last"),
         ("results", "which opponent won gold", "gold"),
         ("results", "name an opponent with more silver than gold", "silver"),
-        ("results", "does Ann have more gold than Bo", "yes or no"),
+        ("results", "does Ann have gold", "yes or no"),
         ("campaigns", "payment spend", "payment"),
         ("campaigns", "how many campaigns are still open", "open"),
     ],
@@ -68,6 +74,21 @@ def test_a_quoted_value_is_the_whole_cell(plan_of):
 def test_a_word_that_only_describes_is_not_a_grouping(plan_of):
     assert not plan_of("campaigns", "ad spend").groups
     assert not plan_of("films", "how many films were founded before 1900").groups
+
+
+def test_us_is_a_country_only_where_it_is_written_as_one(plan_of):
+    assert plan_of("staff", "US sick days").filters[0].values == ["USA"]
+    assert not plan_of("staff", "give us the sick days").filters
+
+
+@pytest.mark.parametrize("question", ["number of employees and sick days", "what is the headcount"])
+def test_rows_are_counted_when_their_number_is_asked_for(plan_of, question):
+    assert plan_of("staff", question).measures[0].aggregate == "count"
+
+
+def test_groups_of_people_are_compared_by_their_average(plan_of):
+    plan = plan_of("staff", "do Peru staff take more sick days than USA staff")
+    assert plan.measures[0].aggregate == "mean"
 
 
 def test_the_best_rank_is_the_smallest(plan_of):

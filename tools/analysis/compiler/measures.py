@@ -55,6 +55,8 @@ def summary(script: Script) -> None:
         kept = cell(script.labels[limit.measure], "result")
         script.add(f"result = result[{kept} {test} {limit.value!r}]")
     _finish(script, sort_by, [sort_by] if changes and plan.order else script.labels)
+    if plan.is_share_of_leaders:
+        script.add(f"{cell(script.name('Running share', PERCENT), 'result')} = {share}.cumsum()")
 
 
 def compare(script: Script) -> None:

@@ -205,7 +205,7 @@ class Catalog:
             alike = [
                 key(it)
                 for line in VALUE_SYNONYMS
-                if whole and said in map(key, line)
+                if whole and roots in (tuple(map(stem, key(one))) for one in line)
                 for it in line
             ]
             names = [name for name in alike if name in index.exact]

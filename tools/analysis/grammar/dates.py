@@ -44,6 +44,8 @@ class When:
     """Beside another period, this means that one, a month or a year earlier."""
     is_relative: bool = False
     """It has no meaning of its own: "the year before"."""
+    is_later: bool = False
+    """With `back`, a step the other way: "the month after"."""
     month: str = ""
     """The name of a month that was given no year."""
     ahead: tuple[Grain, int] | None = None
@@ -78,14 +80,14 @@ class Calendar:
         names[month] = f"{MONTHS[span.first.month - 1]} {span.first.year}"
         return When(span, names.get(span, str(span)))
 
-    def earlier(self, span: Span, grain: Grain | None = None) -> When:
-        """By one `grain`, or else by the span's own length."""
+    def earlier(self, span: Span, grain: Grain | None = None, steps: int = 1) -> When:
+        """By so many of `grain`, or else of the span's own length."""
         is_months = span.first.day == 1 and (span.last + DAY).day == 1
         months = MONTHS_IN.get(
             grain or "", round(span.days / 30.4) if is_months and not grain else 0
         )
         days = {"day": 1, "week": 7}.get(grain or "", span.days)
-        shift = pd.DateOffset(months=months) if months else pd.DateOffset(days=days)
+        shift = pd.DateOffset(months=months * steps) if months else pd.DateOffset(days=days * steps)
         first, after = ((pd.Timestamp(day) - shift).date() for day in (span.first, span.last + DAY))
         return self.named(Span(first, after - DAY))
 
@@ -188,6 +190,10 @@ def _last(calendar: Calendar, found: re.Match[str]) -> When:
     return replace(when, back=_grain(found), is_relative=is_relative)
 
 
+def _later(calendar: Calendar, found: re.Match[str]) -> When:
+    return replace(_last(calendar, found), is_later=True)
+
+
 def _trailing(calendar: Calendar, found: re.Match[str]) -> When:
     grain = _grain(found)
     latest = calendar.latest_complete(grain) if found["count"] else Span(calendar.now, calendar.now)
@@ -231,6 +237,8 @@ FORMS = [
         ),
         (rf"(?:last|latest|most recent|previous|prior|preceding) {GRAIN}\b", _last),
         (rf"{GRAIN} (?:before(?: that)?|earlier|ago)\b(?! \w*\d)", _last),
+        (rf"{GRAIN} (?:after(?: that)?|later)\b(?! \w)", _later),
+        (rf"following {GRAIN}\b", _later),
         (rf"(?:year )?{YEAR}(?![.,]\d|%)", _year),
     ]
 ]

@@ -5,9 +5,9 @@ from dataclasses import dataclass
 KEYWORDS = {
     "agg": """
         sum: total, totals, sum, summed, combined, altogether, in total, add up, grand total
-        sum: totalled, bill, pool
+        sum: totalled, bill, pool, together, all together, between them, all told, come to
         mean: average, averages, avg, mean, typical, typically, usually, averaged, arithmetic mean
-        median: median
+        median: median, medians
         min: minimum, min
         max: maximum, max
         range: range
@@ -20,7 +20,7 @@ KEYWORDS = {
     "count": """: how many, number of, count, counts, no of, num of, #, # of, how many times
         : frequency, number of times, how big, how large
         any: are there any, were there any, is there any, do we have any""",
-    "often": ": how often, how frequently, how likely, likelihood, probability, chance",
+    "often": ": how often, how frequently, how likely, likely, likelihood, probability, chance",
     "distinct": ": different, distinct, unique, separate",
     "much": ": how much, by how much, amount of, amount",
     "worth": ": value, worth, size, basket",
@@ -81,8 +81,8 @@ KEYWORDS = {
         descending count: most frequently, most commonly, most used, most active
         descending popular: most popular
         ascending popular: least popular
-        descending size: largest, biggest, main
-        ascending size: smallest
+        descending size: largest, biggest, main, widest, heaviest
+        ascending size: smallest, thinnest, slimmest, narrowest, lightest
         descending good: best, strongest, top performing, most successful, most valuable
         ascending good: worst, weakest, poorest, underperforming, lagging
         descending duration: longest, slowest
@@ -102,10 +102,13 @@ KEYWORDS = {
     "more": """
         descending: more, higher, greater
         ascending: less, lower, fewer
+        descending count: outnumber, outnumbers, busier, more common
+        descending revenue: outsell, outsells, outsold
         descending size: bigger, larger
         ascending size: smaller
-        descending good: better, stronger, outperform, beat
-        ascending good: worse, weaker
+        descending good: better, stronger, outperform, outperformed, outperforming, beat
+        descending good: beats, beating, ahead of
+        ascending good: worse, weaker, underperform
         descending duration: longer, slower
         ascending duration: shorter, faster, quicker
         descending price: more expensive, pricier
@@ -146,7 +149,9 @@ KEYWORDS = {
         none: no, without, lack, lacking""",
     "only": """: only, just, only count, only include, count only, filter
         : filter to, filtered to, limit to, limited to, restrict to
-        : focus on, narrow to, narrow, narrow down, zoom in, alone, restrict, limit, keep""",
+        : focus on, narrow to, narrow, narrow down, zoom in, alone
+        : drill into, drill down into, dig into, specifically, solely, exclusively
+        : only look at, restrict, limit, keep""",
     "vs": ": vs, v, versus, against, compared to, compared with, relative to, than",
     "compare": """: compare, compares, comparison, comparing, compared, stack up, side by side
         : differ, differs, vary, varies
@@ -180,13 +185,18 @@ KEYWORDS = {
     "list": ": list, name",
     "ref": """
         thing: that, this, it, same
-        them: those, these, them, they, there, that one, he, she, him
+        them: those, these, them, they, there, that one, he, she, him, between the two, those two
+        them: these two
         own: their, its, his, her""",
     "again": ": what about, how about, instead, now, switch to, change to, rather, make it, again",
+    "instead": ": instead of, rather than, in place of, as opposed to",
+    "glue": """: in absolute terms, in money terms, in dollar terms, in cash terms, at the moment
+        : these days, any idea, by any chance, for reference, in general, i ' m, to hand""",
     "also": ": also, add, too, as well, alongside, along with, further, include, including",
     "remove": """: remove, clear, forget, get rid of, undo, stop filtering, drop the, lose the
         : ungroup, regardless of""",
-    "overall": ": overall, all time, ever, as a whole, whole company, company wide, everyone",
+    "overall": """: overall, all time, ever, as a whole, whole company, company wide, everyone
+        : across the board, whole business, entire company, across the company""",
     "reset": ": start over, start again, reset, new question, clear everything, clear all",
     "part": """
         filters: filters, the filter, that filter

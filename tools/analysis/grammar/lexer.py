@@ -11,14 +11,14 @@ from tools.analysis.grammar.pieces import Candidate, Rank, Stretch, cut
 from tools.analysis.grammar.tokens import Token
 from tools.analysis.grammar.vocabulary import (
     COLOURS,
-    GLUE,
+    FORMULA_NAMES,
     GRAMMAR_WORDS,
     GROUPINGS,
     HINT_WORDS,
     LIGHT,
     NUMBER_WORDS,
 )
-from tools.analysis.grammar.words import corrected, is_common, singular
+from tools.analysis.grammar.words import corrected, is_common, singular, word_set
 from tools.analysis.periods import WEEKDAYS
 
 SCALES = {"k": 1e3, "thousand": 1e3, "m": 1e6, "million": 1e6, "bn": 1e9, "billion": 1e9}
@@ -26,6 +26,10 @@ LONGEST_NAME = 12
 DAYS = {name.lower(): [name] for name in WEEKDAYS} | {"weekend": list(WEEKDAYS[5:])}
 AMOUNT_BEFORE = re.compile(r"\b(over|above|under|below|least|most|top|(more|less) than) $")
 BEFORE_ONE = ("than", "least", "top", "exactly", "only")
+SUBJECTS = word_set("is are was were been we it that they")
+PHRASAL = re.compile(r"\b(break|add|sum|split|narrow|drill|pull|look|bring|tot|divide|cut|roll)\b")
+NOT_A_WORD = 1.5
+"""On the Zipf scale. A near match for something this rare is more likely a slip."""
 
 
 class Lexer:
@@ -38,7 +42,13 @@ class Lexer:
 
     def tokens(self) -> list[Token]:
         tokens = self._scan()
-        if unknown := {token.start for token in tokens if token.kind == "unknown"}:
+        unknown = {
+            it.start
+            for it in tokens
+            if it.kind == "unknown"
+            or (it.kind == "cat" and "near" in it.traits and not is_common(it.text, NOT_A_WORD))
+        }
+        if unknown:
             known = sorted(self.catalog.known_words() | GRAMMAR_WORDS)
             self.pieces = [
                 piece.respelt(_correction(piece.word, known)) if piece.start in unknown else piece
@@ -112,8 +122,20 @@ class Lexer:
             yield Candidate(Rank.KEYWORD, "operator", "-")
         elif word == "where" and stretch.at == 0:
             yield Candidate(Rank.KEYWORD, "where")
-        elif word in GLUE and (stretch.word(-1), word) != ("the", "us"):
+        elif word in ("up", "down") and self._is_a_direction(stretch):
+            yield Candidate(Rank.KEYWORD, "growth", word)
+        elif stretch.is_glue:
             yield Candidate(Rank.GLUE, "glue")
+
+    def _is_a_direction(self, word: Stretch) -> bool:
+        """`sales up`, `are we down`; not `make up`, nor `break sales down`."""
+        before = key(word.word(-1))
+        is_subject = word.word(-1) in SUBJECTS or self.catalog.nouns.intersection(before)
+        is_named = self.catalog.values(before) or before in FORMULA_NAMES
+        is_named = is_named or (
+            self.catalog.columns(before)[0] < 2 and not word.word(-1).endswith(("ed", "ing"))
+        )
+        return bool(is_subject or is_named) and not PHRASAL.search(self.lower[: word.span[0]])
 
     def _is_minus(self, dash: Stretch) -> bool:
         start, end = dash.span

@@ -89,6 +89,13 @@ def _column(stretch: Stretch, catalog: Catalog) -> Iterator[Candidate]:
     gap, names = catalog.columns(stretch.said)
     if not names or (gap > EXACT and not _may_be_near(stretch, gap, names[0], catalog)):
         return
+    if (
+        names[1:]
+        and gap > EXACT
+        and stretch.said[0].endswith("ed")
+        and stretch.said[0] in HINT_WORDS
+    ):
+        return
     name, kinds = names[0], {catalog.kind(it) for it in names}
     rank = Rank.COLUMN if gap <= PLAIN else Rank.NEAR_COLUMN if gap < NEAR else Rank.FAR_COLUMN
     rank = min(rank, Rank.NEAR_COLUMN) if stretch.word(-1) in ASKING and gap < 2 else rank
@@ -125,7 +132,12 @@ def _may_be_near(stretch: Stretch, gap: float, name: str, catalog: Catalog) -> b
     is_asked = stretch.word(-1) in ASKING
     if word in ("first", "last", "next", "previous"):
         return False
+    if kind != "num" and stretch.words[1:2] == ["of"] and stretch.words[0] in ("number", "no"):
+        # The number of claims is not the column Claim No.
+        return False
     if kind == "cat" and not is_asked and (word in LIGHT or word in HINT_WORDS):
+        return False
+    if kind == "entity" and word in HINT_WORDS and word.endswith(("ed", "ing")):
         return False
     return (
         kind == "num"

@@ -1,21 +1,28 @@
 """From the words of a question to a plan over one table."""
 
-import re
 from collections.abc import Mapping
 from dataclasses import dataclass, replace
 from datetime import date
 
+from tools.analysis.grammar.asides import Aside, scope_of, take_asides
 from tools.analysis.grammar.catalog import Catalog
 from tools.analysis.grammar.dates import Calendar
 from tools.analysis.grammar.lexer import Lexer
 from tools.analysis.grammar.names import Words, key
 from tools.analysis.grammar.placing.builder import Builder
-from tools.analysis.grammar.placing.followups import continues, fresh_start, is_fragment
+from tools.analysis.grammar.placing.carrying import fresh_start, has_own_scope
+from tools.analysis.grammar.placing.followups import (
+    continues,
+    has_own_subject,
+    is_fragment,
+    with_filters,
+)
 from tools.analysis.grammar.placing.steps import place_all
 from tools.analysis.grammar.rules import (
     absences,
     amounts,
     arithmetic,
+    contrasts,
     counts,
     groups,
     measures,
@@ -31,12 +38,11 @@ from tools.analysis.periods import DAY, QUIET_DAYS, filter_span, recorded
 from tools.analysis.plan import Plan
 from tools.analysis.wording import capital, listed
 
-PHRASES = (nouns.RULES, arithmetic.RULES, periods.RULES)
+PHRASES = (contrasts.RULES, nouns.RULES, arithmetic.RULES, periods.RULES)
 CONDITIONS = (values.RULES, amounts.RULES, absences.RULES)
 QUANTITIES = (rates.RULES, counts.RULES, measures.RULES, groups.RULES)
 DEEPEST_DEFINITION = 4
 MOST_NAMED = 8
-PURPOSE = re.compile(r"\b(need (it|this|that|these)|it's|it is|this is) for (the|a|my|our) $", re.I)
 
 
 @dataclass(frozen=True)
@@ -46,11 +52,14 @@ class Parse:
     guesses: list[str]
     continues: bool
     names_table: bool
+    takes_scope: bool
+    """It would be about the rows of the question before it."""
 
 
 def parse(question: str, catalog: Catalog, state: State, today: date) -> Parse:
     previous = state.plan if state.plan and state.plan.table == catalog.base.table else None
     calendar = calendar_of(catalog, state, today)
+    question, asides = take_asides(question, lambda it: lex(it, catalog, calendar, {}))
     tokens = lex(question, catalog, calendar, state.definitions)
     scene = Scene(Sentence(tokens), catalog, calendar, previous)
     near = [token for token in tokens if "near" in token.traits or token.kind == "ambiguous"]
@@ -59,10 +68,13 @@ def parse(question: str, catalog: Catalog, state: State, today: date) -> Parse:
     _refuse_a_second_question(scene.sentence, question)
     scene.rewrite(*QUANTITIES)
 
+    state = _within_asides(asides, scene, state)
     is_follow_up = continues(scene)
-    if previous is None and is_fragment(scene):
+    if scene.previous is None and is_fragment(scene):
         raise Unplaced("There is no earlier answer about this table to build on; ask in full.")
-    start = previous if previous and is_follow_up else fresh_start(scene, state)
+    is_pointing = any(it.value != "thing" for it in scene.sentence.find("ref"))
+    is_open = is_pointing or not (has_own_scope(scene) or scene.has("overall reset"))
+    start = scene.previous if scene.previous and is_follow_up else fresh_start(scene, state)
     builder = Builder(scene, state, start, is_follow_up, list(scene.sentence.tokens))
     is_shown_again = builder.tokens[0].lead == ("show",) or builder.tokens[0].text == question
     if all(it.kind == "end" or (it.kind == "ref" and not is_shown_again) for it in builder.tokens):
@@ -77,7 +89,32 @@ def parse(question: str, catalog: Catalog, state: State, today: date) -> Parse:
     pinned = [it.column for it in plan.filters if it.column in (*pinned, *state.pinned)]
     names_table = set(key(catalog.table.name)) <= set(key(question))
     guesses = list(dict.fromkeys([*_near_matches(near, plan), *scene.guesses]))
-    return Parse(plan, list(dict.fromkeys(pinned)), guesses, is_follow_up, names_table)
+    builds_on_last = is_follow_up and scene.previous is previous
+    return Parse(
+        plan,
+        list(dict.fromkeys(pinned)),
+        guesses,
+        builds_on_last,
+        names_table,
+        is_open and scene.previous is previous,
+    )
+
+
+def _within_asides(asides: list[Aside], scene: Scene, state: State) -> State:
+    """A scope given before the question counts as a turn of its own, on which it follows."""
+    scope = [test for aside in asides for test in scope_of(aside, scene)]
+    if not scope:
+        said = [f"“{it.text.strip(' .,:;!-')}”" for it in asides]
+        scene.guesses += [f"{it} is taken as background" for it in said]
+        return state
+    plan = scene.previous or scene.catalog.base
+    if has_own_subject(scene):
+        plan = scene.catalog.base.but(
+            filters=[it for it in plan.filters if it.column in state.pinned]
+        )
+    scene.previous = with_filters(plan, scope, adding=False)
+    pinned = [*state.pinned, *(it.column for it in scope)]
+    return state.model_copy(update={"plan": scene.previous, "leaders": None, "pinned": pinned})
 
 
 def lex(
@@ -154,10 +191,6 @@ def _refuse_unknown(sentence: Sentence, question: str) -> None:
         if runs and not question[runs[-1].end : token.start].strip():
             token = runs.pop().joining(token)
         runs.append(token)
-    if runs and PURPOSE.search(question[: runs[-1].start]) and runs[-1].end >= len(question) - 1:
-        # "I need it for the board meeting."
-        sentence.take("unknown", lambda token: token.start >= runs[-1].start)
-        runs.pop()
     if runs:
         names = listed([f"“{token.text}”" for token in runs[:3]], "or")
         raise Unplaced(f"I cannot match {names} to a column, a value or an analysis.", runs[0])

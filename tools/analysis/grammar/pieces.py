@@ -95,13 +95,23 @@ class Stretch:
     def keyword(self) -> Keyword | None:
         if "-" in (self.words[0], self.words[-1]):
             return None
-        return PHRASES.get(tuple(word for word in self.words if word != "-"))
+        found = PHRASES.get(tuple(word for word in self.words if word != "-"))
+        # "And under 500" opens a test, where "30 and under" closes one.
+        opens_a_test = self.word(1).lstrip("$€£")[:1].isdigit()
+        return None if found and found.kind == "orso" and opens_a_test else found
+
+    @property
+    def is_glue(self) -> bool:
+        """ "Us" is a country in capitals, or after "the" or "in"."""
+        is_shouted = self.written.isupper() and not self.text.isupper()
+        is_country = self.words == ["us"] and (is_shouted or self.word(-1) in ("the", "in"))
+        return all(word in GLUE for word in self.words) and not is_country
 
     @property
     def is_ordinary(self) -> bool:
         """Made of words of the grammar, or cut by punctuation: only an exact name will do."""
         is_cut = any(word in ",;?/()*+" for word in self.words)
-        return is_cut or self.keyword is not None or all(word in GLUE for word in self.words)
+        return is_cut or self.keyword is not None or self.is_glue
 
     @property
     def has_loose_end(self) -> bool:

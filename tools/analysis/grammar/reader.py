@@ -8,11 +8,13 @@ from dataclasses import dataclass, field, replace
 from datetime import date, datetime
 from functools import cached_property
 from pathlib import Path
+from textwrap import shorten
 
 from tools.analysis.grammar.catalog import Catalog
 from tools.analysis.grammar.definitions import take_definitions
 from tools.analysis.grammar.names import key
 from tools.analysis.grammar.parser import CONDITIONS, PHRASES, Parse, calendar_of, lex, parse
+from tools.analysis.grammar.placing.followups import replaced_filter
 from tools.analysis.grammar.removals import removals
 from tools.analysis.grammar.rules.engine import Scene
 from tools.analysis.grammar.state import State
@@ -115,22 +117,43 @@ class Reader:
         if title:
             text = text[: title.start()].strip() or "that"
         found = self._best(text, state)
-        if found.continues and self._builds_on_a_decline(question):
-            raise Unconfirmed(
-                f"I did not answer “{state.declined}”, so this would change the answer before "
-                "it; send it again if that is what you want."
-            )
+        self._refuse_to_skip_a_decline(question, found)
         plan = found.plan
         if title:
             plan = plan.but(style=plan.style.but(title=title["title"].strip("\"'. ")))
-        state = state.model_copy(update={"plan": plan, "pinned": found.pinned})
+        replaced = replaced_filter(state.plan, plan) if found.continues else None
+        state = state.model_copy(
+            update={"plan": plan, "pinned": found.pinned, "replaced": replaced}
+        )
         return Reading(state, plan, found.guesses, noted)
 
-    def _builds_on_a_decline(self, question: str) -> bool:
-        """Another try at the same question is not built on it."""
-        said, declined = (set(key(text)) - GLUE for text in (question, self.state.declined))
-        is_another_try = len(said & declined) * 2 >= len(said) or question in self.state.offered
-        return bool(declined) and not is_another_try
+    def _refuse_to_skip_a_decline(self, question: str, found: Parse) -> None:
+        """What follows a declined question would be answered as if that had not been asked."""
+        declined = self.state.declined
+        if not declined or question in self.state.offered:
+            return
+        said, before = (set(key(text)) - GLUE for text in (question, declined))
+        is_another_try = len(said & before) * 2 >= len(said)
+        if found.continues and not is_another_try:
+            effect = "change the answer before it"
+        elif found.takes_scope and (lost := self._scope_left_out(found.plan)):
+            effect = f"not be limited to “{lost.text}”"
+        else:
+            return
+        raise Unconfirmed(
+            f"I did not answer “{shorten(declined, 100, placeholder='…')}”, so this would "
+            f"{effect}; send it again if that is what you want."
+        )
+
+    def _scope_left_out(self, plan: Plan) -> Token | None:
+        """A value or a period of the declined question, on which the plan has nothing to say."""
+        catalog = next(it for it in self.catalogs() if it.base.table == plan.table)
+        used = set(plan.named_columns())
+        for token in self.tokens(self.state.declined, catalog):
+            names = {"value": token.value, "period": catalog.dates()}.get(token.kind)
+            if names and used.isdisjoint(names):
+                return token
+        return None
 
     def _best(self, text: str, state: State) -> Parse:
         parses: list[Parse] = []

@@ -13,6 +13,8 @@ class State(Record):
     """Columns whose filters were set on their own ("only Enterprise"), and so outlast a topic."""
     leaders: Filter | None = None
     """The groups that the last ranking picked: what "they" and "there" mean."""
+    replaced: Filter | None = None
+    """The filter that the last question swapped for another: one of "the two"."""
     declined: str = ""
     """The last question, if it was not answered."""
     offered: list[str] = Field(default_factory=list)

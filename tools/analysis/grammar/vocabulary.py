@@ -20,6 +20,8 @@ GLUE = word_set(
 )
 """Never the name of anything, unless it is quoted or spelt with the same capitals."""
 
+AUXILIARIES = word_set("is are was were do does did has have had")
+
 LIGHT = word_set(
     """calculate compute find determine check identify display plot chart graph draw visualise
     visualize view look looks looking looked report data dataset table file spreadsheet sheet column
@@ -38,7 +40,9 @@ LIGHT = word_set(
     quick quickly wondering curious kind thing things result results group groups side
     yet team anyone someone everything stuff sure either whether let
     pull grab help understand say ask possible able raises files logs submits creates opens right
-    win won wins score play played appear appears held overall level back"""
+    win won wins score play played appear appears held overall level back
+    pls plz thx kindly hello remind base sitting assigned send sends sent
+    actual blended generally basically anyway finally else"""
 )
 """These add nothing to a question, unless the table has a column or a value of that name."""
 
@@ -50,15 +54,17 @@ GROUPINGS = word_set(
 
 HINTS = {
     "revenue quantity": "sell sells sold selling buy buys bought purchase purchased ordered",
-    "revenue": "generate generates generated bring brings brought bringing money dollar dollars",
+    "revenue": "generate generates generated bring brings brought bringing dollar dollars",
+    "revenue amount spend": "money",
     "salary revenue": "earn earns earned earning earner earners",
     "salary spend amount": "pay pays paid paying",
     "spend amount revenue": "spend spends spent spending spender spenders",
     "cost spend amount": "cost costs",
-    "amount": "claim claimed expensed reimbursed charged billed invoiced",
+    "amount revenue": "charged billed invoiced",
+    "amount": "claim claimed claiming expensed reimburse reimbursed",
     "age": "old aged",
-    "rating": "scored scores",
-    "duration": "long fast wait waits waiting",
+    "rating satisfaction": "scored scores",
+    "duration": "long fast wait waits waited waiting",
 }
 """A verb that says what to measure when nothing else does: the first concept that the table has."""
 
@@ -77,13 +83,13 @@ FORMULAS = {
         "conversion / session %",
     ],
     "cpc": ["spend / click"],
+    "cpm": ["spend / ( impression * 0.001 )"],
     "cpa, cost per acquisition": ["spend / conversion"],
     "roas, return on ad spend, return on spend": ["revenue / spend"],
     "roi, return on investment": ["( revenue - spend ) / spend %"],
     "budget variance, overspend": ["actual - budget", "spend - budget"],
-    "unprofitable, loss making, lost money, lose money, losing money, at a loss, made a loss": [
-        "profit < 0"
-    ],
+    "unprofitable, loss making, lost money, lose money, losing money, at a loss, made a loss,"
+    " make a loss, lost us money, lose us money, losing us money": ["profit < 0"],
     "aov": ["revenue / order"],
 }
 """What a business word means when no column has its name. A final % makes it a percentage."""
@@ -102,7 +108,7 @@ ROW_NOUNS = [
 """If a table's rows are one of a set, they answer to all of it."""
 ANY_ROW = word_set("row record entry observation")
 TOPICS = {
-    "ticket": word_set("support helpdesk customer customers"),
+    "ticket": word_set("support helpdesk customer customers people user users"),
     "campaign": word_set("marketing advertising ad"),
 }
 """Words that say only what all of the rows are about."""

@@ -40,7 +40,7 @@ plan tier subscription
 priority severity urgency
 satisfaction csat happiness satisfied happy
 rating score rated star
-resolution resolve
+resolution resolve solve fix
 response reply respond
 delivery deliver shipping ship
 sick sickness absence absent
@@ -67,8 +67,8 @@ VALUE_SYNONYMS = [
         "resolved, closed, solved, resolution",
         "returned, refunded",
         "cancelled, canceled",
-        "us, usa, united states",
-        "uk, united kingdom",
+        "us, usa, u.s., united states, america",
+        "uk, u.k., united kingdom, britain",
         "hr, human resources",
         "web, online, website",
     )

@@ -24,7 +24,11 @@ def summary(result: Result) -> list[Claim]:
     if plan.timeline and len(plan.groups) == 1 and not (plan.order or plan.having):
         return _over_time(result, labels[0]) or _extremes(result, labels[0])
     if plan.limit or plan.having:
-        return [_leaders(result, result.at(0, labels[0])[1], in_sentence(labels[0]))]
+        claims = [_leaders(result, result.at(0, labels[0])[1], in_sentence(labels[0]))]
+        if plan.is_share_of_leaders and result.is_whole:
+            last = (result.rows[-1], len(result.computation.columns) - 1)
+            claims.append(result.say("Together they make up ", last, " of the whole"))
+        return claims
     return [claim for label in labels[:3] for claim in _extremes(result, label)]
 
 

@@ -21,6 +21,8 @@ class Builder:
     """Those that this question added."""
     groups: list[Group] = field(default_factory=list)
     """Those that this question named."""
+    spared: list[Group] = field(default_factory=list)
+    """Those that stay when this question replaces another by name."""
     subject: Token | None = None
     """What is asked for: the noun after "which" or "top"."""
     is_measured: bool = False

@@ -4,11 +4,10 @@ import re
 
 from tools.analysis.grammar.names import key
 from tools.analysis.grammar.placing.builder import Builder
-from tools.analysis.grammar.tokens import Sentence, Token, Unplaced
+from tools.analysis.grammar.tokens import Sentence, Unplaced
+from tools.analysis.grammar.vocabulary import AUXILIARIES
 from tools.analysis.grammar.words import word_set
-from tools.analysis.wording import measure_label
 
-AUXILIARIES = word_set("is are was were do does did has have had")
 WINNING = word_set("win won winner winning champion")
 SEPARATOR = re.compile(r"[,;/&+()\[\]•\n]| - | and ")
 
@@ -18,30 +17,20 @@ def refuse_doubts(builder: Builder) -> None:
     _value_within_other_cells(builder)
     _unrecorded_win(builder)
     _condition_read_as_ranking(builder)
-    _ranking_read_as_listing(builder)
-    if builder.continues and builder.says("agg") and builder.plan == builder.scene.previous:
-        word = builder.find("agg")[0]
-        raise Unplaced(f"Say which column “{word.text}” is about.", word)
+    _nothing_new(builder)
+    _unnamed_object(builder)
+    _both_read_as_either(builder)
 
 
 def _yes_or_no(builder: Builder) -> None:
-    """A test, a trend or a change between periods gives a verdict. A bare figure does not."""
-    plan, schema, lead = builder.plan, builder.scene.catalog.schema, builder.tokens[0].lead
-    is_of_values = bool(plan.sides) and schema[plan.sides[0].column].role != "date"
-    is_bare = plan.kind in ("summary", "rows", "values") or is_of_values
+    """A test, a trend or a comparison gives a verdict. A bare figure does not."""
+    plan, lead = builder.plan, builder.tokens[0].lead
     is_open = builder.says("which what who much") or {"how", "know"} & set(lead)
     is_choice = any("either" in it.traits for it in builder.tokens)
     if builder.continues or plan.groups or is_open or is_choice:
         return
-    if is_bare and AUXILIARIES.intersection(lead[:1]):
-        whole = Token("question", None, 0, builder.find("end")[0].end, "")
-        names = [str(value) for side in plan.sides[::-1] for value in side.values]
-        swaps = [
-            f"{measure_label(it, schema)}, {' vs '.join(names)}"
-            for it in plan.measures[:1]
-            if len(set(names)) == 2
-        ]
-        raise Unplaced("I cannot say yes or no; ask for the figures themselves.", whole, swaps)
+    if plan.kind in ("summary", "rows", "values") and AUXILIARIES.intersection(lead[:1]):
+        raise Unplaced("I cannot say yes or no; ask for the figures themselves.")
 
 
 def _value_within_other_cells(builder: Builder) -> None:
@@ -62,13 +51,35 @@ def _value_within_other_cells(builder: Builder) -> None:
                 )
 
 
-def _ranking_read_as_listing(builder: Builder) -> None:
-    """After "which platform is best?", "and which country?" asks for no list of countries."""
-    previous, plan = builder.scene.previous, builder.plan
-    is_after_ranking = previous and previous.limit and previous.groups and previous.measures
-    is_elliptic = "and" in builder.tokens[0].lead or builder.tokens[0].kind == "and"
-    if plan.kind == "values" and is_after_ranking and is_elliptic:
-        raise Unplaced("Say what to rank them by.")
+def _nothing_new(builder: Builder) -> None:
+    """A follow-up that asks for something must not get the last answer again."""
+    plan = builder.plan
+    if not builder.continues or plan != builder.scene.previous:
+        return
+    for word in builder.find("agg"):
+        raise Unplaced(f"Say which column “{word.text}” is about.", word)
+    for word in builder.find("much what"):
+        is_margin = word.text.lower() == "by how much" and plan.kind == "summary"
+        if is_margin or (word.kind == "what" and plan.kind == "rows" and not builder.is_measured):
+            raise Unplaced(f"I cannot tell what “{word.text}” asks for.", word)
+
+
+def _unnamed_object(builder: Builder) -> None:
+    """`what do they spend it on` asks for a column that it does not name."""
+    plan, last = builder.plan, [it for it in builder.find("end")[0].lead if it.isalpha()][-1:]
+    is_figure = plan.kind == "summary" and not plan.groups and not builder.says("much count")
+    if is_figure and {"on", "for", "about"}.intersection(last):
+        for word in builder.find("what"):
+            raise Unplaced(f"Say which column “{word.text}” asks for.", word)
+
+
+def _both_read_as_either(builder: Builder) -> None:
+    """`customers who ordered in both 2024 and 2025`: no one row passes that test."""
+    plan = builder.plan
+    if plan.kind == "values" or any(it.aggregate == "distinct" for it in plan.measures):
+        for token in builder.find("filter period"):
+            if token.follows("both"):
+                raise Unplaced("I can find those with either, but not those with both.", token)
 
 
 def _unrecorded_win(builder: Builder) -> None:

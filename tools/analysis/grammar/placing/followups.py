@@ -1,7 +1,6 @@
 """What a question keeps of the analysis before it."""
 
 from tools.analysis.grammar.rules.engine import Scene
-from tools.analysis.grammar.state import State
 from tools.analysis.grammar.tokens import Unplaced
 from tools.analysis.plan import Filter, Group, Measure, Plan
 
@@ -15,7 +14,10 @@ def continues(scene: Scene) -> bool:
         return False
     if scene.has("ref again also remove part") or _opens_as_a_sequel(scene):
         return True
-    if not _has_own_subject(scene):
+    is_among = scene.has("which") and not scene.has("cat entity grain date group filter")
+    if is_among and (scene.previous.groups or scene.previous.sides):
+        return True
+    if not has_own_subject(scene):
         is_ranking = scene.has("top") and scene.has("cat who")
         return not (is_ranking and any(token.follows("our") for token in scene.sentence.tokens))
     if scene.has("compare vs") and not scene.has("group"):
@@ -31,7 +33,7 @@ def is_fragment(scene: Scene) -> bool:
         "cat grain entity who when op group filter period"
     )
     return (is_sequel or (is_bare and scene.has("which"))) and not (
-        _has_own_subject(scene) or scene.has("op overview missing count")
+        has_own_subject(scene) or scene.has("op overview missing count")
     )
 
 
@@ -44,7 +46,7 @@ def _opens_as_a_sequel(scene: Scene) -> bool:
     )
 
 
-def _has_own_subject(scene: Scene) -> bool:
+def has_own_subject(scene: Scene) -> bool:
     named = [
         it for it in scene.sentence.find("measure num hint having") if "criterion" not in it.traits
     ]
@@ -62,11 +64,6 @@ def _is_a_sentence(scene: Scene) -> bool:
     return scene.sentence.tokens[0].follows("how", "do", "does", "did", "is", "are", "show")
 
 
-def fresh_start(scene: Scene, state: State) -> Plan:
-    kept = scene.previous.filters if scene.previous and not scene.has("reset") else []
-    return scene.catalog.base.but(filters=[it for it in kept if it.column in state.pinned])
-
-
 def with_filters(plan: Plan, new: list[Filter], adding: bool) -> Plan:
     """A new filter takes the place of whatever said something else about its column."""
     filters = list(plan.filters)
@@ -80,10 +77,20 @@ def with_filters(plan: Plan, new: list[Filter], adding: bool) -> Plan:
     return plan.but(filters=filters)
 
 
+def replaced_filter(before: Plan | None, after: Plan) -> Filter | None:
+    gone = [it for it in (before.filters if before else []) if it not in after.filters]
+    is_swapped = len(gone) == 1 and any(it.column == gone[0].column for it in after.filters)
+    return gone[0] if is_swapped else None
+
+
 def _can_stand_together(old: Filter, new: Filter) -> bool:
     if new.negate and old.test == new.test == "is":
         return bool(set(old.values) - set(new.values))
     is_range = {old.test, new.test} & set(LOWER) and {old.test, new.test} & set(UPPER)
+    if is_range and not (old.negate or new.negate):
+        low, high = (it.values[0] for it in ((old, new) if old.test in LOWER else (new, old)))
+        if isinstance(low, int | float) and isinstance(high, int | float):
+            return low < high
     return bool(is_range) or (new.negate and old.values != new.values)
 
 
@@ -126,6 +133,10 @@ def removed(scene: Scene, plan: Plan) -> Plan:
 
 
 def _widened(scene: Scene, plan: Plan) -> Plan:
+    for token in scene.sentence.take("across"):
+        plan = plan.but(filters=[it for it in plan.filters if it.column not in token.value])
+        if any(it.column in token.value for it in plan.groups):
+            plan = regrouped(plan, [it for it in plan.groups if it.column not in token.value])
     for noun in scene.sentence.find("cat grain"):
         names = scene.catalog.dates() if noun.kind == "grain" else [noun.value]
         filters = [test for test in plan.filters if test.column not in names]

@@ -2,10 +2,11 @@
 
 from tools.analysis.grammar.names import key
 from tools.analysis.grammar.placing.builder import Builder
-from tools.analysis.grammar.placing.followups import regrouped, unranked, with_filters
+from tools.analysis.grammar.placing.followups import regrouped, unranked
 from tools.analysis.grammar.placing.subjects import natural_grain
 from tools.analysis.grammar.rules.groups import PARTIES, group_of, time_group
 from tools.analysis.grammar.tokens import Token, Unplaced
+from tools.analysis.grammar.vocabulary import AUXILIARIES
 from tools.analysis.plan import Group, Measure
 
 
@@ -27,7 +28,18 @@ def find_groups(builder: Builder) -> None:
         sentence.drop(subject)
         groups += [] if subject.kind == "entity" else [group_of(scene, subject)]
         _refuse_to_echo(builder, subject, groups[-1].column if groups else subject.value)
+        _widen_to(builder, groups[-1:] if subject.kind == "cat" else [])
     builder.groups = list(dict.fromkeys(groups))
+
+
+def _widen_to(builder: Builder, asked: list[Group]) -> None:
+    """ "Which region" is not asked within the one region of an earlier question."""
+    fixed = [
+        it
+        for it in builder.plan.filters
+        if Group(column=it.column) in asked and it.test == "is" and not (it.negate or it.values[1:])
+    ]
+    builder.set(filters=[it for it in builder.plan.filters if it not in fixed])
 
 
 def _is_party(noun: Token) -> bool:
@@ -105,17 +117,24 @@ def place_groups(builder: Builder) -> None:
 
 
 def _asks_for_the_whole(builder: Builder) -> bool:
-    """`and overall?`, `what is the total?`"""
+    """`and overall?`, `what is the total?`, `and what was the average discount?`"""
     previous = builder.scene.previous
     is_unchanged = previous is not None and builder.plan.measures == previous.measures
     is_total = builder.says("agg") and is_unchanged and not builder.is_measured
-    return builder.says("overall") or (is_total and not builder.says("each share"))
+    is_asked_in_full = (
+        builder.says("measure num hint")
+        and any(it.follows(*AUXILIARIES) for it in builder.tokens)
+        and not builder.says("ref again also which who when top more sort share compare vs growth")
+    )
+    return (
+        is_asked_in_full or builder.says("overall") or (is_total and not builder.says("each share"))
+    )
 
 
 def _kept_groups(builder: Builder) -> list[Group]:
     plan, new = builder.plan, builder.groups
-    if builder.subject:
-        return []
+    if builder.subject or builder.spared:
+        return builder.spared
     if plan.timeline and all(it.grain for it in new):
         return [it for it in plan.groups if not it.grain]
     if builder.is_replacing or not builder.says("split also pivot"):
@@ -125,23 +144,9 @@ def _kept_groups(builder: Builder) -> list[Group]:
     return [it for it in plan.groups if it.column not in fixed and not (is_timed and it.grain)]
 
 
-def place_focus(builder: Builder) -> None:
-    """After a ranking, "they", "there" and "break that down" are about those who led it."""
-    leaders, scene, refs = builder.state.leaders, builder.scene, builder.sentence.find("ref")
-    if not (builder.continues and leaders and refs):
-        return
-    is_one = len(leaders.values) == 1 or leaders.test == "between"
-    is_same = builder.is_replacing or any(it.text.lower() == "same" for it in refs)
-    is_criterion = any("criterion" in it.traits for it in builder.tokens)
-    reasons = [
-        any(it.value != "thing" for it in refs) and not scene.has("style sort"),
-        any(scene.after(it).kind in ("cat", "grain") and not scene.after(it).lead for it in refs),
-        scene.has("group trend split") and not is_same,
-        scene.has("share filter") and not builder.says("only again not") and not is_same,
-        scene.has("measure num hint count") and is_one and not (is_same or is_criterion),
-        scene.has("who which when") and builder.plan.kind == "rows",
-    ]
-    if any(reasons):
-        plan = with_filters(unranked(builder.plan), [leaders], adding=False)
-        others = [it for it in plan.groups if it.column != leaders.column]
-        builder.plan = regrouped(plan, others) if is_one else plan
+def place_supplanted(builder: Builder) -> None:
+    """`product instead of region` leaves the other groupings as they were."""
+    for token in builder.sentence.take("supplanted"):
+        gone, groups = token.value.value, builder.plan.groups
+        if any(gone in (it.column, it.grain) for it in groups):
+            builder.spared = [it for it in groups if gone not in (it.column, it.grain)]

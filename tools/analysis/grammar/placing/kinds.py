@@ -46,6 +46,8 @@ def _place_modifiers(builder: Builder) -> None:
         builder.set(pivot=True, kind="summary")
     if builder.plan.measures[0].percent or builder.plan.kind in ("share", "compare", "growth"):
         sentence.take("share")
+    if builder.continues and builder.plan.measures[0].over and not builder.is_measured:
+        sentence.take("rate ratio")
     if builder.plan.groups or builder.plan.sides or builder.plan.measures[1:]:
         sentence.take("compare vs between rest")
     sentence.take("often")

@@ -20,12 +20,21 @@ def place_lookup(builder: Builder) -> bool:
     if builder.continues and builder.plan.kind in ("rows", "values") and not builder.groups:
         place_new_limit(builder)
         return True
+    if _ranks_others(builder):
+        return False
     is_shown = builder.says("what") or any(it.follows("show") for it in builder.tokens)
     is_shown = is_shown and (builder.scene.has("entity") or not builder.continues)
     is_periodic = any(it.grain not in (None, "day") for it in builder.groups)
     if is_periodic or not (is_shown or builder.says("which who where when list")):
         return False
     return _place_listing(builder)
+
+
+def _ranks_others(builder: Builder) -> bool:
+    """After "which platform is best?", "and which country?" asks for no list of countries."""
+    plan = builder.plan
+    is_bare = builder.says("which") and builder.groups and not builder.says("ref filter list")
+    return bool(builder.continues and is_bare and plan.limit and plan.groups)
 
 
 def _place_listing(builder: Builder) -> bool:

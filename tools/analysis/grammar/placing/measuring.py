@@ -9,7 +9,7 @@ from tools.analysis.grammar.rules.counts import count_of
 from tools.analysis.grammar.rules.groups import time_group
 from tools.analysis.grammar.rules.measures import measure_of
 from tools.analysis.grammar.tokens import Token, Unplaced
-from tools.analysis.grammar.vocabulary import ROW_NOUNS
+from tools.analysis.grammar.vocabulary import HINT_WORDS, ROW_NOUNS
 from tools.analysis.grammar.words import word_set
 from tools.analysis.plan import Aggregate, Filter, Measure, Term, Threshold
 from tools.analysis.wording import in_sentence, measure_label
@@ -48,7 +48,7 @@ def place_measures(builder: Builder, part: list[Filter]) -> None:
         measures = [
             Measure(aggregate="mean", column=it.column, weight=weight.value) for it in measures
         ]
-    if part:
+    if part := part or _part_in_hand(builder, measures):
         measures = [_share_of(builder, measure, part) for measure in measures]
     if measures != plan.measures:
         builder.set(having=[], tally=False)
@@ -60,6 +60,18 @@ def _named(builder: Builder, floating: list[Aggregate]) -> list[Measure]:
     tokens = builder.sentence.take("measure num")
     if any("unit" not in it.traits for it in tokens):
         tokens = [it for it in tokens if "unit" not in it.traits or it.kind == "measure"]
+    if any(it.kind == "num" and "rows" not in it.traits for it in tokens):
+        # In "days to submit their expenses", the expenses are the rows.
+        tokens = [
+            it
+            for it in tokens
+            if "rows" not in it.traits
+            or it.follows("and", ",")
+            or it is tokens[0]
+            or builder.says("vs compare")
+        ]
+    said = [it.value.column for it in tokens if it.kind == "measure" and not it.value.over]
+    tokens = [it for it in tokens if not (it.value in said and it.text.lower() in HINT_WORDS)]
     tokens.sort(key=lambda token: "criterion" not in token.traits)
     _refuse_unlinked(builder, tokens)
     measures: list[Measure] = []
@@ -97,7 +109,8 @@ def _absorb_verbs(builder: Builder, measures: list[Measure]) -> None:
         concepts = word.value if word.kind == "hint" else word.value.split()[1:]
         needs_money = "price" in concepts or ("spend" in concepts and builder.says("much"))
         needs_column = {"age", "duration"} & set(concepts) and not builder.says("growth")
-        if (needs_money and not is_money) or (needs_column and not any(names)):
+        is_base = word.kind == "hint" and word.lead[-2:] == ("for", "the")
+        if is_base or (needs_money and not is_money) or (needs_column and not any(names)):
             raise Unplaced(f"I cannot place “{word.text}” in this question.", word)
     sentence.take("much")
 
@@ -110,7 +123,18 @@ def _unspoken_aggregate(builder: Builder, token: Token) -> Aggregate | None:
     is_time = name in catalog.candidates("duration")
     if is_outlay and catalog.schema[name].additive and not is_time:
         return "sum"
+    if (
+        builder.plan.sides
+        and builder.says("more")
+        and builder.says("entity")
+        and "person" in catalog.nouns
+    ):
+        # Groups of people differ in size, so "do they take more" is about the typical one.
+        return "mean"
     before = builder.plan.measures[0] if builder.plan.measures else Measure()
+    if before.adds_up and before.column and catalog.usual_aggregate(before.column) != "sum":
+        # A total was asked for where an average is usual, so it still is.
+        return "sum" if catalog.schema[name].additive and not is_time else None
     if before.over or before.column is None or before.aggregate not in INHERITED:
         return None
     was_usual = catalog.usual_aggregate(before.column) == before.aggregate
@@ -128,17 +152,26 @@ def _implied(builder: Builder, floating: list[Aggregate], part: list[Filter]) ->
     degrees = [it for it in sentence.find("top more") if " " in it.value]
     concept = degrees[0].value.split()[1] if degrees else ""
     if hints := sentence.take("hint"):
-        return _meant_by(builder, hints[0], hints[0].value, floating)
+        concepts = [concept for hint in hints for concept in hint.value]
+        return _meant_by(builder, hints[0], concepts, floating)
     if concept not in VAGUE and not (concept == "duration" and builder.says("growth")):
         return _meant_by(builder, degrees[0], PRICES if concept == "price" else [concept], floating)
     if concept in ("count", "popular") or builder.says("often"):
         return [Measure()]
     before = builder.plan.measures
+    is_after_a_count = before and before[0].column is None and not before[0].over
+    if (
+        concept == "size"
+        and is_after_a_count
+        and not (builder.plan.groups or builder.groups or builder.plan.sides)
+    ):
+        return _main(builder, floating)
     if sentence.take("much"):
         return [] if before and before[0].column else _main(builder, floating)
     counted = [it for it in nouns if it is not builder.subject and _is_collective(it)]
     is_only_filtering = builder.continues and builder.filters and not builder.groups
-    if counted and not floating and not is_only_filtering:
+    is_same_figure = builder.plan.sides and any(it.value == "thing" for it in builder.find("ref"))
+    if counted and not (floating or is_only_filtering or (before and is_same_figure)):
         return [count_of(counted[0])]
     return [Measure()] if concept == "many" and builder.filters and not before else []
 
@@ -217,7 +250,7 @@ def _with_another_aggregate(builder: Builder, floating: list[Aggregate]) -> list
     if floating == ["sum"] and (not columns or before[0].over):
         # After a count, "what do they add up to" asks for their amount.
         is_of_rows = any(it.value != "thing" for it in builder.find("ref"))
-        is_count = before[0].aggregate == "count" and not (before[0].over or builder.plan.groups)
+        is_count = before[0].aggregate == "count" and not before[0].over
         return _main(builder, floating) if is_of_rows and is_count else before
     if not columns or (before[0].over and before[0].over.column):
         raise Unplaced(f"Say which column to take the {floating[0]} of.")
@@ -249,6 +282,18 @@ def _per(builder: Builder, measure: Measure) -> Measure:
             over=over, label=f"Average {name} per {over.grain or over.column or 'row'}"
         )
     return measure
+
+
+def _part_in_hand(builder: Builder, measures: list[Measure]) -> list[Filter]:
+    """After "what share of spend is video", "and of revenue?" is still a share."""
+    before, named = builder.plan.measures, builder.find("num")
+    is_bare = named and not builder.says("ref also what much agg count measure which top")
+    is_same_kind = (
+        before and before[0].is_share and (before[0].column or builder.tokens[0].follows("of"))
+    )
+    return (
+        before[0].where if is_bare and is_same_kind and all(it.adds_up for it in measures) else []
+    )
 
 
 def _share_of(builder: Builder, measure: Measure, part: list[Filter]) -> Measure:

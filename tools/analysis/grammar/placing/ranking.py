@@ -13,7 +13,8 @@ PLACES = word_set("rank ranking position pos place placing seed grid finish")
 BETTER_LOW = PLACES | word_set(
     "cost expense time hour day minute min duration delay wait churn churned return returned error"
     " defect complaint escalated escalation late cancelled cancellation refund refunded attrition"
-    " sick absence rejected rejection cpc cpa"
+    " sick absence rejected rejection cpc cpa dispute disputed overdue failed failure fault"
+    " damaged downtime bounce waste"
 )
 UNCLEAR = "Say what to rank, and by which column."
 
@@ -35,6 +36,9 @@ def place_ranking(builder: Builder) -> None:
     if subject and "tallied" in subject.traits:
         builder.set(tally=True)
     sorts, tops = sentence.take("sort"), sentence.take("top")
+    if plan.sides and builder.says("which") and not (plan.groups or subject or sorts):
+        # The comparison itself says which of its two sides leads.
+        tops = []
     if not plan.sides and (subject or builder.says("which")):
         tops += sentence.take("more")
     if not (tops or sorts or (subject and builder.says("growth"))):
@@ -87,7 +91,9 @@ def _is_better_low(measure: Measure) -> bool:
     names = [measure.column or "", measure.label, *(it.column for it in measure.where)]
     names += [str(value) for it in measure.where for value in it.values]
     said = {word for name in names for word in key(name.partition(" per ")[0])}
-    return bool(said & BETTER_LOW) and not said & {"revenue", "profit", "roas", "roi", "training"}
+    is_bad = bool(said & BETTER_LOW) and not said & {"revenue", "profit", "roas", "roi", "training"}
+    # A share that lacks a good thing is a bad one, and the other way round.
+    return is_bad != any(it.negate != (it.test == "missing") for it in measure.where)
 
 
 def settle_ranking(builder: Builder) -> None:

@@ -3,7 +3,12 @@
 from itertools import pairwise
 
 from tools.analysis.grammar.placing.builder import Builder
-from tools.analysis.grammar.placing.followups import unranked, with_filters, with_part_swapped
+from tools.analysis.grammar.placing.followups import (
+    regrouped,
+    unranked,
+    with_filters,
+    with_part_swapped,
+)
 from tools.analysis.grammar.placing.timing import COMPARING
 from tools.analysis.grammar.tokens import Token, Unplaced
 from tools.analysis.grammar.words import word_set
@@ -17,6 +22,9 @@ MAIN_VERBS = word_set(
 def place_sides(builder: Builder) -> None:
     """Two values of one column are compared. More, or two to choose from, become groups."""
     sentence, tokens = builder.sentence, builder.sentence.find("filter")
+    _margin_of_a_choice(builder)
+    _the_last_two(builder)
+    _the_rest(builder)
     is_choice = builder.says("top more") and any("either" in it.traits for it in tokens)
     is_test = builder.operation == "difference"
     if builder.operation == "compare" or not (builder.says(COMPARING) or is_choice or is_test):
@@ -26,6 +34,9 @@ def place_sides(builder: Builder) -> None:
         if len(sides := _sides(builder, same)) < 2:
             continue
         sentence.drop(*same, *(it for it in sentence.find("cat entity") if it.value == column))
+        if _is_a_mix(builder) and not any(side.negate or side.test != "is" for side in sides):
+            sentence.tokens.insert(0, same[0].into("cat", column))
+            return
         if len(sides) == 2 and not (is_choice or is_test or builder.says("top")):
             builder.compare(sides[::-1])
             return
@@ -36,6 +47,49 @@ def place_sides(builder: Builder) -> None:
         is_asked = is_choice or builder.says("top")
         sentence.tokens.insert(0, same[0].into("cat", column, trait="asked" * is_asked))
         return
+
+
+def _margin_of_a_choice(builder: Builder) -> None:
+    """After "which sold more, North or South?", "by how much?" compares the two."""
+    plan = builder.plan
+    is_asked = any(it.text.lower() == "by how much" or it.value == "gap" for it in builder.tokens)
+    for test in (
+        plan.filters if is_asked and builder.continues and not builder.says("filter") else ()
+    ):
+        if plan.groups == [Group(column=test.column)] and len(test.values) == 2 and not test.negate:
+            builder.plan = regrouped(plan, [])
+            builder.compare([test.but(values=[value]) for value in test.values[::-1]])
+
+
+def _the_last_two(builder: Builder) -> None:
+    """After "revenue in the North" and "and the South?", "what is the difference?"."""
+    plan, before = builder.plan, builder.state.replaced
+    is_asked = builder.says("compare") or (builder.says("which") and builder.says("more"))
+    is_asked = is_asked or (builder.says("growth") and before is not None and bool(before.label))
+    if not (builder.continues and before and is_asked) or plan.groups or plan.sides:
+        return
+    if not builder.says("filter period stretch cat group grain rest"):
+        sides = [before, *(it for it in plan.filters if it.column == before.column)]
+        if len(sides) == 2:
+            builder.compare(sorted(sides, key=lambda it: str(it.values)) if before.label else sides)
+
+
+def _the_rest(builder: Builder) -> None:
+    """`and everyone else?`, `and without?`"""
+    sentence, tests = builder.sentence, [it for it in builder.plan.filters if not it.label]
+    words = [it for it in sentence.find("rest not") if it.kind == "rest" or it.value == "none"]
+    is_alone = all(it in words or it.kind in ("again", "end") for it in builder.tokens)
+    if builder.continues and words and is_alone and len(tests) == 1:
+        sentence.drop(*words)
+        others = [it for it in builder.plan.filters if it is not tests[0]]
+        builder.set(filters=[*others, tests[0].but(negate=not tests[0].negate)])
+
+
+def _is_a_mix(builder: Builder) -> bool:
+    """`what share is online vs retail` asks for each one's part of the whole."""
+    is_of_gap = builder.says("more growth") or any(it.value == "gap" for it in builder.tokens)
+    is_rate = any(it.value.over for it in builder.find("measure")) or builder.scene.has("filter")
+    return builder.says("share") and not (is_of_gap or is_rate or builder.operation)
 
 
 def _sides(builder: Builder, same: list[Token]) -> list[Filter]:
@@ -79,7 +133,11 @@ def _predicate(builder: Builder, share: Token, tokens: list[Token]) -> list[Toke
     chosen = chosen or [it for it in tokens if it.end <= share.start][-1:]
     if not chosen or (verbs[1:] and tokens[-1].start >= verbs[1]):
         raise Unplaced("I cannot tell which is the part and which the whole.", share)
-    return chosen + [it for it in tokens if it.start > chosen[0].start and it.follows("and")]
+    return chosen + [
+        it
+        for it in tokens
+        if it.start > chosen[0].start and (it.follows("and") or "amount" in it.traits)
+    ]
 
 
 def _part_in_scope(builder: Builder) -> list[Filter]:

@@ -3,8 +3,9 @@
 from tools.analysis.grammar.names import key
 from tools.analysis.grammar.placing.builder import Builder
 from tools.analysis.grammar.placing.doubts import refuse_doubts
+from tools.analysis.grammar.placing.focus import place_focus
 from tools.analysis.grammar.placing.followups import removed
-from tools.analysis.grammar.placing.grouping import find_groups, place_focus, place_groups
+from tools.analysis.grammar.placing.grouping import find_groups, place_groups, place_supplanted
 from tools.analysis.grammar.placing.kinds import place_kind
 from tools.analysis.grammar.placing.lookups import place_lookup, resume_ranking
 from tools.analysis.grammar.placing.measuring import place_measures
@@ -27,8 +28,10 @@ FRAMING = "end which what who list again also overall reset split entity open cl
 
 def place_all(builder: Builder) -> None:
     builder.plan = removed(builder.scene, builder.plan)
+    place_supplanted(builder)
     resume_ranking(builder)
-    if builder.says("overall") and not (builder.continues and builder.plan.groups):
+    is_pointing = any(it.value != "thing" for it in builder.find("ref"))
+    if builder.says("overall") and not (builder.continues and (builder.plan.groups or is_pointing)):
         builder.set(filters=[])
     place_focus(builder)
     find_operation(builder)
@@ -86,7 +89,7 @@ def _refuse_leftovers(builder: Builder) -> None:
     sentence.take("only", lambda _: plan.conditions or plan.limit or builder.continues)
     sentence.take("where", lambda _: builder.subject)
     is_timed = set(plan.named_columns()) & set(builder.scene.catalog.dates())
-    sentence.take("when", lambda it: is_timed or it.start)
+    sentence.take("when", lambda it: is_timed or it is not builder.tokens[0])
     if sentence.tokens:
         left = sentence.tokens[0]
         raise Unplaced(f"I cannot place “{left.text}” in this question.", left)

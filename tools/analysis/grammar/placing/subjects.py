@@ -18,7 +18,7 @@ CANDIDATES = {
     "where": (word_set("region location office store branch country city site venue"),),
 }
 """The columns that a question word can ask for, likeliest first."""
-NAMING = word_set("id name sale full")
+NAMING = word_set("id name sale full account")
 
 
 def find_subject(builder: Builder) -> None:
@@ -37,6 +37,11 @@ def _noun(builder: Builder) -> Token | None:
 
     # "Hired" names a date column and asks for nothing.
     nouns = [it for it in nouns if it.kind != "date" or "date" in key(it.text)]
+    if builder.continues:
+        # Nor does "that year".
+        nouns = [
+            it for it in nouns if it.lead or scene.before(it).kind != "ref" or it.kind != "grain"
+        ]
     asked = [it for it in nouns if it.traits & {"tallied", "asked"}]
     asked += [it for it in nouns if asker(it, "top") in ("which", "list", "sort")]
     asked += [it for it in nouns if scene.before(it).kind == "what" and not it.lead]

@@ -24,10 +24,16 @@ def place_periods(builder: Builder) -> None:
     if builder.operation == "forecast" or calendar is None:
         return
     for token in builder.sentence.take("period", lambda it: "negated" in it.traits):
-        builder.filters.append(_filter(scene, token.value, token).but(negate=True))
+        builder.filters.append(period_filter(scene, token.value, token).but(negate=True))
     is_growth = builder.says("growth step") and not _has_grain(scene)
     is_comparison = is_growth or (builder.says(COMPARING) and _compares_periods(scene))
+    is_comparison = is_comparison or _is_another_pair(builder)
     periods = _take_periods(builder, calendar, is_comparison)
+    for later in [it for it in periods if it.value.is_later]:
+        if is_comparison or not _active_period(builder):
+            raise Unplaced(f"Name the period that “{later.text}” means.", later)
+        # "A year later, Q4 2025" says one period twice.
+        periods = [it for it in periods if it is not later] or periods
     is_combined = any(it.value == "sum" for it in builder.find("agg")) or builder.says("much")
     is_combined = is_combined or any(
         it.traits & {"count"} or "total" in it.text.lower() for it in builder.find("measure")
@@ -45,7 +51,7 @@ def place_periods(builder: Builder) -> None:
         _latest_growth(builder, calendar)
 
 
-def _filter(scene: Scene, when: When, token: Token) -> Filter:
+def period_filter(scene: Scene, when: When, token: Token) -> Filter:
     name, span = date_column(scene), when.span
     column = scene.catalog.schema[name]
     data = recorded(column)
@@ -82,6 +88,12 @@ def _compares_periods(scene: Scene) -> bool:
     return (len(periods) > 1 or scene.has("stretch")) and not has_two_values
 
 
+def _is_another_pair(builder: Builder) -> bool:
+    """After growth from 2023 to 2024, "and 2024 to 2025?" is no single stretch."""
+    sides, dates = builder.plan.sides, builder.scene.catalog.dates()
+    return bool(sides) and sides[0].column in dates and builder.says("stretch")
+
+
 def _take_periods(builder: Builder, calendar: Calendar, is_comparison: bool) -> list[Token]:
     periods = builder.sentence.take("period")
     for token in builder.sentence.take("stretch"):
@@ -100,13 +112,13 @@ def _take_periods(builder: Builder, calendar: Calendar, is_comparison: bool) -> 
 def _one_period(builder: Builder, calendar: Calendar, token: Token) -> None:
     scene, when, active = builder.scene, token.value, _active_period(builder)
     if when.back and active and (when.is_relative or active == when.span):
-        when = calendar.earlier(active, when.back)
+        when = calendar.earlier(active, when.back, -1 if when.is_later else 1)
     grains = [it.value.grain for it in builder.find("group")]
     if when.month and "year" in grains + [it.value for it in builder.find("grain")]:
         every_year = Filter(column=date_column(scene), part="month of year", values=[when.month])
         builder.filters.append(every_year)
     else:
-        builder.filters.append(_filter(scene, when, token))
+        builder.filters.append(period_filter(scene, when, token))
 
 
 def _two_periods(builder: Builder, calendar: Calendar, periods: list[Token]) -> None:
@@ -124,7 +136,7 @@ def _two_periods(builder: Builder, calendar: Calendar, periods: list[Token]) -> 
         raise Unplaced(f"Say what to compare {when.label} with.", token, swaps)
     when = calendar.earlier(other.span, when.back) if when.back else when
     pair = sorted([other, when], key=lambda it: it.span.first)
-    builder.compare([_filter(builder.scene, it, token) for it in pair])
+    builder.compare([period_filter(builder.scene, it, token) for it in pair])
 
 
 def _is_a_run(periods: list[Token]) -> bool:
@@ -140,7 +152,7 @@ def _run_of_periods(builder: Builder, periods: list[Token], is_combined: bool) -
         raise Unplaced("Name one period, two to compare, or a run of them.", periods[-1])
     spans = [token.value.span for token in periods]
     whole = Span(min(span.first for span in spans), max(span.last for span in spans))
-    builder.filters.append(_filter(builder.scene, When(whole, str(whole)), periods[0]))
+    builder.filters.append(period_filter(builder.scene, When(whole, str(whole)), periods[0]))
     if not is_combined:
         grain = GRAINS[round(spans[0].days / 30.4)]
         builder.sentence.tokens.append(
@@ -155,4 +167,4 @@ def _latest_growth(builder: Builder, calendar: Calendar) -> None:
         latest = calendar.named(active or calendar.current("year"))
         earlier = calendar.earlier(latest.span, "year" if builder.says("step") else None)
         word = builder.find("growth step")[0]
-        builder.compare([_filter(scene, when, word) for when in (earlier, latest)])
+        builder.compare([period_filter(scene, when, word) for when in (earlier, latest)])

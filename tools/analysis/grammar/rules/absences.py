@@ -11,7 +11,8 @@ on = RULES.on
 
 @on("by filter")
 def paid_by_card(scene: Scene, by: Token, kept: Token) -> Rewrite:
-    return kept if by.text.lower() == "by" and kept.value.test == "is" else None
+    is_scope = by.text.lower() == "by" or (by.text.lower() == "across" and kept.follows("all"))
+    return kept if is_scope and kept.value.test == "is" else None
 
 
 @on("missing filter")
@@ -57,6 +58,12 @@ def with_no_value(scene: Scene, word: Token, column: Token) -> Rewrite:
     return word.into("filter", Filter(column=column.value, test="missing"), column)
 
 
+@on("filter unknown")
+def none_filled_in(scene: Scene, blank: Token, word: Token) -> Rewrite:
+    is_entered = word.text.lower() in ("filled", "entered", "set", "specified")
+    return blank if is_entered and blank.value.test == "missing" else None
+
+
 @on("num|cat|date missing")
 def column_is_missing(scene: Scene, column: Token, word: Token) -> Rewrite:
     is_said = word.follows("is", "are", "was", "were") and not word.text.lower().endswith("s")
@@ -84,11 +91,17 @@ def with_a_discount(scene: Scene, column: Token) -> Rewrite:
     return column.into("filter", Filter(column=column.value, test="missing", negate=True))
 
 
-@on("filter vs not|rest")
+@on("filter vs|compare not|rest")
 def smokers_against_not(scene: Scene, kept: Token, versus: Token, word: Token) -> Rewrite:
     if word.kind == "not" and scene.after(word).kind == "filter":
         return None
     return [kept, versus, word.into("filter", kept.value.but(negate=not kept.value.negate))]
+
+
+@on("filter entity vs not|rest")
+def late_orders_against_the_rest(scene: Scene, kept: Token, noun: Token, *others: Token) -> Rewrite:
+    sides = smokers_against_not(scene, kept, *others)
+    return [noun, *sides] if isinstance(sides, list) else None
 
 
 @on("not entity|hint|agg filter")

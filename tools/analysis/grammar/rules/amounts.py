@@ -34,6 +34,12 @@ def more_than_another_column(
     return [left, more.into("cmp", ">" if more.value == "descending" else "<", than), right]
 
 
+@on("more num vs num")
+def less_revenue_than_cost(scene: Scene, more: Token, left: Token, *others: Token) -> Rewrite:
+    is_counted = scene.has("count share")
+    return more_than_another_column(scene, left, more, *others) if is_counted else None
+
+
 @on("cmp number")
 def comparison(scene: Scene, test: Token, number: Token) -> Rewrite:
     return number.into("test", (test.value, [number.value]), test)
@@ -129,6 +135,11 @@ def over_this_and_under_that(scene: Scene, first: Token, test: Token) -> Rewrite
     return [first, test.into("filter", tested(scene, first.value.column, test), trait="amount")]
 
 
+@on("filter open test close")
+def said_again_in_brackets(scene: Scene, kept: Token, *bracket: Token) -> Rewrite:
+    return kept if tested(scene, kept.value.column, bracket[1]) == kept.value else None
+
+
 @on("test operator")
 def more_than_five_times(scene: Scene, test: Token, times: Token) -> Rewrite:
     return [test, times.into("entity", None)] if times.text.lower() == "times" else None
@@ -141,13 +152,23 @@ def over_five_hundred(scene: Scene, test: Token) -> Rewrite:
     if (after.kind in ("entity", "cat", "grain") and not after.lead) or before.kind == "measure":
         return None
     hints = [it for it in scene.sentence.find("hint") if it.start < test.start][-1:]
-    name = scene.meant(test, hints[0].value if hints else _unnamed_concepts(before, test))
+    name = None if hints else _last_tested(scene, before)
+    name = name or scene.meant(test, hints[0].value if hints else _unnamed_concepts(before, test))
     if name is None:
         return None
     scene.guesses.append(f"“{test.text}” is applied to {name}")
     for hint in hints:
         scene.sentence.swap(hint, hint.into("verb", None))
     return test.into("filter", tested(scene, name, test), trait="amount")
+
+
+def _last_tested(scene: Scene, before: Token) -> str | None:
+    """After "staff under 30", "and over 55?" is about the same column."""
+    if scene.previous is None or before.kind not in ("", "again", "ref", "count", "only"):
+        return None
+    names = {it.column for it in scene.previous.conditions if it.column in scene.catalog.stored}
+    numbers = [name for name in names if scene.catalog.kind(name) == "num"]
+    return numbers[0] if len(numbers) == 1 else None
 
 
 def _unnamed_concepts(before: Token, test: Token) -> tuple[str, ...]:

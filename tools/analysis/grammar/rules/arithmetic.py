@@ -115,6 +115,19 @@ def cost_as_a_share_of_revenue(scene: Scene, top: Token, word: Token, bottom: To
     return ratio(scene, top, bottom, word, percent=True) if word.follows("as") else None
 
 
+@on("share num")
+def the_last_total_as_a_share(scene: Scene, word: Token, bottom: Token) -> Rewrite:
+    """After "profit by region", "as a share of revenue" divides the one by the other."""
+    before = scene.previous.measures if scene.previous else []
+    is_alone = len(scene.sentence.find("num")) == 1 and not scene.has("value flag")
+    if not (is_alone and word.follows("as") and len(before) == 1 and before[0].adds_up):
+        return None
+    if before[0].column in (None, bottom.value):
+        return None
+    measure = ratio(scene, word.into("num", before[0].column), bottom, percent=True)
+    return [word.into("again", ""), measure]
+
+
 @on("share num num")
 def share_of_budget_spent(scene: Scene, word: Token, bottom: Token, top: Token) -> Rewrite:
     is_whole = bottom.follows("of") and not top.follows("and", ",")

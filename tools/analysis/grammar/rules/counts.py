@@ -19,6 +19,20 @@ def count_of(noun: Token, where: list[Filter] | None = None) -> Measure:
     return Measure(where=where or [], label=label)
 
 
+@on("entity")
+def headcount(scene: Scene, noun: Token) -> Rewrite:
+    is_said = scene.before(noun).kind in ("count", "agg", "by") or scene.has("share num measure")
+    if noun.text.lower() != "headcount" or is_said:
+        return None
+    return noun.into("measure", Measure(label="Headcount"), trait="count")
+
+
+@on("count|much end")
+def and_how_many(scene: Scene, word: Token, end: Token) -> Rewrite:
+    """A ranking gives its figure in any case."""
+    return end if word.follows("and") and scene.has("top") and scene.has("which who") else None
+
+
 @on("agg count")
 def total_number_of(scene: Scene, total: Token, count: Token) -> Rewrite:
     return count.joining(total) if total.value == "sum" and not count.lead else None
@@ -57,6 +71,14 @@ def most_customers(scene: Scene, top: Token, noun: Token) -> Rewrite:
     )
 
 
+@on("top|more ref")
+def most_of_them(scene: Scene, top: Token, ref: Token) -> Rewrite:
+    is_many = top.text.lower() in ("most", "fewest", "more", "fewer")
+    if not (is_many and ref.value == "them" and ref.follows("of")) or scene.has("count hint num"):
+        return None
+    return [top, replace(top.into("count", ""), text=""), ref]
+
+
 @on("top|more filter cat|entity")
 def most_urgent_tickets(scene: Scene, top: Token, kept: Token, noun: Token) -> Rewrite:
     counted = most_customers(scene, top, noun)
@@ -89,6 +111,16 @@ def how_many_rows(scene: Scene, count: Token, noun: Token) -> Rewrite:
     ):
         return count.into("num", units, noun, trait="near")
     return count.into("measure", count_of(noun), noun, trait="count")
+
+
+@on("count cat")
+def how_many_items(scene: Scene, count: Token, noun: Token) -> Rewrite:
+    """ "Items per order" are units, not kinds of product."""
+    units = scene.catalog.concept("quantity")
+    is_units = noun.text.lower() == "items" and "near" in noun.traits
+    if not (units and is_units) or "different" in noun.traits:
+        return None
+    return count.into("num", units, noun, trait="near")
 
 
 @on("count cat")

@@ -5,6 +5,7 @@ from dataclasses import dataclass, field
 
 from tools.analysis.grammar.catalog import Catalog
 from tools.analysis.grammar.dates import Calendar
+from tools.analysis.grammar.names import key
 from tools.analysis.grammar.tokens import Sentence, Token, Unplaced
 from tools.analysis.plan import Plan
 from tools.analysis.wording import listed
@@ -25,6 +26,9 @@ class Scene:
     guesses: list[str] = field(default_factory=list)
     """What was assumed, for the reading."""
 
+    def __post_init__(self) -> None:
+        self._values = self.sentence.find("value")
+
     def before(self, token: Token) -> Token:
         return self.sentence.beside(token, -1)
 
@@ -42,6 +46,7 @@ class Scene:
         """The number column that a word like "sold" or "longest" stands for."""
         for concept in concepts:
             names = self.catalog.candidates(concept)
+            names = [it for it in names if self._alludes_to(it)] or names
             recent = [it for it in names if self.previous and it in self.previous.named_columns()]
             if names[1:] and len(recent) != 1:
                 swaps = [f"{token.text} {name}" for name in names]
@@ -51,6 +56,10 @@ class Scene:
             if names:
                 return (recent or names)[0]
         return None
+
+    def _alludes_to(self, name: str) -> bool:
+        """In "resolved faster", the verb says which of two times is meant."""
+        return any(self.catalog.columns(key(it.text))[1] == [name] for it in self._values)
 
 
 class Rules:

@@ -106,8 +106,10 @@ def by_something(scene: Scene, by: Token, noun: Token) -> Rewrite:
     is_agent = by.text.lower() == "by" and (noun.follows("the", "our") or "plural" in noun.traits)
     if noun.kind == "entity" and (is_agent or noun.value is None or by.text.lower() == "across"):
         return noun
-    if noun.kind == "cat" and by.text.lower() == "across" and noun.follows("all"):
-        return by.into("overall", "", noun)
+    if noun.kind in ("cat", "grain") and by.text.lower() == "across" and noun.follows("all"):
+        return by.into(
+            "across", scene.catalog.dates() if noun.kind == "grain" else [noun.value], noun
+        )
     trait = "each" if "each" in by.text.lower() or by.kind == "per" else ""
     return by.into("group", group_of(scene, noun), noun, trait=trait)
 

@@ -159,6 +159,17 @@ def aggregate_of(scene: Scene, aggregate: Token, column: Token) -> Rewrite:
     ]
 
 
+@on("entity num|measure")
+@on("num|measure entity")
+def orders_and_revenue(scene: Scene, first: Token, second: Token) -> Rewrite:
+    noun = first if first.kind == "entity" else second
+    is_listed = second.lead in [("and",), (",", "and")] and "plural" in noun.traits
+    if not is_listed or scene.before(noun).kind in ("top", "number", "list", "which", "by", "per"):
+        return None
+    count = noun.into("measure", count_of(noun), trait="count")
+    return [count if it is noun else it for it in (first, second)]
+
+
 @on("measure|num operator measure|num")
 def one_figure_divided_by_another(
     scene: Scene, top: Token, operator: Token, bottom: Token

@@ -5,13 +5,14 @@ from dataclasses import replace
 from tools.analysis.grammar.names import key
 from tools.analysis.grammar.rules.engine import Rewrite, Rules, Scene
 from tools.analysis.grammar.tokens import Token, Unplaced
-from tools.analysis.grammar.vocabulary import HINT_WORDS
-from tools.analysis.grammar.words import DURATIONS, singular
+from tools.analysis.grammar.vocabulary import HINT_WORDS, ROW_NOUNS
+from tools.analysis.grammar.words import DURATIONS, singular, word_set
 from tools.analysis.wording import listed
 
 RULES = Rules()
 on = RULES.on
 NOUNS = "cat entity num value flag date"
+PEOPLE = word_set("user customer client subscriber member account buyer shopper folk people person")
 
 
 @on("ambiguous")
@@ -40,6 +41,9 @@ def pronoun_within_the_question(scene: Scene, word: Token) -> Rewrite:
     is_inner = any(token.kind in NOUNS.split() for token in earlier)
     if word.text.lower() == "there":
         is_empty = word.follows("is", "are", "was", "were", "been")
+        is_empty = is_empty and not word.follows(
+            "based", "located", "working", "employed", "placed"
+        )
         is_empty = is_empty or scene.after(word).lead[:1] in [
             ("is",),
             ("are",),
@@ -52,6 +56,8 @@ def pronoun_within_the_question(scene: Scene, word: Token) -> Rewrite:
         and scene.after(word).follows("take")
     ):
         is_empty = True
+    elif word.text.lower() == "it" and word.follows("does", "did", "has") and scene.previous:
+        is_empty = False
     else:
         is_empty = (
             is_inner
@@ -66,6 +72,42 @@ def pronoun_within_the_question(scene: Scene, word: Token) -> Rewrite:
 def per_million_people(scene: Scene, column: Token, noun: Token) -> Rewrite:
     is_base = key(noun.text) in [("person",), ("resident",), ("inhabitant",)] and not noun.lead
     return column if is_base and "per" in key(column.value) else None
+
+
+@on("hint|num vs ref")
+def charged_against_it(scene: Scene, verb: Token, word: Token, ref: Token) -> Rewrite:
+    is_booked = word.text.lower() == "against" and verb.text.lower().endswith("ed")
+    return [verb, replace(ref, lead=("on",))] if is_booked and not scene.has("compare") else None
+
+
+@on("cmp|by count")
+def over_how_many(scene: Scene, word: Token, count: Token) -> Rewrite:
+    is_opener = word.text.lower() in ("over", "across") and count.text.lower() == "how many"
+    return [word.into("ref", "thing"), count] if is_opener and scene.previous else None
+
+
+@on("by end")
+def in_each(scene: Scene, by: Token, end: Token) -> Rewrite:
+    is_grouped = scene.previous and scene.previous.groups and "each" in by.text.lower()
+    return [by.into("again", ""), end] if is_grouped else None
+
+
+@on("per unknown")
+def per_head(scene: Scene, per: Token, noun: Token) -> Rewrite:
+    is_person = noun.text.lower() == "head" and "person" in scene.catalog.nouns
+    return [per, noun.into("entity", None)] if is_person else None
+
+
+@on("by ref")
+def across_all_those(scene: Scene, by: Token, ref: Token) -> Rewrite:
+    return ref if by.text.lower() == "across" and ref.follows("all") else None
+
+
+@on("value unknown")
+def from_premium_users(scene: Scene, value: Token, noun: Token) -> Rewrite:
+    """The value says who they are. They cannot be counted, as no column tells them apart."""
+    is_source = value.follows("from", "for", "by", "among", "to") and not noun.lead
+    return value if is_source and singular(noun.text.lower()) in PEOPLE else None
 
 
 @on("new entity")
@@ -124,14 +166,24 @@ def the_last_order(scene: Scene, word: Token) -> Rewrite:
     return word.into("top", word.value) if is_of_rows and is_dated else None
 
 
+@on("top")
+def the_oldest_ticket(scene: Scene, word: Token) -> Rewrite:
+    """A record is as old as its date. A person is not."""
+    catalog = scene.catalog
+    is_record = "person" not in catalog.nouns and any(catalog.nouns & it for it in ROW_NOUNS)
+    if word.value != "descending age" or catalog.candidates("age") or not is_record:
+        return None
+    return word.into("top", "ascending date") if catalog.dates() else None
+
+
 @on("num grain")
 def time_in_hours(scene: Scene, column: Token, unit: Token) -> Rewrite:
     return column if unit.lead == ("in",) and key(unit.text)[0] in key(column.value) else None
 
 
-@on("per hint num")
+@on("per|by hint num")
 def per_dollar_spent(scene: Scene, per: Token, money: Token, column: Token) -> Rewrite:
-    return [per, column] if money.text.lower().startswith("dollar") else None
+    return [per.into("per", ""), column] if money.text.lower().startswith("dollar") else None
 
 
 @on("by|per|which num cat|entity")
