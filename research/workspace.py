@@ -128,9 +128,11 @@ class Workspace:
 
     def ask(self, conversation: str, request: Request, files: Sequence[Path] = ()) -> str:
         """Start a run and return its id. Bad input gives a run that has already failed."""
-        self.conversation(conversation)
+        title = self.conversation(conversation).title
+        # Every executive report has the same question, so its file's name tells them apart.
+        of_file = f": {title}" if request.executive and title else ""
         try:
-            self._touch(conversation, request.question)
+            self._touch(conversation, request.question + of_file)
             self._attach_all(conversation, files)
             request = request.model_copy(update={"files": self._fresh_uploads(conversation)})
             _check_question(request.question)

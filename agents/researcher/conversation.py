@@ -6,9 +6,9 @@ from collections.abc import Sequence
 from agents.draft import Draft, Paragraph
 from agents.researcher.role import STATE
 from tools.evidence import Passage
-from tools.text.language import keywords, terms, words
+from tools.text.language import keywords, stand_ins, stem, terms, words
 from tools.text.names import mentions, names
-from tools.text.passages import is_upload
+from tools.text.passages import is_upload, sentences
 from tools.text.phrases import cue
 
 YEAR = re.compile(r"\b(1[5-9]|20)\d\d\b")
@@ -63,14 +63,39 @@ def standalone(question: str, history: Sequence[Draft], language: str) -> str:
         return _with_fragment(earlier, rest, language)
     if opening and not names(rest, language):
         return with_subject(f"{rest}?", topic_of(earlier, language), language)
+    if _asks_on(bare, history[-1], language):
+        return with_subject(question, topic_of(earlier, language), language)
     return question
 
 
+def _asks_on(question: str, last: Draft, language: str) -> bool:
+    """A few words with no subject, such as "the barriers to adoption", that were just read."""
+    asked = set(terms(question, language))
+    if not 2 <= len(asked) < MOST_TERMS_WITH_PRONOUN or names(question, language):
+        return False
+    if not from_the_web(last) or asked & set(terms(question_of(last), language)):
+        return False
+    read = [item.text for item in last.evidence if isinstance(item, Passage)]
+    return any(
+        asked <= set(terms(sentence, language))
+        for text in read
+        for sentence in sentences(text, language)
+    )
+
+
 def topic_of(question: str, language: str) -> str:
-    return " ".join(names(question, language) or keywords(question, language))
+    """Its names, unless they only say where; else the words of its first part."""
+    found = names(question, language)
+    if not all(mentions(question, f"in {name}") for name in found):
+        return " ".join(found)
+    first = cue(language, "next_part").split(question)[0]
+    asking = stand_ins(first, language)
+    return " ".join(w for w in keywords(first, language) if stem(w, language) not in asking)
 
 
 def with_subject(question: str, subject: str, language: str) -> str:
+    said = names(question, language)
+    subject = " ".join(word for word in subject.split() if word not in said) or subject
     if leans_on_context(question, language):
         return cue(language, "pronoun").sub(lambda _: subject, question, count=1)
     return f"{question.rstrip('? ')} ({subject})?"
@@ -113,7 +138,9 @@ def _with_fragment(earlier: str, fragment: str, language: str) -> str:
     if not new_names:
         return earlier
     if not old_names:
-        return f"{earlier.rstrip('? ')} {YEAR.sub('', fragment).strip()}?"
+        where = YEAR.sub("", fragment).strip()
+        each = cue(language, "next_part").sub(lambda joint: f" {where}{joint[0]}", earlier)
+        return f"{each.rstrip('? ')} {where}?"
     preposition = words(fragment)[0]
     alike = [name for name in old_names if mentions(earlier, f"{preposition} {name}")]
-    return earlier.replace((alike or old_names)[-1], " ".join(new_names), 1)
+    return earlier.replace((alike or old_names)[-1], " ".join(new_names))

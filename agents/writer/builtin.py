@@ -9,7 +9,7 @@ from agents.writer.comparison import compare
 from agents.writer.facts import answering, is_sure, quoted
 from agents.writer.overview import overview, summary
 from agents.writer.role import Answer, by_document, joined
-from agents.writer.sentences import Sentence, SentenceRanking
+from agents.writer.sentences import Candidate, Sentence, SentenceRanking
 from tools.context import RunContext
 from tools.evidence import Passage
 from tools.text.phrases import say
@@ -32,6 +32,11 @@ class BuiltInWriter:
         return _facts(plan, evidence, ranking)
 
 
+def _answers_its_part(chosen: list[Candidate], shown: list[Sentence]) -> bool:
+    """One part's sentences easily pass for another's."""
+    return is_sure(chosen) and (chosen[0].sentence not in shown or chosen[0].own_coverage > 0.5)
+
+
 def _facts(plan: Plan, evidence: Sequence[Passage], ranking: SentenceRanking) -> Answer:
     found = {
         need: answering(need, ranking.best(need), evidence, plan.language) for need in plan.needs
@@ -39,9 +44,7 @@ def _facts(plan: Plan, evidence: Sequence[Passage], ranking: SentenceRanking) ->
     blocks: list[Block] = []
     shown: list[Sentence] = []
     for chosen in found.values():
-        if (
-            plan.parts and chosen and not is_sure(chosen)
-        ):  # one part's sentences easily pass for another's
+        if plan.parts and chosen and not _answers_its_part(chosen, shown):
             chosen.clear()
         sentences = [candidate.sentence for candidate in chosen[: 1 if plan.parts else None]]
         if claims := quoted(sentences, after=shown):

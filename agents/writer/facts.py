@@ -55,6 +55,8 @@ def is_sure(chosen: list[Candidate]) -> bool:
 
 
 def is_on_point(candidate: Candidate) -> bool:
+    if candidate.gives_measure and candidate.own_coverage >= 0.7:
+        return True
     return candidate.similarity >= (RELATED if candidate.coverage > 0.7 else SAME_MEANING)
 
 

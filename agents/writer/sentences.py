@@ -7,7 +7,7 @@ import numpy as np
 
 from tools.context import RunContext
 from tools.evidence import Citation, Claim, Passage
-from tools.text.language import fragments, stem, terms, words
+from tools.text.language import fragments, stand_ins, stem, terms, words
 from tools.text.names import mentions, names, subject_of
 from tools.text.passages import is_prose, sentences, word_count
 from tools.text.phrases import cue
@@ -41,6 +41,10 @@ class Candidate:
     similarity: float
     """To the point of the question, as is `coverage`, which counts its whole passage."""
     coverage: float
+    own_coverage: float
+    """Of the point, by the sentence alone."""
+    gives_measure: bool
+    """The question asks how big, how fast or the like, and the sentence has a word for that."""
     has_wanted_kind: bool
     nearby: dict[str, float]
     """The question's terms that its passage or title has, with their share of the question."""
@@ -127,6 +131,7 @@ class SentenceRanking:
         if not english:  # to the model, any two texts in one foreign language are somewhat alike
             confidence -= 0.05
         point_coverage = self._passages.match(point or question, shortlist=0).coverage[rows]
+        measure = [term in stand_ins(question, self._language) for term in own.weights]
         return [
             Candidate(
                 self._sentences[row],
@@ -134,6 +139,8 @@ class SentenceRanking:
                 confidence[row],
                 own.similarity[row],
                 point_coverage[row],
+                own.coverage[row],
+                bool(own.held[row, measure].any()),
                 bool(kind[row]),
                 around.shares_held(rows[row]),
             )

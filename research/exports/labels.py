@@ -5,6 +5,7 @@ from collections.abc import Sequence
 from dataclasses import dataclass
 from urllib.parse import quote
 
+from research.checking import STATE as CHECK
 from research.report import EvidenceIndex, Report
 from tools.evidence import Claim, Computation, Passage, Support
 from tools.text.check.accuracy import ERROR_RATES
@@ -88,6 +89,8 @@ def provenance_line(report: Report) -> str:
         parts.append(f"{labels_for(report).as_of} {as_of:%Y-%m-%d %H:%M} UTC")
     if report.written_by == "crew":
         parts.append(f"Written by the crew with {', '.join(usage.models) or 'a model'}")
+    elif CHECK in report.state:
+        parts.append("Checked by Citecrew, which did not write it")
     elif report.blocks:
         parts.append("Written by the built-in roles")
     if usage.model_calls:

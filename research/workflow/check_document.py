@@ -135,7 +135,9 @@ def _qualified(outcome: Outcome, claim: ReportClaim, sources: Sources) -> Outcom
     unread = [sources.skipped[url] for url in _pages(claim) if url in sources.skipped]
     if verdict.holds or verdict.conflict or (claim.marked and claim.urls and not unread):
         return outcome
-    if unread:
+    if unread and not claim.marked:
+        reason = "It has no citation of its own, and the paragraph's source could not be read."
+    elif unread:
         reason = f"{unread[0].url} could not be read. {unread[0].reason}"
     elif claim.marked:
         reason = "The report gives no web address for its citation."

@@ -104,7 +104,8 @@ def _evidence_for(run: Run, has_text: bool) -> str:
     # An answer from the web would pass for an answer about the file just attached.
     just_attached = not has_text and any(table.source in request.files for table in run.tables)
     points_away = request.urls or request.web == "on"
-    default = "tables" if just_attached and not points_away else "text"
+    stays = just_attached or (not has_text and _goes_on_about_the_tables(run))
+    default = "tables" if stays and not points_away else "text"
     if run.model is None or (not foreign and (just_attached or points_away)):
         return default
     task = prompt(
@@ -117,6 +118,15 @@ def _evidence_for(run: Run, has_text: bool) -> str:
         return ask(run.model, "researcher", task, _Choice).evidence
     except UnusableReply:
         return "tables" if _names_the_tables(run) else default
+
+
+def _goes_on_about_the_tables(run: Run) -> bool:
+    """The last answer came from them, and this question names nothing in the world outside."""
+    from tools.text.names import proper_names
+
+    question = run.request.question
+    follows = bool(run.history) and CODER in run.history[-1].state
+    return follows and not proper_names(question, _language(question))
 
 
 def _language(question: str) -> str:

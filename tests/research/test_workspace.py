@@ -105,3 +105,10 @@ def test_a_file_over_the_limit_is_refused(tmp_path, monkeypatch):
     workspace = Workspace(load_settings())
     with pytest.raises(CitecrewError, match="limit of 1 MB"):
         workspace.attach(workspace.new_conversation(), tmp_path / "big.csv")
+
+
+def test_an_executive_report_names_its_conversation_after_the_file(mine, sales_csv):
+    conversation = mine.new_conversation()
+    mine.attach(conversation, sales_csv)
+    mine.wait(mine.ask(conversation, Request(question="Executive report", executive=True)))
+    assert mine.conversation(conversation).title == f"Executive report: {sales_csv.name}"

@@ -9,7 +9,7 @@ import Stemmer
 from bm25s import stopwords
 from wordfreq import get_frequency_dict
 
-from tools.text.phrases import cue
+from tools.text.phrases import cue, measures
 
 LATIN_SCRIPT = ("en", "de", "es", "fr", "it", "pt", "nl", "sv", "pl", "tr")
 OTHER_SCRIPTS = ("ru", "uk", "el", "ar", "he", "hi", "zh", "ja", "ko")
@@ -95,6 +95,15 @@ def rarity(word: str, language: str) -> float:
 
 def weighted_terms(text: str, language: str) -> dict[str, float]:
     return {stem(word, language): rarity(word, language) for word in keywords(text, language)}
+
+
+def stand_ins(question: str, language: str) -> dict[str, tuple[str, ...]]:
+    """The terms that may stand for one of the question's: "worth" for the "big" of "how big"."""
+    return {
+        stem(match[0].split()[-1], language): terms(instead, language)
+        for asking, instead in measures(language)
+        if (match := asking.search(question))
+    }
 
 
 def fragments(text: str, language: str) -> set[str]:

@@ -19,6 +19,13 @@ def cue(language: str, name: str) -> re.Pattern[str]:
 
 
 @cache
+def measures(language: str) -> list[tuple[re.Pattern[str], str]]:
+    """Each way of asking for a measure, with the words that an answer would have."""
+    table = _file(language)["measures"]
+    return [(re.compile(rf"\b(?:{key})\b", re.IGNORECASE), table[key]) for key in table]
+
+
+@cache
 def translated() -> tuple[str, ...]:
     return tuple(sorted(path.stem for path in FOLDER.glob("*.toml")))
 

@@ -12,7 +12,7 @@ from rapidfuzz import fuzz, process
 
 from tools.context import RunContext
 from tools.text.embedding import Embedder
-from tools.text.language import terms, weighted_terms
+from tools.text.language import stand_ins, terms, weighted_terms
 from tools.text.phrases import say
 
 Scores = NDArray[np.float64]
@@ -83,8 +83,9 @@ class Index:
         weights = weighted_terms(query, self._language)
         held = np.zeros((len(self._texts), len(weights)))
         scores = np.zeros_like(held)
+        instead = stand_ins(query, self._language)
         for column, term in enumerate(weights):
-            for variant in self._variants(term):
+            for variant in self._variants(term, instead.get(term, ())):
                 worth = 1 if variant == term else VARIANT_WEIGHT
                 found = self._bm25.get_scores([variant])
                 held[:, column] = np.maximum(held[:, column], worth * (found > 0))
@@ -101,9 +102,9 @@ class Index:
                 matches.similarity[row] = max(0.0, float(vector @ wanted))
         return matches
 
-    def _variants(self, term: str) -> set[str]:
-        """The term, with its misspellings, longer forms and compounds."""
-        found = {term} if term in self._vocabulary else set()
+    def _variants(self, term: str, instead: Sequence[str]) -> set[str]:
+        """The term and its stand-ins, with its misspellings, longer forms and compounds."""
+        found = {word for word in (term, *instead) if word in self._vocabulary}
         if len(term) < SHORTEST_VARIANT or not term.isalpha():
             return found
         close = process.extract(term, self._vocabulary, scorer=fuzz.ratio, score_cutoff=84)

@@ -3,7 +3,7 @@ import pytest
 from agents.draft import Draft
 from agents.researcher.builtin import BuiltInResearcher
 from agents.researcher.scope import scope_of
-from tests.support.texts import document
+from tests.support.texts import document, passages_of
 
 UPLOADS = [
     document("Text.", "upload:budget-2025.pdf", "Budget"),
@@ -22,6 +22,12 @@ def plan(question, earlier=None, uploads=(), language="en"):
         ("What is the VAT rate in France?", "and in Germany?", "What is the VAT rate in Germany?"),
         ("Who won the Tour in 2019?", "what about 2021?", "Who won the Tour in 2021?"),
         ("Who founded Nokia?", "And Ericsson?", "Who founded Ericsson?"),
+        (
+            "How big is the tea market and who leads it?",
+            "and in Peru?",
+            "How big is the tea market in Peru and who leads it in Peru?",
+        ),
+        ("How big is the tea market in Peru?", "Who leads it?", "Who leads tea market Peru?"),
         ("Who designed the Orrin Bridge?", "When did it open?", "When did Orrin Bridge open?"),
         ("How large is Keldmouth?", "what about the climate?", "the climate Keldmouth?"),
         ("Wie hoch ist die Miete in Wien?", "und in Graz?", "Wie hoch ist die Miete in Graz?"),
@@ -114,3 +120,25 @@ def test_site_filters_and_links_are_taken_out_of_the_question():
     scope = scope_of(f"site:OECD.org VAT in {link} France -site:x.com?", [link])
     assert scope.question == "VAT in France?"
     assert (scope.include_domains, scope.exclude_domains) == (["oecd.org"], ["x.com"])
+
+
+def test_a_list_of_questions_is_split_at_its_commas_too():
+    assert plan("How big is the tea market, how fast is it growing and who leads it?").parts == [
+        "How big is the tea market?",
+        "how fast is tea market growing?",
+        "who leads tea market?",
+    ]
+    assert plan("When the war ended, who led Estavia?").parts == []
+
+
+@pytest.mark.parametrize(
+    ("question", "understood"),
+    [
+        ("What are the barriers to entry?", "What are the barriers to entry (tea market)?"),
+        ("What are the rules of chess?", "What are the rules of chess?"),
+    ],
+)
+def test_a_question_with_no_subject_follows_up_only_on_what_was_just_read(question, understood):
+    read = passages_of({"Tea": ["Land prices are among the main barriers to entry."]})
+    last = Draft(question="How big is the tea market?", status="answered", evidence=read)
+    assert BuiltInResearcher().plan(question, [last], [], 5).question == understood

@@ -1,5 +1,7 @@
 import pytest
 
+from research.exports.labels import provenance_line
+from research.report import Report
 from research.request import check_request
 from research.settings import load_settings
 from research.workflow.check_document import MOST_CLAIMS, check_document
@@ -40,6 +42,7 @@ def test_a_claim_cites_the_passage_that_holds_its_quote(check):
         (f"{TALL}.", "cites no source"),
         (f"{TALL} [9].", "no web address"),
         (f"{UNRELATED}. {TALL}. [1]", "no citation of its own"),
+        (f"{UNRELATED}. {TALL}. [3]", "no citation of its own"),
     ],
 )
 def test_a_claim_with_no_readable_source_is_unchecked(check, body, reason):
@@ -66,3 +69,8 @@ def test_too_many_claims_are_refused_before_any_fetch(check, lighthouses):
     with pytest.raises(CitecrewError, match="in parts"):
         check(f"- {TALL} [1].\n" * (MOST_CLAIMS + 1))
     assert not lighthouses.calls
+
+
+def test_a_checked_report_is_not_credited_to_citecrew(check):
+    report = Report(**dict(check(f"{TALL} [1].")), conversation="c", run="r")
+    assert provenance_line(report).endswith("Checked by Citecrew, which did not write it")

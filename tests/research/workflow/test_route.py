@@ -30,3 +30,11 @@ def test_why_after_a_data_answer_offers_the_drivers_and_derails_nothing(chat):
 def test_why_after_a_web_answer_stays_on_the_web(chat):
     chat.ask("Search the web for when Varnholm was founded")
     assert "Varnholm" in text_of(chat.ask("why?"))
+
+
+def test_after_a_data_answer_only_a_question_with_a_name_leaves_for_the_web(chat):
+    chat.ask("Total revenue by region")
+    unplaced = chat.ask("which salesperson is best?")
+    assert (unplaced.status, chat.said("search")) == ("needs_input", [])
+    assert "Search the web for which salesperson is best?" in unplaced.choices
+    assert "Varnholm" in text_of(chat.ask("When was Varnholm founded?"))
