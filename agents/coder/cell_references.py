@@ -2,9 +2,10 @@
 
 import itertools
 import re
-from collections.abc import Iterable
+from collections.abc import Iterable, Iterator
 from string import ascii_uppercase
 
+from agents.coder.directions import Figure, contradicts
 from tools.evidence import Citation, Claim, Computation
 from tools.figures import cell_text
 
@@ -74,6 +75,8 @@ def fill(sentence: str, computation: Computation, question: str) -> Claim:
     if not places:
         return Claim(text=text)
     _refuse_wrong_subject(sentence, places, computation)
+    if contradicts(list(_figures(sentence, computation))):
+        raise RefusedSentence("its figures go the other way")
     return cited(text, places, computation)
 
 
@@ -104,6 +107,16 @@ def _figure(match: re.Match[str], computation: Computation) -> str:
     if not PERCENT_HEADER.search(computation.columns[column]):
         raise RefusedSentence("it calls a plain number a percentage")
     return f"{text}%"
+
+
+def _figures(sentence: str, computation: Computation) -> Iterator[Figure]:
+    end = 0
+    for match in REFERENCE.finditer(sentence):
+        row, column = _place(match, computation)
+        cell = computation.rows[row][column]
+        if isinstance(cell, int | float) and not _label(computation, row, column):
+            yield Figure(cell, column, sentence[end : match.start()])
+            end = match.end()
 
 
 def _refuse_typed_numbers(prose: str, computation: Computation, question: str) -> None:

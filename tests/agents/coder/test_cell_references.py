@@ -134,3 +134,20 @@ def test_the_model_sees_only_the_ends_of_a_long_result():
 )
 def test_the_plain_takeaway_says_only_what_the_result_shows(computation, text):
     assert plain_takeaway(computation).text == text
+
+
+@pytest.mark.parametrize(
+    ("sentence", "right", "wrong"),
+    [
+        ("Revenue {} from {{B1}} in {{A1}} to {{B2}} in {{A2}}.", "fell", "rose"),
+        ("{{A2}} made {{B2}}, {} from {{B1}} in {{A1}}.", "down", "up"),
+        ("{{A1}} made {{B1}}, which is {} than {{A2}} with {{B2}}.", "more", "less"),
+        ("{{A2}} made {{B2}}, {} {{A1}} with {{B1}}.", "not above", "above"),
+        ("In {{A2}} revenue {} by {{C2}}.", "changed", "grew"),
+    ],
+)
+def test_a_direction_must_agree_with_its_figures(sentence, right, wrong):
+    months = result(["month", "revenue", "change"], [["May", 120, None], ["June", 90, -30]])
+    assert fill(sentence.format(right), months, "").support == "computed"
+    with pytest.raises(RefusedSentence, match="the other way"):
+        fill(sentence.format(wrong), months, "")
