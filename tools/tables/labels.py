@@ -1,6 +1,6 @@
 """Columns of words, and of true and false."""
 
-from collections import Counter
+from collections import Counter, defaultdict
 from collections.abc import Collection
 from dataclasses import dataclass
 from typing import ClassVar
@@ -60,11 +60,21 @@ def are_truths(texts: Collection[str]) -> bool:
 
 def respellings(counts: Counter[str]) -> tuple[tuple[str, str], ...]:
     """Each stray spelling of a label with its usual one. Short codes such as Aa and AA differ."""
-    usual: dict[str, str] = {}
-    changes = []
+    spellings: dict[str, list[str]] = defaultdict(list)
     for text in sorted(counts, key=lambda text: (-counts[text], not text.istitle(), text)):
         key = " ".join(text.casefold().split())
         is_word = (len(key) > 2 or key == "no") and not any(map(str.isdigit, key))
-        if is_word and text not in TEXT_GAPS and usual.setdefault(key, text) != text:
-            changes.append((text, usual[key]))
+        if is_word and text not in TEXT_GAPS:
+            spellings[key].append(text)
+    # Where most labels take a capital, one without is the slip, however often it was typed.
+    capitalised = [next(filter(_is_capitalised, it), "") for it in spellings.values()]
+    takes_capitals = sum(map(bool, capitalised)) > len(capitalised) / 2
+    changes = []
+    for texts, proper in zip(spellings.values(), capitalised, strict=True):
+        usual = proper if proper and takes_capitals and texts[0].islower() else texts[0]
+        changes += [(text, usual) for text in texts if text != usual]
     return tuple(changes)
+
+
+def _is_capitalised(text: str) -> bool:
+    return text[0].isupper() and not text.isupper()

@@ -1,8 +1,11 @@
 """Wording shared by the notes that say how a file was read."""
 
+import re
 from collections.abc import Iterable, Sequence
 
 SHOWN = 5
+_DRIFT = re.compile(r"(?<![\d.])(?=[\d.]{15})\d+\.(\d*?)(?:0{4,}|9{4,})\d{1,2}(?![\d.])")
+"""What adding up binary fractions leaves in the last digits of a long number."""
 
 
 def quote(text: str, longest: int = 60) -> str:
@@ -11,7 +14,8 @@ def quote(text: str, longest: int = 60) -> str:
 
 
 def quote_row(cells: Iterable[str | None]) -> str:
-    return quote(" | ".join(cell for cell in cells if cell), longest=200)
+    line = " | ".join(cell for cell in cells if cell)
+    return quote(_DRIFT.sub(lambda it: f"{float(it[0]):.{len(it[1])}f}", line), longest=200)
 
 
 def listed(items: Sequence[object], total: int | None = None) -> str:

@@ -111,6 +111,14 @@ def is_currency(unit: str) -> bool:
     return bool(re.fullmatch(CURRENCY, unit))
 
 
+def unit_format(unit: str) -> CellFormat:
+    if unit == "%":
+        return CellFormat(percent=True)
+    if is_currency(unit) and not unit[-1].isalpha():
+        return CellFormat(prefix=unit)
+    return CellFormat(suffix=f" {unit}")
+
+
 @dataclass(frozen=True)
 class NumberReading(Reading):
     type: ClassVar[ColumnType] = "number"
@@ -216,14 +224,7 @@ class NumberReading(Reading):
         return digits.cast(pa.float64()), simple
 
     def format(self) -> CellFormat:
-        if len(self.units) != 1:
-            return CellFormat()
-        unit = self.units[0]
-        if unit == "%":
-            return CellFormat(percent=True)
-        if is_currency(unit) and not unit[-1].isalpha():
-            return CellFormat(prefix=unit)
-        return CellFormat(suffix=f" {unit}")
+        return unit_format(self.units[0]) if len(self.units) == 1 else CellFormat()
 
     def notes(self) -> list[str]:
         forms, mark = self.forms, self.decimal

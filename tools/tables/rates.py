@@ -10,7 +10,7 @@ from numpy.typing import NDArray
 
 from tools.tables.names import words
 from tools.tables.notes import listed, quote
-from tools.tables.numbers import CURRENCY, CURRENCY_CODES
+from tools.tables.numbers import CURRENCY, CURRENCY_CODES, SAME_CURRENCY, unit_format
 from tools.tables.roles import COUNT_WORDS, MONEY_WORDS, PRICE_WORDS, is_rate
 from tools.tables.sql import Connection, connect, quoted
 from tools.tables.table import Column, Ratio, Table
@@ -20,12 +20,15 @@ SAMPLE_ROWS = 300
 SCALES = (1, 100, 1000, 100_000, 1_000_000)
 QUANTITY_WORDS = {"quantity", "qty", "units", "volume", "sold", "menge", "quantite", "cantidad"}
 BASE_WORDS = {"population", "pop", "respondents", "responses", "students", "headcount"}
+PROPORTION_WORDS = {"growth", "share", "pct", "percent", "percentage", "ratio", "index", "cagr"}
+"""Under “Sales growth ($)” may well stand percentages."""
 _UNIT_LINE = re.compile(
     rf"(?:\bin |\(|^|(?={CURRENCY}))(?P<sign>{CURRENCY})? ?"
     r"(?P<size>['’]?000'?s?|thousands?|millions?|billions?|(?<=[$€£])(?:k|m|mm|bn))\b"
     rf"(?: of)?(?: (?P<after>{CURRENCY}))?",
     re.IGNORECASE,
 )
+_NAMED_CURRENCY = re.compile(rf"[(\[](?:in )?({CURRENCY})[)\]]$|[ _]([$€£¥₹])$")
 
 
 def with_unit_line(table: Table, titles: list[str]) -> Table:
@@ -51,6 +54,23 @@ def with_unit_line(table: Table, titles: list[str]) -> Table:
         return table
     note = f"{listed(scaled)}: The heading says that amounts are in {size}s; they are shown so."
     return table.model_copy(update={"columns": columns, "notes": [*table.notes, note]})
+
+
+def with_named_currency(table: Table) -> Table:
+    """Show the amounts under “Cost (£)” in pounds, unless their cells have a unit of their own."""
+    columns = []
+    for column in table.columns:
+        style, found = column.format, _NAMED_CURRENCY.search(column.name)
+        is_bare = not (style.prefix or style.percent or column.unit_column or "%" in column.name)
+        is_money = PROPORTION_WORDS.isdisjoint(words(column.name))
+        if found and column.role == "measure" and is_bare and is_money:
+            sign = found[1] or found[2]
+            named = unit_format(SAME_CURRENCY.get(sign, sign))
+            if style.suffix in ("", " thousand", " million", " billion"):
+                shown = named.model_copy(update={"suffix": style.suffix + named.suffix})
+                column = column.model_copy(update={"format": shown})
+        columns.append(column)
+    return table.model_copy(update={"columns": columns})
 
 
 def with_currencies(table: Table) -> Table:

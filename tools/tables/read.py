@@ -17,7 +17,7 @@ from tools.tables.names import variable_name
 from tools.tables.notes import listed, quote
 from tools.tables.options import JSON_SUFFIXES, TABLE_SUFFIXES, WORKBOOK_SUFFIXES, ReadOptions
 from tools.tables.profile import profiled
-from tools.tables.rates import with_currencies, with_rates, with_unit_line
+from tools.tables.rates import with_currencies, with_named_currency, with_rates, with_unit_line
 from tools.tables.reshape import by_month, stacked
 from tools.tables.store import store
 from tools.tables.structured import read_json, read_parquet, too_large_unpacked
@@ -178,7 +178,8 @@ def _tables(
         variable = variable_name(table.name, variables)
         variables.add(variable)
         table = profiled(table.model_copy(update={"source": source, "variable": variable}), folder)
-        return with_rates(with_unit_line(with_currencies(table), titles), folder)
+        table = with_named_currency(with_unit_line(with_currencies(table), titles))
+        return with_rates(table, folder)
 
     tables, empty = [], []
     for block in blocks:

@@ -5,6 +5,7 @@ from hypothesis import given
 from hypothesis import strategies as st
 
 from tools.errors import CitecrewError
+from tools.figures import format_cell
 from tools.tables.numbers import choose_number
 from tools.tables.options import ColumnOptions
 from tools.tables.reading import Habits
@@ -145,3 +146,31 @@ def test_any_amount_survives_being_written_and_read(cents, pattern, european):
     texts = [pattern.format(each / 100).translate(swap) for each in cents]
     reading = choose_number(texts, Habits(), None, is_amount=True)
     assert reading.convert(pa.array(texts)).to_pylist() == [each / 100 for each in cents]
+
+
+@pytest.mark.parametrize(
+    ("cells", "labels"),
+    [
+        (["north", "north", "North", "South", "East"], {"North", "South", "East"}),
+        (["paid", "paid", "Paid", "open", "late"], {"paid", "open", "late"}),
+        (["USA", "USA", "Usa", "France", "Spain"], {"USA", "France", "Spain"}),
+    ],
+)
+def test_a_joined_label_is_written_like_the_other_labels(read_column, cells, labels):
+    assert set(read_column(cells)["x"]) == labels
+
+
+@pytest.mark.parametrize(
+    ("name", "cell", "shown"),
+    [
+        ("Cost (£)", "5", "£5"),
+        ("Price [EUR]", "5", "€5"),
+        ("Fee (CHF)", "5", "5 CHF"),
+        ("Cost $", "5", "$5"),
+        ("Cost (£)", "$5", "$5"),
+        ("Cost (£m)", "5", "5"),
+        ("Sales growth ($)", "5", "5"),
+    ],
+)
+def test_a_currency_in_the_header_is_shown_with_the_amounts(read_column, name, cell, shown):
+    assert format_cell(5, read_column([cell, cell], name).column(name).format) == shown

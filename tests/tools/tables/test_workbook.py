@@ -146,3 +146,9 @@ def test_months_across_the_columns_also_come_as_rows(read_all, workbook, header,
 def test_a_stray_cell_in_the_far_corner_is_refused_before_it_fills_memory(read, workbook):
     with pytest.raises(CitecrewError, match="stray cells"):
         read(workbook(lambda sheet: sheet.cell(1_000_000, 4000, "x"), S=[["a"], [1]]))
+
+
+@pytest.mark.parametrize("total", [8273344.21000001, 8273344.20999999])
+def test_a_note_quotes_a_total_without_its_rounding_drift(read, workbook, total):
+    rows = [["item", "amount"], ["Rent", 8000000], ["Fuel", 273344.21], ["Total", total]]
+    assert "“Total | 8273344.21”" in read(workbook(Sales=rows)).notes
