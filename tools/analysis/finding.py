@@ -4,6 +4,7 @@ from collections.abc import Callable, Sequence
 from dataclasses import dataclass
 from pathlib import Path
 
+from tools.analysis.compiler.loading import is_large
 from tools.analysis.compiler.program import compile_plan
 from tools.analysis.compiler.script import Script
 from tools.analysis.periods import like_for_like, partial_periods
@@ -54,7 +55,10 @@ def analyse(
     alike, notices = like_for_like(plan, schema)
     script = compile_plan(alike, schema)
     computation = session.run(
-        script.code, context, title=title(alike, schema) + scope(plan, schema)
+        script.code,
+        context,
+        title=title(alike, schema) + scope(plan, schema),
+        long=is_large(schema.table),
     )
     if plan.pivot:
         script.formats |= dict.fromkeys(computation.columns[1:], script.formats[script.labels[0]])

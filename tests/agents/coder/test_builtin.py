@@ -222,6 +222,17 @@ def test_the_scope_of_a_declined_question_is_not_silently_lost(chat):
     assert chat.ask("How many orders were there?").status == "answered"
 
 
+def test_it_is_the_leader_even_after_another_noun(chat):
+    draft = chat.ask("which product has the highest revenue", "how many units did it sell")
+    assert "where Product is" in draft.reading
+
+
+def test_those_that_pass_a_threshold_can_be_counted(chat):
+    draft = chat.ask("which customers spent over 7000", "how many is that?")
+    totals = shop.orders().groupby("Customer ID")["Revenue"].sum()
+    assert shop.result(draft).iloc[0, 0] == (totals > 7000).sum()
+
+
 def test_the_leaders_share_is_given_together(chat):
     draft = chat.ask("what share of revenue comes from the top 2 regions")
     totals = shop.orders().groupby("Region")["Revenue"].sum()
@@ -265,9 +276,9 @@ def test_names_and_values_stay_text_in_the_code(chat_about):
 
 def test_a_table_too_large_for_pandas_gives_up_only_the_columns_needed(chat, monkeypatch):
     monkeypatch.setattr(limits, "PANDAS_CELLS", 100)
-    draft = chat.ask("total revenue")
+    draft = chat.ask("median revenue")
     assert 'SELECT "Revenue" FROM' in draft.evidence[0].code
-    assert result(draft).iloc[0, 0] == pytest.approx(REVENUE.sum())
+    assert result(draft).iloc[0, 0] == pytest.approx(REVENUE.median())
 
 
 def test_amounts_in_several_currencies_are_not_added_together(chat_about):

@@ -18,6 +18,8 @@ def cases(table):
         Hello! I'm drafting a memo, could you give me cost by region? => Total Cost by Region
         cost by region for my quarterly review => Total Cost by Region
         Year end is near, how many orders are there? => Number of orders
+        The depot says we are slow. What is the median cost? => Median Cost
+        I'm the East coach for the North. What is the median cost? => Median Cost, {NORTH}
         Priya wants to know the median cost => Median Cost
         I manage the North. What is the median cost? => Median Cost, {NORTH}
         We toured the North yesterday. What is the cost there? => Total Cost, {NORTH}
@@ -38,6 +40,8 @@ def test_talk_around_a_question_is_set_aside_or_gives_its_scope(read, turns, exp
         For the coastal shops, what is the revenue? => coastal
         We toured the North yesterday. What is the revenue? => only about “North”
         Cost is worrying me. Which region is highest? => about “Cost”
+        cost of orders asked for by region => asked
+        revenue including cost => already includes
         What is the revenue? I need it in euros. => euros
     """),
 )
@@ -88,6 +92,9 @@ def test_what_is_set_aside_is_replaced(read, turns, expected):
         which has more cost, North or East | by how much => Total Cost, North against East
         cost growth from Q1 to Q2 2024 | and Q2 to Q3? => Total Cost, Q3 2024 against Q2 2024
         cost in May 2024 | and the month after => Total Cost, where Order Date is in June 2024
+        cost by product | sorry, I meant by region => Total Cost by Region
+        cost by product | no, I meant revenue => Total Revenue by Product
+        cost by month | and the slowest month? => Total Cost by month, the lowest
         cost in the North | and the rest? => Total Cost, where Region is not North
         cost where quantity is under 2 | and over 4? => Total Cost, where Quantity is over 4
         cost | which region has most of them => Number of rows by Region, the highest

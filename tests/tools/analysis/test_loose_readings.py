@@ -26,6 +26,7 @@ FRAMES = {
     "staff": {
         "Employee No": ["E1", "E2", "E3", "E4"],
         "Country": ["USA", "Peru"] * 2,
+        "Shift": ["Morning", "Night"] * 2,
         "Gender": ["Female", "Male"] * 2,
         "Sick Days": [1, 7, 12, 30],
     },
@@ -89,6 +90,11 @@ def test_rows_are_counted_when_their_number_is_asked_for(plan_of, question):
 def test_groups_of_people_are_compared_by_their_average(plan_of):
     plan = plan_of("staff", "do Peru staff take more sick days than USA staff")
     assert plan.measures[0].aggregate == "mean"
+
+
+def test_a_greeting_that_is_a_value_is_kept(plan_of):
+    assert plan_of("staff", "sick days by country, morning").filters[0].values == ["Morning"]
+    assert not plan_of("staff", "Morning! Sick days by country").filters
 
 
 def test_the_best_rank_is_the_smallest(plan_of):

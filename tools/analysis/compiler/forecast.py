@@ -13,7 +13,7 @@ def forecast(script: Script) -> None:
     grain, measure = grain_of(plan), plan.measures[0]
     script.add("from statsmodels.tsa.exponential_smoothing.ets import ETSModel", "")
     prepare(script)
-    script.add("rows_used = len(rows)", "")
+    script.add(f"rows_used = {script.row_count()}", "")
     aggregate(script, "history =")
     (key,), (label,) = script.keys, script.labels
     style = script.formats[label]

@@ -1,5 +1,7 @@
 """Code for measures by group: summaries, shares, growth and comparisons."""
 
+from collections.abc import Callable
+
 from tools.analysis.compiler import charts
 from tools.analysis.compiler.script import Script, cell, mask, masks, period
 from tools.analysis.compiler.selection import (
@@ -27,7 +29,7 @@ METHODS = {
 def summary(script: Script) -> None:
     plan = script.plan
     prepare(script)
-    script.add("rows_used = len(rows)", "")
+    script.add(f"rows_used = {script.row_count()}", "")
     aggregate(script, "result =")
     if not plan.groups:
         return
@@ -67,7 +69,7 @@ def compare(script: Script) -> None:
     script.add("")
     for variable, side in zip(("baseline", "compared"), plan.sides, strict=True):
         script.add(f"{variable} = rows[{mask(side, script)}]")
-    script.add("rows_used = len(baseline.index.union(compared.index))")
+    script.add(f"rows_used = {script.row_count('rows.loc[baseline.index.union(compared.index)]')}")
     script.add("baseline, compared = measured(baseline).align(measured(compared))")
     is_over_time = script.schema[plan.sides[0].column].role == "date"
     columns: dict[str, str] = {}
@@ -97,7 +99,8 @@ def prepare(script: Script) -> None:
     """Leave in `rows` the rows to use, with a column for each group."""
     plan = script.plan
     shared = set.intersection(*(_summed(measure) for measure in plan.measures))
-    select_rows(script, [], [*required_keys(plan), *sorted(shared)])
+    # A test of difference needs the spread of the single rows.
+    select_rows(script, [], [*required_keys(plan), *sorted(shared)], plan.kind != "difference")
     make_keys(script)
     for measure in plan.measures:
         label = measure_label(measure, script.schema)
@@ -150,6 +153,8 @@ def _term(term: Term, measure: Measure, script: Script) -> str:
         else []
     )
     kept = " & ".join(tests)
+    if script.tally and term.aggregate in ("count", "mean"):
+        return _of_folded_rows(term, tests, column, script)
     if term.column is None:
         if kept:
             return f"{column(conditions(term.where, script.schema) or 'Counted', kept)}.sum()"
@@ -171,6 +176,20 @@ def _term(term: Term, measure: Measure, script: Script) -> str:
     if term.aggregate == "sum" and term.where:
         return f"{values}.sum()"
     return f"{values}.{METHODS.get(term.aggregate, f'{term.aggregate}()')}"
+
+
+def _of_folded_rows(
+    term: Term, tests: list[str], column: Callable[[str, str], str], script: Script
+) -> str:
+    """A count or a mean, when each row stands for several."""
+    filled = [f"{cell(term.column)}.notna()"] if term.column else []
+    kept = " & ".join(f"({test})" for test in [*filled, *tests])
+    rows = cell(script.tally) + (f".where({kept}, 0)" if kept else "")
+    count = f"{column(script.tally, rows)}.sum()"
+    if term.aggregate == "count" or not term.column:
+        return count
+    total = column(term.column, f"{cell(term.column)}.where({kept})")
+    return f"({total}.sum(min_count=1) / {count})"
 
 
 def _other_keys(script: Script) -> list[str]:

@@ -41,10 +41,15 @@ class Script:
     skipped: list[str] = field(default_factory=list)
     """Rows in which one of these columns is blank are left out."""
     names: set[str] = field(default_factory=set)
+    tally: str = ""
+    """If each of `rows` stands for several of the table's, the column that says how many."""
 
     @property
     def code(self) -> str:
         return "\n".join(self.lines).strip() + "\n"
+
+    def row_count(self, rows: str = "rows") -> str:
+        return f"int({cell(self.tally, rows)}.sum())" if self.tally else f"len({rows})"
 
     def add(self, *lines: str) -> None:
         self.lines += lines

@@ -1,16 +1,15 @@
 """Code that picks the rows and columns of an analysis and leaves them in `rows`."""
 
+from tools.analysis.compiler.loading import can_fold, load, load_folded
 from tools.analysis.compiler.script import BLANK, Script, cell, mask, period, period_name
 from tools.analysis.plan import Derived, Plan
 from tools.analysis.wording import group_label
 from tools.evidence import CellFormat
-from tools.sandbox.limits import fits_pandas
-from tools.tables.sql import quoted
 from tools.tables.table import Table
 
 
-def select_rows(script: Script, wanted: list[str], complete: list[str]) -> None:
-    """Rows with a blank in any of `complete` are left out."""
+def select_rows(script: Script, wanted: list[str], complete: list[str], fold: bool = False) -> None:
+    """Rows with a blank in any of `complete` are left out. `fold` if only measures follow."""
     plan, schema = script.plan, script.schema
     needed = [*wanted, *plan.named_columns(), *(join.column for join in plan.joins)]
     stored = {name: schema.origins[name] for name in needed if name in schema.origins}
@@ -24,11 +23,16 @@ def select_rows(script: Script, wanted: list[str], complete: list[str]) -> None:
         names = {join.key: join.column} | columns_of(table)
         renamed = {own: name for own, name in names.items() if own != name}
         script.add(
-            f"lookup{number} = {_load(table, list(names))}.dropna(subset={[join.key]!r})"
+            f"lookup{number} = {load(table, list(names))}.dropna(subset={[join.key]!r})"
             + (f".rename(columns={renamed!r})" if renamed else "")
         )
-    own = list(columns_of(schema.table)) or [schema.table.columns[0].name]
-    script.add(f"rows = {_load(schema.table, own)}")
+    own = list(columns_of(schema.table))
+    if fold and can_fold(plan, schema, own):
+        script.tally = script.name("Rows folded")
+        script.add("# The table is large, so DuckDB first adds up the rows that are alike.")
+        script.add(f"rows = {load_folded(plan, schema.table, own, script.tally)}")
+    else:
+        script.add(f"rows = {load(schema.table, own or [schema.table.columns[0].name])}")
     for number, join in enumerate(plan.joins, 1):
         script.add(
             f"rows = rows.merge(lookup{number}, on={join.column!r}, how='left', "
@@ -84,13 +88,6 @@ def _has_blanks(name: str, script: Script) -> bool:
     origin = script.schema.origins.get(name)
     is_looked_up = origin is not None and origin[0] is not script.schema.table
     return bool(script.schema[name].missing) or is_looked_up
-
-
-def _load(table: Table, names: list[str]) -> str:
-    if fits_pandas(table.rows, len(table.columns)):
-        return f"{table.variable}[{names!r}]"
-    query = f"SELECT {', '.join(map(quoted, names))} FROM {quoted(table.variable)}"
-    return f"duckdb.sql({query!r}).df()"
 
 
 def _formula(derived: Derived, script: Script) -> str:

@@ -9,61 +9,24 @@ from tools.analysis.grammar.placing.followups import has_own_subject
 from tools.analysis.grammar.placing.timing import period_filter
 from tools.analysis.grammar.rules import periods, values
 from tools.analysis.grammar.rules.engine import Scene
+from tools.analysis.grammar.talk import (
+    ASKING,
+    ATTENDING,
+    BOUNDARY,
+    COURTESY,
+    IS_A_REQUEST,
+    IS_COURTESY,
+    IS_PERSONAL,
+    IS_RESTRICTING,
+    OCCASION,
+    OWNING,
+    PURPOSE,
+    RELAYING,
+    SAYING,
+)
 from tools.analysis.grammar.tokens import Sentence, Token, Unplaced
 from tools.analysis.plan import Filter
 
-
-def _any_of(phrases: str) -> str:
-    return rf"\b(?:{'|'.join(it.strip() for it in phrases.split(','))})\b"
-
-
-ASKING = _any_of(
-    """what, whats, how, which, who, when, where, why, is, are, was, were, do, does, did, has, have,
-    can, could, would, show, give, tell, list, compare, remind, any idea"""
-)
-WANTING = _any_of("need, want, would like, 'd like, wonder, wondering, curious")
-RELAYING = _any_of(
-    """(?:is |are |was |has |keeps )?ask(?:s|ed|ing)(?: me)?(?: for| about)?,
-    (?:wants|needs|would like)(?: to (?:know|see))?"""
-)
-OCCASION = _any_of(
-    """meeting, review, report, deck, slides?, presentation, stand-?up, board(?: pack)?, all-hands,
-    (?:month|quarter|year)[ -]end, town hall, qbr,
-    write-?up, one-pager, boss, (?<=my )manager, cfo, ceo"""
-)
-COURTESY = _any_of(
-    """(?:good )?(?:morning|afternoon|evening), (?:hi|hello|hey)(?: there)?, thanks, thank you,
-    cheers, sorry, great, perfect, nice, cool, interesting, got it, wow, hmm+, ouch,
-    (?:quick|last|another|one more|silly|random) (?:one|q|question|thing|check), sanity check,
-    (?:out of )?(?:curiosity|interest), (?:just )?curious, by the way, btw, what is it,
-    hope you(?:'re| are) well, if you can, if possible, when you get a (?:chance|sec|minute)"""
-)
-PURPOSE = rf"\b(?:for|before|ahead of) (?:the|an?|my|our|\w+'s) (?:[\w-]+ ){{0,2}}{OCCASION}"
-BOUNDARY = re.compile(
-    rf"(?<=[.!?:;]) | - |(?<=,) (?=(?:so |and |but )?(?:{ASKING}|it's|this is|i |i'm|{COURTESY}))"
-    rf"| (?=(?:and|so|but) (?:(?:i|we) ?)?(?:just |am |was )?{WANTING})"
-    rf"|{RELAYING}|(?<!it's)(?<!\bis)(?<!need it)(?<!need this) (?={PURPOSE}\W*$)",
-    re.IGNORECASE,
-)
-IS_A_REQUEST = re.compile(rf"\W*(?:(?:and|so|but|ok|now|please)\W+)*{ASKING}|.*{WANTING}", re.I)
-IS_COURTESY = re.compile(rf"(?:\W*{COURTESY})+\W*", re.I)
-BUSY = "trying, prepping, preparing, putting, doing, writing, building, hoping, planning, updating"
-IS_PERSONAL = re.compile(
-    _any_of(f"i, me, my, we, our, let's, {RELAYING}") + f"|^{_any_of(BUSY)}", re.I
-)
-IS_RESTRICTING = re.compile(
-    _any_of(
-        r"""only, exclud\w+, ignor\w+, except, without, leave out, apart from, assum\w+, treat,
-        convert\w*, means?, define\w*, counts? as, just the,
-        \w*(?:n't|not) (?:count|include|care)"""
-    ),
-    re.I,
-)
-OWNING = _any_of("(?:i|we) (?:look after|manage|run|lead|head|own|cover), responsible, in charge")
-ATTENDING = _any_of(
-    """look(?:ing)? (?:at|into), reviewing, focus(?:ing|ed)?, dig(?:ging)?, interested in,
-    talk about, work(?:ing)? (?:on|in), analy[sz]ing, auditing, checking"""
-)
 SCOPES = "value flag period"
 
 
@@ -89,10 +52,11 @@ def take_asides(text: str, lex: Callable[[str], list[Token]]) -> tuple[str, list
         rest = question[:start] + " " * (end - start) + question[end:]
         if not re.search(r"\w", rest):
             continue
-        is_last = not re.search(r"\w", text[end:])
-        if IS_COURTESY.fullmatch(clause):
+        is_last = not re.search(r"\w", text[end:]) or bool(IS_COURTESY.fullmatch(text[end:]))
+        aside = Aside(clause, lex(text[start:end].rjust(end)))
+        if _is_courtesy(aside):
             question = rest
-        elif _is_aside(aside := Aside(clause, lex(text[start:end].rjust(end))), is_last):
+        elif _is_aside(aside, is_last):
             question = rest
             asides.append(aside)
     return question.rstrip(), asides
@@ -102,6 +66,12 @@ def _clauses(text: str) -> Iterator[tuple[int, int]]:
     return pairwise([0, *(found.end() for found in BOUNDARY.finditer(text)), len(text)])
 
 
+def _is_courtesy(aside: Aside) -> bool:
+    """Unless the table has a Morning shift, or a column Interest."""
+    names = [it for it in Sentence(aside.tokens).find("value num cat") if "near" not in it.traits]
+    return bool(IS_COURTESY.fullmatch(aside.text)) and (not names or aside.text.endswith("!"))
+
+
 def _is_aside(aside: Aside, is_last: bool) -> bool:
     """Only what is plainly talk. Anything else stays in the question, and must find a place."""
     sentence = Sentence(aside.tokens)
@@ -109,7 +79,7 @@ def _is_aside(aside: Aside, is_last: bool) -> bool:
     is_testing = sentence.find("cmp orso more between") and sentence.find("number")
     if IS_RESTRICTING.search(aside.text) or is_negating or is_testing or aside.text.endswith("?"):
         return False
-    if aside.says(rf"^(?:it's|it is|this is|(?:and )?i need \w+) {PURPOSE}\W*$"):
+    if aside.says(rf"^(?:it's|it is|this is|(?:and )?(?:i )?need \w+) {PURPOSE}\W*$"):
         return True
     if aside.says(rf"^{PURPOSE}\W*$"):
         # The table may know "the board" as a department.
@@ -118,7 +88,9 @@ def _is_aside(aside: Aside, is_last: bool) -> bool:
     if is_last or aside.says(f"^{ASKING}") or sentence.find("what which who much by"):
         return False
     if aside.says(f"{RELAYING}$"):
-        return True
+        return not any(
+            "plural" in it.traits for it in sentence.find("cat entity")
+        ) and not sentence.find("agg count top")
     if IS_A_REQUEST.match(aside.text):
         return bool(sentence.find("unknown")) and aside.says(f"{OCCASION}|help|hand")
     if aside.is_a_setting:
@@ -128,19 +100,24 @@ def _is_aside(aside: Aside, is_last: bool) -> bool:
     is_remark = is_stated and first.kind in ("cat", "entity", "num", "value", "flag", "grain")
     is_talk = IS_PERSONAL.search(aside.text) or aside.says(f"{OCCASION}|{COURTESY}")
     is_talk = is_talk or (is_remark and not first.lead and len(aside.text.split()) > 3)
-    return bool(is_talk and (sentence.find("unknown") or not sentence.find(SCOPES)))
+    return bool(is_talk and (sentence.find("unknown") or not sentence.find(f"{SCOPES} num")))
 
 
 def scope_of(aside: Aside, scene: Scene) -> list[Filter]:
     """What the aside says that the question is about. A doubtful scope declines the question."""
     refers_back = any(
-        it.value != "thing" or it.follows("for", "in", "of", "on") or scene.after(it).kind == "cat"
+        it.value != "thing"
+        or it.follows("for", "in", "of", "on", "did", "does")
+        or scene.after(it).kind == "cat"
         for it in scene.sentence.find("ref")
     )
     is_meant = refers_back or aside.is_a_setting
     said = Scene(Sentence(list(aside.tokens)), scene.catalog, scene.calendar, scene.previous)
     said.sentence.take("value", lambda it: "near" in it.traits and not is_meant)
     said.sentence.take("weekday")
+    if role := re.search(OWNING, aside.text, re.IGNORECASE):
+        # The "HR partner for Marketing" is not asking about HR.
+        said.sentence.take(SCOPES, lambda it: it.text in role[0])
     said.sentence.take("period", lambda it: it.value.ahead)
     said.rewrite(periods.RULES, values.RULES)
     named = said.sentence.find("filter period stretch bound")
@@ -159,14 +136,20 @@ def scope_of(aside: Aside, scene: Scene) -> list[Filter]:
             scope.append(period_filter(scene, token.value, token))
         elif is_meant and token.kind == "filter":
             scope.append(token.value)
-        elif not (aside.says(f"{RELAYING}$") and token.kind == "filter"):
+        elif not _is_the_speaker(token, aside):
             raise Unplaced(f"Say whether the question is only about “{token.text}”.", token)
+    if len({it.column for it in scope}) < len(scope):
+        raise Unplaced(f"Say whether the question is only about “{named[-1].text}”.", named[-1])
     return scope
+
+
+def _is_the_speaker(token: Token, aside: Aside) -> bool:
+    return aside.says(rf"{re.escape(token.text)} (?:\w+ )?(?:{SAYING})")
 
 
 def _is_a_name(token: Token, aside: Aside) -> bool:
     is_first = token is aside.tokens[0] and not token.lead
-    return token.text.istitle() and not (is_first or aside.says(f"{RELAYING}$"))
+    return token.text.istitle() and not (is_first or _is_the_speaker(token, aside))
 
 
 def _is_restated(token: Token, scene: Scene) -> bool:

@@ -20,7 +20,8 @@ KEYWORDS = {
     "count": """: how many, number of, count, counts, no of, num of, #, # of, how many times
         : frequency, number of times, how big, how large
         any: are there any, were there any, is there any, do we have any""",
-    "often": ": how often, how frequently, how likely, likely, likelihood, probability, chance",
+    "often": """: how often, how frequently, how likely, likely, often, likelihood, probability
+        : chance""",
     "distinct": ": different, distinct, unique, separate",
     "much": ": how much, by how much, amount of, amount",
     "worth": ": value, worth, size, basket",
@@ -184,11 +185,12 @@ KEYWORDS = {
     "contains": ": contains, contain, containing, mentions, mentioning",
     "list": ": list, name",
     "ref": """
-        thing: that, this, it, same
+        thing: that, this, it, same, same period
         them: those, these, them, they, there, that one, he, she, him, between the two, those two
         them: these two
         own: their, its, his, her""",
-    "again": ": what about, how about, instead, now, switch to, change to, rather, make it, again",
+    "again": """: what about, how about, instead, now, switch to, change to, rather, make it, again
+        : i meant, make that""",
     "instead": ": instead of, rather than, in place of, as opposed to",
     "glue": """: in absolute terms, in money terms, in dollar terms, in cash terms, at the moment
         : these days, any idea, by any chance, for reference, in general, i ' m, to hand""",

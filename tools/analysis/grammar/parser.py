@@ -52,6 +52,8 @@ class Parse:
     guesses: list[str]
     continues: bool
     names_table: bool
+    points_back: bool
+    """It continues the question before it, or says "they" of something there."""
     takes_scope: bool
     """It would be about the rows of the question before it."""
 
@@ -73,7 +75,7 @@ def parse(question: str, catalog: Catalog, state: State, today: date) -> Parse:
     if scene.previous is None and is_fragment(scene):
         raise Unplaced("There is no earlier answer about this table to build on; ask in full.")
     is_pointing = any(it.value != "thing" for it in scene.sentence.find("ref"))
-    is_open = is_pointing or not (has_own_scope(scene) or scene.has("overall reset"))
+    is_open = not (has_own_scope(scene) or scene.has("overall reset"))
     start = scene.previous if scene.previous and is_follow_up else fresh_start(scene, state)
     builder = Builder(scene, state, start, is_follow_up, list(scene.sentence.tokens))
     is_shown_again = builder.tokens[0].lead == ("show",) or builder.tokens[0].text == question
@@ -89,14 +91,15 @@ def parse(question: str, catalog: Catalog, state: State, today: date) -> Parse:
     pinned = [it.column for it in plan.filters if it.column in (*pinned, *state.pinned)]
     names_table = set(key(catalog.table.name)) <= set(key(question))
     guesses = list(dict.fromkeys([*_near_matches(near, plan), *scene.guesses]))
-    builds_on_last = is_follow_up and scene.previous is previous
+    is_framed = scene.previous is not previous
     return Parse(
         plan,
         list(dict.fromkeys(pinned)),
         guesses,
-        builds_on_last,
-        names_table,
-        is_open and scene.previous is previous,
+        continues=is_follow_up and not is_framed,
+        names_table=names_table,
+        points_back=(is_follow_up or is_pointing) and not is_framed,
+        takes_scope=(is_open or is_pointing) and not is_framed,
     )
 
 

@@ -134,8 +134,8 @@ class Reader:
             return
         said, before = (set(key(text)) - GLUE for text in (question, declined))
         is_another_try = len(said & before) * 2 >= len(said)
-        if found.continues and not is_another_try:
-            effect = "change the answer before it"
+        if found.points_back and not is_another_try:
+            effect = "change the answer before it" if found.continues else "be about all rows"
         elif found.takes_scope and (lost := self._scope_left_out(found.plan)):
             effect = f"not be limited to “{lost.text}”"
         else:

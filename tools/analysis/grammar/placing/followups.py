@@ -141,7 +141,8 @@ def _widened(scene: Scene, plan: Plan) -> Plan:
         names = scene.catalog.dates() if noun.kind == "grain" else [noun.value]
         filters = [test for test in plan.filters if test.column not in names]
         is_listed = filters == plan.filters and scene.has("list what which sort")
-        if noun.follows("all") and not is_listed:
+        is_any = noun.follows("any") and filters != plan.filters
+        if is_any or (noun.follows("all") and not is_listed):
             plan = plan.but(filters=filters)
             scene.sentence.drop(noun)
     return plan

@@ -7,7 +7,7 @@ from tools.analysis.grammar.placing.subjects import natural_grain
 from tools.analysis.grammar.rules.groups import PARTIES, group_of, time_group
 from tools.analysis.grammar.tokens import Token, Unplaced
 from tools.analysis.grammar.vocabulary import AUXILIARIES
-from tools.analysis.plan import Group, Measure
+from tools.analysis.plan import Filter, Group, Measure
 
 
 def find_groups(builder: Builder) -> None:
@@ -29,7 +29,14 @@ def find_groups(builder: Builder) -> None:
         groups += [] if subject.kind == "entity" else [group_of(scene, subject)]
         _refuse_to_echo(builder, subject, groups[-1].column if groups else subject.value)
         _widen_to(builder, groups[-1:] if subject.kind == "cat" else [])
+    if not groups and builder.says("split"):
+        # "Separately" parts the values that were taken together.
+        groups = [Group(column=it.column) for it in builder.plan.filters if _is_a_list(it)]
     builder.groups = list(dict.fromkeys(groups))
+
+
+def _is_a_list(test: Filter) -> bool:
+    return test.test == "is" and len(test.values) > 1 and not (test.negate or test.part)
 
 
 def _widen_to(builder: Builder, asked: list[Group]) -> None:
@@ -51,6 +58,7 @@ def _is_counted(builder: Builder, noun: Token, has_groups: bool) -> bool:
     if _is_party(noun) and builder.scene.before(noun).kind == "share" and noun.follows("of"):
         return not builder.scene.has("num measure hint")
     is_free = not builder.scene.has("num measure hint much list what who")
+    is_free = is_free and not any("plural" in it.traits for it in builder.find("entity"))
     return (
         _is_party(noun)
         and "plural" in noun.traits

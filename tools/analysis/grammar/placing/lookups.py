@@ -77,6 +77,11 @@ def _place_latest(builder: Builder) -> bool:
 def resume_ranking(builder: Builder) -> None:
     """Rows that were ranked by a column are still about that column."""
     plan, catalog = builder.plan, builder.scene.catalog
+    is_extreme = builder.says("top") and not (
+        plan.groups or builder.scene.has("group cat grain who")
+    )
+    if is_extreme and [it.aggregate for it in plan.measures] in (["median"], ["min"], ["max"]):
+        builder.set(measures=[plan.measures[0].but(aggregate="mean", label="")])
     if plan.kind == "rows" and plan.order and builder.scene.has(f"{MEASURING} group"):
         name = plan.columns[0]
         if catalog.kind(name) == "num":

@@ -145,6 +145,9 @@ def _implied(builder: Builder, floating: list[Aggregate], part: list[Filter]) ->
     """The measure that a verb, a superlative or a bare noun stands for."""
     sentence, nouns = builder.sentence, builder.sentence.find("entity")
     if sentence.take("count"):
+        if builder.plan.having and not (builder.groups or builder.filters):
+            builder.set(tally=True)
+            return []
         return _counted(builder)
     if nouns and (part or builder.says("share often")):
         sentence.take("hint")

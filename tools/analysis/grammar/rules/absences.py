@@ -30,6 +30,12 @@ def gaps_in_a_flag(scene: Scene, word: Token, flag: Token) -> Rewrite:
     return [word, flag.into("cat", flag.value.column)] if "flag" in flag.traits else None
 
 
+@on("filter cmp filter")
+def north_above_south(scene: Scene, first: Token, word: Token, second: Token) -> Rewrite:
+    is_pair = first.value.column == second.value.column and word.text.lower() in ("above", "below")
+    return [first, word.into("vs", ""), second] if is_pair else None
+
+
 @on("cmp filter")
 def under_a_category(scene: Scene, word: Token, kept: Token) -> Rewrite:
     return kept if word.text.lower() in ("under", "within") and kept.value.test == "is" else None
@@ -45,7 +51,7 @@ def with_no_value(scene: Scene, word: Token, column: Token) -> Rewrite:
         or (
             word.kind == "not"
             and word.value != "none"
-            and not column.follows("have", "get", "has", "a")
+            and not column.follows("have", "get", "has", "a", "any")
         )
     ):
         return None

@@ -6,6 +6,7 @@ from dataclasses import replace
 from tools.analysis.grammar.names import key
 from tools.analysis.grammar.rules.engine import Rewrite, Rules, Scene
 from tools.analysis.grammar.tokens import Token, Unplaced
+from tools.analysis.grammar.vocabulary import LIGHT
 from tools.analysis.plan import Filter, Measure
 
 RULES = Rules()
@@ -74,7 +75,11 @@ def most_customers(scene: Scene, top: Token, noun: Token) -> Rewrite:
 @on("top|more ref")
 def most_of_them(scene: Scene, top: Token, ref: Token) -> Rewrite:
     is_many = top.text.lower() in ("most", "fewest", "more", "fewer")
-    if not (is_many and ref.value == "them" and ref.follows("of")) or scene.has("count hint num"):
+    if (
+        not (is_many and ref.value == "them" and ref.follows("of"))
+        or scene.has("count hint")
+        or any(it.text.lower() not in LIGHT for it in scene.sentence.find("num"))
+    ):
         return None
     return [top, replace(top.into("count", ""), text=""), ref]
 
@@ -149,7 +154,11 @@ def how_many_different(scene: Scene, count: Token, noun: Token) -> Rewrite:
 
 @on("count num")
 def how_many_units(scene: Scene, count: Token, column: Token) -> Rewrite:
-    if "rows" in column.traits or column.text.lower() == "sales":
+    kept = scene.before(count)
+    is_fixed = (
+        kept.kind == "filter" and kept.value.column == column.value and kept.start > count.start
+    )
+    if "rows" in column.traits or column.text.lower() == "sales" or is_fixed:
         return count.into("measure", count_of(column), column, trait="count")
     stored = scene.catalog.schema[column.value]
     is_tally = stored.whole or "unit" in column.traits or column.value not in scene.catalog.stored
@@ -160,3 +169,13 @@ def how_many_units(scene: Scene, count: Token, column: Token) -> Rewrite:
     ):
         return None
     return column.joining(count)
+
+
+@on("num")
+def who_submitted_the_most(scene: Scene, verb: Token) -> Rewrite:
+    """Beside a count, "submitted" is only a verb, and not the column Days to Submit."""
+    is_counting = any(
+        it.kind == "count" or "count" in it.traits for it in scene.sentence.find("count measure")
+    )
+    is_verb = "near" in verb.traits and verb.text.lower() in LIGHT and not verb.follows("to")
+    return [] if is_verb and is_counting and not scene.has("hint agg") else None

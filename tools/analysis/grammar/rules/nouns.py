@@ -56,7 +56,7 @@ def pronoun_within_the_question(scene: Scene, word: Token) -> Rewrite:
         and scene.after(word).follows("take")
     ):
         is_empty = True
-    elif word.text.lower() == "it" and word.follows("does", "did", "has") and scene.previous:
+    elif word.text.lower() == "it" and word.follows("does", "did", "has"):
         is_empty = False
     else:
         is_empty = (
@@ -176,6 +176,41 @@ def the_oldest_ticket(scene: Scene, word: Token) -> Rewrite:
     return word.into("top", "ascending date") if catalog.dates() else None
 
 
+@on("top grain")
+def the_slowest_month(scene: Scene, word: Token, grain: Token) -> Rewrite:
+    """A slow month is one with little business, unless a time is being measured."""
+    times = scene.catalog.candidates("duration")
+    named = [it.value for it in scene.sentence.find("num")]
+    named += scene.previous.named_columns() if scene.previous else []
+    is_timed = scene.has("hint") or any(name in times for name in named)
+    if word.text.lower() != "slowest" or is_timed:
+        return None
+    return [word.into("top", "ascending"), grain]
+
+
+@on("top|more per num")
+def cheapest_per_click(scene: Scene, word: Token, per: Token, unit: Token) -> Rewrite:
+    order, _, concept = word.value.partition(" ")
+    name = scene.meant(word, ("spend", "cost")) if concept == "price" else None
+    return [word.into(word.kind, order), word.into("num", name), per, unit] if name else None
+
+
+@on("more entity")
+def bigger_orders(scene: Scene, word: Token, noun: Token) -> Rewrite:
+    if noun.lead or not word.value.endswith("size"):
+        return None
+    name = scene.meant(word, ("revenue", "amount"))
+    return [word, noun.into("agg", "mean"), noun.into("num", name)] if name else None
+
+
+@on("num also num")
+def pay_including_bonus(scene: Scene, whole: Token, word: Token, part: Token) -> Rewrite:
+    if word.text.lower() == "including":
+        message = f"I cannot tell whether {whole.value} already includes {part.value}."
+        raise Unplaced(message, word, ["plus", "and"])
+    return None
+
+
 @on("num grain")
 def time_in_hours(scene: Scene, column: Token, unit: Token) -> Rewrite:
     return column if unit.lead == ("in",) and key(unit.text)[0] in key(column.value) else None
@@ -248,7 +283,11 @@ def customer_rating(scene: Scene, owner: Token, column: Token) -> Rewrite:
     is_asked = asking in ("which", "what", "by", "per", "count") or "plural" in owner.traits
     if column.lead or is_asked or (owner.kind == "cat" and asking != "agg"):
         return None
-    return replace(column, lead=owner.lead, traits=column.traits | {"each"})
+    is_total = scene.catalog.usual_aggregate(column.value) == "sum"
+    is_per = owner.kind == "cat" and is_total and scene.before(owner).value == "mean"
+    is_per = is_per and singular(owner.text.lower()) in PEOPLE
+    trait = f"per {owner.value}" if is_per else "each"
+    return replace(column, lead=owner.lead, traits=column.traits | {trait})
 
 
 @on("count|agg|number grain")

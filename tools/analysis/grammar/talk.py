@@ -1,0 +1,65 @@
+"""The phrases that mark talk around a question."""
+
+import re
+
+
+def _any_of(phrases: str) -> str:
+    return rf"\b(?:{'|'.join(it.strip() for it in phrases.split(','))})\b"
+
+
+ASKING = _any_of(
+    """what, whats, how, which, who, when, where, why, is, are, was, were, do, does, did, has, have,
+    can, could, would, show, give, tell, list, compare, remind, any idea"""
+)
+WANTING = _any_of("need, want, would like, 'd like, wonder, wondering, curious")
+RELAYING = _any_of(
+    """(?:(?:is|are|was|keeps) asking|(?:has )?asked|asks)(?: me)?(?: for| about)?,
+    (?:wants|needs|would like)(?: to (?:know|see))?"""
+)
+""" "Sam wants to know": the question comes after it."""
+SAYING = RELAYING + "|" + _any_of("says, said, thinks, reckons, found, flagged, mentioned, told")
+OCCASION = _any_of(
+    """meeting, review, report, deck, slides?, presentation, stand-?up, board(?: pack)?, all-hands,
+    (?:month|quarter|year)[ -]end, town hall, qbr,
+    write-?up, one-pager, boss, (?<=my )manager, cfo, ceo"""
+)
+COURTESY = _any_of(
+    """(?:good )?(?:morning|afternoon|evening), (?:hi|hello|hey)(?: there)?, thanks, thank you,
+    cheers, sorry, great, perfect, nice, cool, interesting, got it, wow, hmm+, ouch,
+    (?:quick|last|another|one more|silly|random) (?:one|q|question|thing|check), sanity check,
+    (?:out of )?(?:curiosity|interest), (?:just )?curious, by the way, btw,
+    nope, what is it,
+    hope you(?:'re| are) well, if you can, if possible, when you get a (?:chance|sec|minute)"""
+)
+PURPOSE = rf"\b(?:for|before|ahead of) (?:the|an?|my|our|\w+'s) (?:[\w-]+ ){{0,2}}{OCCASION}"
+BOUNDARY = re.compile(
+    rf"(?<=[.!?:;]) | - |(?<=,) (?=(?:so |and |but )?(?:{ASKING}|it's|this is|i |i'm|{COURTESY}))"
+    rf"| (?=(?:and|so|but) (?:(?:i|we) ?)?(?:just |am |was )?{WANTING})"
+    rf"| (?=(?:so|but) (?:what|how|which|who)\b)|{RELAYING}(?![^.?]*\. (?!what is it))"
+    rf"|(?<!it's)(?<!\bis)(?<!need it)(?<!need this) (?={PURPOSE}\W*$)",
+    re.IGNORECASE,
+)
+"""Where talk may end and the question begin, or the other way round."""
+IS_A_REQUEST = re.compile(rf"\W*(?:(?:and|so|but|ok|now|please)\W+)*{ASKING}|.*{WANTING}", re.I)
+IS_COURTESY = re.compile(rf"(?:\W*{COURTESY})+\W*|no,", re.I)
+BUSY = "trying, prepping, preparing, putting, doing, writing, building, hoping, planning, updating"
+IS_PERSONAL = re.compile(_any_of("i, me, my, we, our, let's") + f"|{SAYING}|^{_any_of(BUSY)}", re.I)
+IS_RESTRICTING = re.compile(
+    _any_of(
+        r"""only, exclud\w+, ignor\w+, except, without, leave out, apart from, assum\w+, treat,
+        convert\w*, means?, define\w*, counts? as, just the,
+        \w*(?:n't|not) (?:count|include|care)"""
+    ),
+    re.I,
+)
+"""Talk with one of these may change what is asked."""
+OWNING = _any_of(
+    r"""(?:i|we) (?:look after|manage|run|lead|head|own|cover), responsible for, in charge of,
+    i(?:'m| am) the (?:\w+ )+?(?:for|of)"""
+)
+"""What follows is the scope, so it must be found in the table."""
+ATTENDING = _any_of(
+    """look(?:ing)? (?:at|into), reviewing, focus(?:ing|ed)?, dig(?:ging)?, interested in,
+    talk about, work(?:ing)? (?:on|in), analy[sz]ing, auditing, checking"""
+)
+"""What follows is the scope, if the table has it."""
