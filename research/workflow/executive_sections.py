@@ -28,7 +28,7 @@ MOST_FINDINGS = 8
 MOST_IN_SUMMARY = 5
 MOST_RETELLINGS = 1
 COURSE = ("trend", "break")
-LOOKED_FOR = ("change", "season", "segments", "relationship", "outlier")
+LOOKED_FOR = ("change", "shift", "season", "segments", "relationship", "outlier")
 OUTLOOK = ("forecast", "clusters")
 """These kinds look ahead, so they belong with the actions."""
 NOTHING_FOUND = (
@@ -117,11 +117,12 @@ def _card(description: Description, name: str) -> Kpi:
     overview = description.overview
     column = overview.columns.index(name)
     value = overview.rows[0][column]
-    if isinstance(value, float) and abs(value) >= 10_000:
-        value = round(value)
+    style = overview.formats.get(name)
+    if isinstance(value, float) and abs(value) >= 1 and not (style and style.percent):
+        value = round(value, 0 if abs(value) >= 10_000 else 2)
     return Kpi(
         label=name,
-        value=format_cell(value, overview.formats.get(name)),
+        value=format_cell(value, style),
         citation=Citation(evidence=overview.key, cells=[(0, column)]),
     )
 
@@ -161,7 +162,7 @@ def _shown(parts: Sequence[Examined], findings: list[Finding]) -> Iterator[Block
 
 
 def _not_found(part: Examined) -> list[Insight]:
-    """One insight of each kind that did not hold for the main measure."""
+    """What did not hold for the main measure, kind by kind."""
     lead = part.description.cards[0]
     absent = []
     for kinds in (COURSE, *((kind,) for kind in LOOKED_FOR)):
@@ -169,7 +170,8 @@ def _not_found(part: Examined) -> list[Insight]:
         if kinds[0] not in ("outlier", "relationship"):
             tried = [it for it in tried if it.measure == lead] or tried
         if not any(insight.held for insight in tried):
-            absent += tried[:1]
+            # An odd period and an odd row are separate questions.
+            absent += tried if kinds[0] == "outlier" else tried[:1]
     return absent
 
 

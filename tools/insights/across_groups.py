@@ -60,7 +60,10 @@ def concentration(study: Study, metric: Metric, dimensions: Sequence[str]) -> Tr
         f"A few values of {column} account for much of {name}.",
         claims,
         headline=f"{name} {'is' if metric.columns else 'are'} concentrated in {few}",
-        otherwise=f"There is no clear concentration of {name} by {_any_of(dimensions)}",
+        otherwise=[
+            f"There is no clear concentration of {name} by {_any_of(dimensions)}: by {column}, ",
+            leader, " is the largest, with ", sheet["Share"],
+        ],
         measure=metric.label,
         about=by,
         action=f"Give {few} the closest attention, and work out what a change there would do to"
@@ -68,7 +71,7 @@ def concentration(study: Study, metric: Metric, dimensions: Sequence[str]) -> Tr
         if metric.columns
         else f"Read overall figures as mostly describing {few}, and check the rest separately.",
         title=f"Share of {name} by {column}",
-    )
+    )  # fmt: skip
 
 
 def segments(study: Study, metric: Metric, dimensions: Sequence[str]) -> Trial | None:
@@ -121,12 +124,15 @@ def segments(study: Study, metric: Metric, dimensions: Sequence[str]) -> Trial |
         f"{metric.label} differs by {spaced(by)}.",
         claims,
         headline=f"{metric.label} is highest for {high}",
-        otherwise=f"{metric.label} does not clearly differ by {_any_of(dimensions)}",
+        otherwise=[
+            f"{metric.label} does not clearly differ by ", sheet["Tested"], f": by {spaced(by)} it"
+            " runs from ", end(bottom), " to ", end(top), sheet.doubt,
+        ],
         measure=measure,
         about=by,
         action=action,
         title=f"{metric.label} by {spaced(by)}",
-    )
+    )  # fmt: skip
 
 
 def _any_of(dimensions: Sequence[str]) -> str:

@@ -7,9 +7,10 @@ from tools.analysis.plan import Filter
 from tools.analysis.takeaways.sentences import Piece, joined
 from tools.analysis.wording import listed
 from tools.evidence import Claim
-from tools.insights.insight import Trial
+from tools.insights.insight import CLEAR, Trial
 from tools.insights.metrics import (
     COST_WORDS,
+    CURRENCY_WORDS,
     PERCENT,
     PROFIT_WORDS,
     adds_up,
@@ -27,8 +28,8 @@ MOST_CLUSTERED = 4
 CONTINUOUS = 30
 """Fewer different values than this form lumps that would pass for groups."""
 MOST_PAIRS_TOLD = 3
-CLEAR = 1e-4
 LEDGER_WORDS = HEADLINE_WORDS | COST_WORDS | PROFIT_WORDS | QUANTITY_WORDS | {"tax", "price"}
+LEDGER_WORDS |= {"orders", "transactions"}
 VARIANT_WORDS = {
     "min", "minimum", "max", "maximum", "mean", "avg", "average", "median", "low", "high", "open",
     "close", "adj", "prev", "last", "band", "group", "bin", "rank", "log", "total", "raw",
@@ -75,13 +76,16 @@ def outliers(study: Study, columns: Sequence[Column]) -> Trial | None:
         f"Some values of {name} lie further out than the spread of the rest explains.",
         claims,
         headline=f"{'An outlier' if is_one else 'Outliers'} in {name}",
-        otherwise="No value lies further out than the spread of the others explains",
+        otherwise=[
+            f"No value is a clear outlier: {name} reaches ", sheet["Value"], where,
+            " against a median of ", sheet["Median"], ", which the spread of the rest may explain",
+        ],
         measure=name,
         about=column.name,
         action=f"Check the extreme {'value' if is_one else 'values'} of {name} against the source"
         " before relying on totals or averages, which here include every row.",
         title=f"Extreme values of {name}",
-    )
+    )  # fmt: skip
 
 
 def relationships(study: Study, columns: Sequence[Column]) -> Trial | None:
@@ -115,7 +119,7 @@ def relationships(study: Study, columns: Sequence[Column]) -> Trial | None:
         f"There is a relationship between {first} and {second}.",
         [_related(sheet, row, bool(order)) for row in [0, *clear]],
         headline=f"{first} is related to {second}",
-        otherwise="No measure is clearly related to another, leaving derived ones aside",
+        otherwise="No measure is clearly related to another, leaving obvious pairs aside",
         measure=first,
         about=second,
         action=f"Before acting on the link between {first} and {second}, test it or rule out a"
@@ -137,7 +141,7 @@ def _related(sheet: Sheet, row: int, in_changes: bool) -> Claim:
 
 def _is_obvious(first: Column, second: Column) -> bool:
     """Parts of one sale grow with its size, and the low and high of one thing move together."""
-    a, b = set(words(first.name)), set(words(second.name))
+    a, b = (set(words(it.name)) - CURRENCY_WORDS for it in (first, second))
     for one, other in ((first, second), (second, first)):
         if one.ratio and other.name in (one.ratio.numerator, one.ratio.denominator):
             return True
@@ -157,7 +161,12 @@ def clusters(study: Study, columns: Sequence[Column]) -> Trial | None:
     names, only = [it.name for it in columns], _one_currency(study, columns)
     formats = {f"Median {it.name}": it.format for it in columns} | {"Share of rows": PERCENT}
     title = f"Natural groups of rows{_scope(only)}"
-    sheet = study.run("clusters", title, formats, columns=names, only=only, measures=names)
+    # A list nearly as long as the table would predict any grouping.
+    known = [it.name for it in study.labels if it.distinct <= rows / 5][:MOST_COLUMNS]
+    sheet = study.run(
+        "clusters", title, formats, columns=[*names, *known], only=only, measures=names,
+        categories=known,
+    )  # fmt: skip
     if not sheet.rows:
         return None
     by = listed([spaced(name) for name in names])

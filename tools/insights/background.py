@@ -43,7 +43,7 @@ def further_data(study: Study) -> list[str]:
     gappy = [spaced(it.name) for it in table.columns if it.missing > GAPPY * table.rows][:3]
     is_short = timeline and timeline.length < 2 * PER_YEAR[timeline.grain]
     wishes = {
-        "Dates covering several periods would allow trends, seasons and a forecast.": not timeline,
+        "Figures for several periods would allow trends, seasons and a forecast.": not timeline,
         "At least two full years would tell a season from a lasting change.": is_short,
         "Costs would show which sales earn the most, and not only which are largest.": (
             sells and not names & (COST_WORDS | PROFIT_WORDS | {"margin"})

@@ -7,6 +7,8 @@ from tools.insights.metrics import PERCENT, Metric, adds_up, metrics, numbers, s
 from tools.insights.study import Sheet, Study
 from tools.records import Record
 from tools.sandbox.limits import PANDAS_CELLS
+from tools.tables.names import words
+from tools.tables.numbers import SAME_CURRENCY
 from tools.tables.table import Column
 
 MOST_CARDS = 3
@@ -122,7 +124,10 @@ def _measures(study: Study) -> Computation | None:
 def _with_unit(column: Column) -> str:
     style = column.format
     unit = "%" if style.percent else (style.prefix + style.suffix).strip()
-    return spaced(column.name) + (f" ({unit})" if unit and unit not in column.name else "")
+    is_named = unit in column.name or any(
+        unit == SAME_CURRENCY.get(word.upper()) for word in words(column.name)
+    )
+    return spaced(column.name) + ("" if is_named else f" ({unit})")
 
 
 def _shares(study: Study, lead: Metric | None) -> Computation | None:

@@ -7,28 +7,26 @@ from pathlib import Path
 
 from tools.context import RunContext
 from tools.evidence import Cell
-from tools.insights import across_groups, among_rows, latest_change, over_time
-from tools.insights.insight import Insight, Kind, Trial
+from tools.insights import across_groups, among_rows, group_shift, latest_change, over_time
+from tools.insights.insight import CLEAR, SMALLEST_EFFECT, Insight, Kind, Trial
 from tools.insights.metrics import ROW_COUNT, Metric, metrics, numbers
 from tools.insights.study import Study
-from tools.insights.timeline import Timeline
+from tools.insights.timeline import Timeline, period_format
 from tools.sandbox.errors import CodeError
 from tools.sandbox.session import Session
 from tools.tables.table import Table
 
 FALSE_ALARMS = 0.01
 """The chance that a table of pure noise yields any finding at all."""
-SMALLEST_EFFECT = 0.12
 FEWEST_ROWS = 8
-CLEAR = 1e-4
-"""A trial this unlikely by chance is followed up before all are counted."""
+SUSPECT = 0.05
 IMPORTANCE: dict[Kind, float] = {
-    "break": 1, "outlier": 0.95, "concentration": 0.9, "trend": 0.85, "segments": 0.8,
+    "break": 1, "shift": 1, "outlier": 0.95, "concentration": 0.9, "trend": 0.85, "segments": 0.8,
     "season": 0.7, "change": 0.6, "relationship": 0.6, "clusters": 0.3, "forecast": 0.2,
 }  # fmt: skip
 LATER_MEASURE = 0.75
 RETOLD = 0.4
-SAME_STORY: dict[Kind, Kind] = {"segments": "concentration"}
+SAME_STORY: dict[Kind, Kind] = {"segments": "concentration", "shift": "change"}
 
 
 def examine(
@@ -60,6 +58,8 @@ def examine_study(study: Study, focus: str | None = None) -> list[Insight]:
     leading = chosen[0].columns if chosen else ()
     columns = sorted(numbers(study.table), key=lambda it: it.name not in leading)
     own = [it for it in columns if it.name in leading or not is_focused]
+    if trials.has_spike and study.timeline and study.table.rows < 3 * study.timeline.length:
+        own = [it for it in own if it.name not in leading]  # The odd row is the odd period.
     trials.add(lambda: among_rows.outliers(study, own))
     trials.add(lambda: among_rows.relationships(study, columns))
     if not is_focused:
@@ -72,6 +72,7 @@ class _Trials:
         self.study = study
         self.made: list[Trial] = []
         self.weight, self.family = 1.0, ""
+        self.has_spike = False
 
     def add(self, examination: Callable[[], Trial | None]) -> Trial | None:
         """The trial, if it is clear enough to follow up."""
@@ -117,12 +118,23 @@ class _Trials:
             return
         season = self.add(lambda: over_time.season(study, metric, timeline))
         self.add(lambda: latest_change.change(study, metric, timeline, bool(season)))
+        if is_lead or not metric.is_total:
+            self.add(lambda: group_shift.shift(study, metric, timeline))
         if is_lead:
-            self.add(lambda: over_time.spike(study, metric, timeline))
+            spike = self.add(lambda: over_time.spike(study, metric, timeline, bool(season)))
+            self.has_spike = bool(spike)
         if is_lead and timeline.is_daily and timeline.grain in ("week", "month"):
             self.add(lambda: over_time.season(study, metric, timeline.recent_days()))
-        if is_lead and (pattern := course or season):
+        if is_lead and (pattern := course or season) and not self._ends_oddly(timeline):
             self.add(lambda: over_time.forecast(study, metric, timeline, pattern, bool(season)))
+
+    def _ends_oddly(self, timeline: Timeline) -> bool:
+        """A forecast would rest on whether the last period is a one-off or a new level."""
+        last = timeline.last.strftime(period_format(timeline.grain))
+        return any(
+            (it.insight.kind, it.insight.about) == ("outlier", last) and it.p_value < SUSPECT
+            for it in self.made
+        )
 
 
 def _figures(trial: Trial) -> list[Cell]:

@@ -5,9 +5,13 @@ from typing import Literal
 from tools.evidence import Claim, Computation
 from tools.records import Record
 
+SMALLEST_EFFECT = 0.12
+CLEAR = 1e-4
+"""A trial this unlikely by chance is followed up before all are counted."""
+
 Kind = Literal[
     "break", "outlier", "concentration", "trend", "segments", "change", "season",
-    "relationship", "clusters", "forecast",
+    "relationship", "clusters", "forecast", "shift",
 ]  # fmt: skip
 
 

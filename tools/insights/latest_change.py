@@ -32,7 +32,7 @@ def change(study: Study, metric: Metric, timeline: Timeline, seasonal: bool) -> 
     if not sheet.rows:
         return None
     rose = sheet.figure("All after") > sheet.figure("All before")
-    ends: Piece = [
+    ends: list[Piece] = [
         ", from ", sheet["All before"], " for ", sheet["Earlier"], " to ", sheet["All after"],
         " for ", sheet["Later"],
     ]  # fmt: skip
@@ -40,6 +40,9 @@ def change(study: Study, metric: Metric, timeline: Timeline, seasonal: bool) -> 
         f"{metric.label} {'rose' if rose else 'fell'}", by_how_much(sheet, metric), ends
     )
     drivers, driver = _drivers(sheet, metric) if sheet.has("Column") else ([], "")
+    # The test sets the change against how much single rows vary.
+    is_testable = study.table.rows >= 3 * timeline.length
+    doubt = sheet.doubt if is_testable else "; there are too few rows to test it against chance"
     start = f"Start with {driver}" if driver else "Look for a cause that is common to all groups"
     return sheet.trial(
         "change",
@@ -47,11 +50,7 @@ def change(study: Study, metric: Metric, timeline: Timeline, seasonal: bool) -> 
         [claim, *drivers],
         headline=f"The latest {'rise' if rose else 'fall'} in {name}",
         direction=1 if rose else -1,
-        otherwise=[
-            f"The latest change in {name}",
-            ends,
-            ", cannot be told from the swings between earlier periods",
-        ],
+        otherwise=[f"The latest change in {name} was from ", ends[1:], doubt],
         measure=metric.label,
         about=driver,
         action=f"{start} when asking why {name} {'rose' if rose else 'fell'}." if drivers else "",

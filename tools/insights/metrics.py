@@ -7,6 +7,7 @@ from tools.analysis.plan import Filter
 from tools.evidence import CellFormat
 from tools.tables.measures import HEADLINE_WORDS, measures, titled
 from tools.tables.names import words
+from tools.tables.numbers import CURRENCY_CODES
 from tools.tables.rates import QUANTITY_WORDS
 from tools.tables.roles import AMOUNT_WORDS, ORDER_WORDS, STOCK_WORDS, is_rate
 from tools.tables.table import Column, Table
@@ -20,6 +21,7 @@ PLAIN = CellFormat()
 PERCENT = CellFormat(percent=True)
 PROFIT_WORDS = {"profit", "earnings", "ebit", "ebitda", "gewinn"}
 COST_WORDS = {"cost", "costs", "cogs", "expense", "expenses", "kosten"}
+CURRENCY_WORDS = set(CURRENCY_CODES.lower().split("|"))
 PLACE_WORDS = {"lat", "latitude", "lon", "lng", "long", "longitude", "timestamp", "unnamed"}
 SPREAD_WORDS = {"standard", "std", "stdev", "stderr"}
 OUTCOME_WORDS = {
@@ -169,7 +171,9 @@ def _margin(table: Table) -> Metric | None:
     profit = _total_named(table, PROFIT_WORDS)
     costs = [it for it in numbers(table) if adds_up(it, table) and _named(it, COST_WORDS)]
     # One cost of several, or the cost of shipping alone, would give a margin that is too high.
-    is_whole = len(costs) == 1 and set(words(costs[0].name)) <= COST_WORDS | {"total", "usd", "eur"}
+    is_whole = len(costs) == 1 and set(words(costs[0].name)) <= COST_WORDS | CURRENCY_WORDS | {
+        "total"
+    }
     other = profit or (costs[0] if is_whole else None)
     if not revenue or not other or other.unit_column != revenue.unit_column:
         return None

@@ -8,6 +8,7 @@ from tools.insights.study import Sheet, Study
 from tools.insights.timeline import ENOUGH_PERIODS, Timeline
 
 FEWEST_FOR_A_TREND = 8
+VISIBLE = 0.5
 HORIZONS = {"day": 7, "week": 6, "month": 3, "quarter": 2, "year": 2}
 
 
@@ -48,11 +49,24 @@ def trend(study: Study, metric: Metric, timeline: Timeline) -> Trial | None:
         claims,
         headline=headline,
         direction=1 if rose else -1,
-        otherwise=f"{metric.label} shows no clear trend or break",
+        otherwise=[f"{metric.label} shows no clear trend or break", _drift(sheet, timeline)],
         measure=metric.label,
         about=str(rose) if shape == "line" else sheet.text("Break"),
         action=action,
     )
+
+
+def _drift(sheet: Sheet, timeline: Timeline) -> Piece:
+    """The figures, if they are far enough apart to show on the chart."""
+    if sheet.figure("Effect") < VISIBLE:
+        return ""
+    when: Piece = [" before ", sheet["Break"]]
+    if sheet.text("Shape") in ("line", "turn"):
+        when = [" around ", sheet["Break"]] if sheet.has("Break") else " at the start"
+    return [
+        f": a typical {timeline.grain} went from ", sheet["Typical before"], when, " to ",
+        sheet["Typical after"], " later", sheet.doubt,
+    ]  # fmt: skip
 
 
 def _course(sheet: Sheet, metric: Metric, timeline: Timeline, rose: bool) -> list[Piece]:
@@ -62,8 +76,8 @@ def _course(sheet: Sheet, metric: Metric, timeline: Timeline, rose: bool) -> lis
     moved = [f"{metric.label} {'rose' if rose else 'fell'}", by_how_much(sheet, metric)]
     if shape == "line":
         return [
-            moved, " between ", sheet["From"], " and ", sheet["To"], f": {typical} went from ",
-            before, " to ", after, season,
+            moved, f" between the first and the last few {timeline.grain}s of ", sheet["From"],
+            " to ", sheet["To"], f": {typical} went from ", before, " to ", after, season,
         ]  # fmt: skip
     if shape == "turn":
         return [
@@ -130,11 +144,12 @@ def season(study: Study, metric: Metric, timeline: Timeline) -> Trial | None:
     )
 
 
-def spike(study: Study, metric: Metric, timeline: Timeline) -> Trial | None:
-    if timeline.length < ENOUGH_PERIODS or study.table.rows < 3 * timeline.length:
+def spike(study: Study, metric: Metric, timeline: Timeline, seasonal: bool) -> Trial | None:
+    if timeline.length < ENOUGH_PERIODS:
         return None
     grain, name = timeline.grain, in_sentence(metric.label)
-    formats = dict.fromkeys(["Value", "Usual then"], metric.style)
+    formats = dict.fromkeys(["Value", "Usual then", "Its value", "Usual around it"], metric.style)
+    formats["Their share"] = PERCENT
     title = f"The most unusual {grain} for {name}"
     sheet = study.run("spike", title, formats, metric=metric, timeline=timeline)
     if not sheet.rows:
@@ -150,12 +165,38 @@ def spike(study: Study, metric: Metric, timeline: Timeline) -> Trial | None:
         f"One {grain} of {name} stands apart from those around it.",
         [claim],
         headline=f"A {'spike' if is_high else 'dip'} in {name}: {period}",
-        otherwise=f"No one {grain} of {name} stands apart from those around it",
+        otherwise=_furthest(sheet, metric, timeline, seasonal),
         measure=metric.label,
         about=period,
         action=f"Check whether {period} reflects a real event or rows that are"
         f" {'counted again' if is_high else 'missing'}, and keep it out of any baseline.",
     )
+
+
+def _furthest(sheet: Sheet, metric: Metric, timeline: Timeline, seasonal: bool) -> Piece:
+    """The period that catches the eye on a chart, and why it is no finding."""
+    value, usual = sheet.figure("Its value"), sheet.figure("Usual around it")
+    grain, name = timeline.grain, in_sentence(metric.label)
+    if value == usual:
+        return f"No one {grain} of {name} stands apart from those around it"
+    why: Piece = sheet.doubt
+    if sheet.figure("Recurs"):
+        cycle = "week" if grain == "day" else "year"
+        cause = "the season" if seasonal else "a season or chance"
+        why = f"; a swing the same way comes a {cycle} apart, so it may be {cause}"
+    is_explained = seasonal and sheet.figure("Recurs")
+    if metric.is_total and value > usual and sheet.figure("Its rows") > 1 and not is_explained:
+        excess = (value - usual) / (value or 1)
+        if sheet.figure("Their share") >= max(excess / 2, 0.25):
+            why = [
+                why, ", and ", sheet["Their share"], " of it comes from ", sheet["Largest rows"],
+                " of its ", sheet["Its rows"], " rows",
+            ]  # fmt: skip
+    return [
+        f"The {grain} of {name} that stands out most is ", sheet["Furthest"], ", at ",
+        sheet["Its value"], " against about ", sheet["Usual around it"],
+        f" in the {grain}s around it", why,
+    ]  # fmt: skip
 
 
 def forecast(

@@ -18,7 +18,7 @@ from tools.analysis.takeaways.sentences import At, Named, Piece, Result
 from tools.analysis.wording import capital
 from tools.context import RunContext
 from tools.evidence import CellFormat, Claim
-from tools.insights.insight import Insight, Kind, Trial
+from tools.insights.insight import CLEAR, SMALLEST_EFFECT, Insight, Kind, Trial
 from tools.insights.metrics import Metric, spaced
 from tools.insights.timeline import Timeline, find_timeline, period_format
 from tools.sandbox.session import Session
@@ -65,6 +65,13 @@ class Sheet(Result):
 
     def has(self, column: str, row: int = 0) -> bool:
         return self.value(self.at(row, column)) is not None
+
+    @property
+    def doubt(self) -> str:
+        """Ends a sentence that gives the figures of a pattern that did not hold."""
+        if self.figure("p-value") < CLEAR and self.figure("Effect") < SMALLEST_EFFECT:
+            return "; that is too slight to count as a finding"
+        return "; that may be chance"
 
     def citing(self, sentence: Piece, *cells: At) -> Claim:
         """A sentence that rests on cells without quoting them."""

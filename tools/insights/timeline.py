@@ -19,7 +19,14 @@ MOST_PERIODS = 360
 WEEKDAY_WEEKS = 26
 STRAY_SHARE = 0.02
 """Dates far from all others are taken for slips if they are no more of the rows than this."""
-NOT_EVENTS = {"birth", "born", "dob", "birthday", "birthdate", "founded", "built", "established"}
+NOT_EVENTS = {
+    "birth", "born", "dob", "birthday", "birthdate", "founded", "built", "established", "hire",
+    "hired", "joined", "joining",
+}  # fmt: skip
+"""Dates that describe a person or thing: today's salary was not paid on the day of hiring."""
+SPARSE_MONTH = 13
+"""With fewer rows a month than this, a week's total is mostly a matter of single rows."""
+FEWEST_SPARSE_MONTHS = 8
 
 
 @dataclass(frozen=True)
@@ -85,7 +92,7 @@ def find_timeline(table: Table, folder: Path) -> Timeline | None:
     is_timed = any(row[2].hour for row in found)
     usual_gap = float(counts.index.to_series().diff().dt.days.median())
     cadence = _cadence(pd.DatetimeIndex(counts.index), usual_gap)
-    grain = _grain(pd.DatetimeIndex(counts.index), cadence)
+    grain = _grain(pd.DatetimeIndex(counts.index), cadence, int(counts.sum()))
     first, last, unfinished = _complete(counts, grain, cadence, is_timed)
     timeline = Timeline(names, code, grain, first, last, cadence == "day", unfinished)
     return timeline if timeline.length >= FEWEST_PERIODS else None
@@ -133,7 +140,7 @@ def _cadence(days: pd.DatetimeIndex, usual_gap: float) -> Grain:
     return "week" if usual_gap == 7 else "day"
 
 
-def _grain(days: pd.DatetimeIndex, cadence: Grain) -> Grain:
+def _grain(days: pd.DatetimeIndex, cadence: Grain, rows: int) -> Grain:
     if cadence not in ("day", "month"):
         return cadence  # Weeks are not added up by month, which would hold now four, now five.
     grains: tuple[Grain, ...] = ("month", "week", "day") if cadence == "day" else ("month",)
@@ -143,7 +150,8 @@ def _grain(days: pd.DatetimeIndex, cadence: Grain) -> Grain:
         length = periods[-1].ordinal - periods[0].ordinal + 1
         if length <= MOST_PERIODS and periods.nunique() >= 0.65 * length:
             fitting.append(grain)
-            if length >= (ENOUGH_MONTHS if grain == "month" else ENOUGH_PERIODS):
+            months = FEWEST_SPARSE_MONTHS if rows < SPARSE_MONTH * length else ENOUGH_MONTHS
+            if length >= (months if grain == "month" else ENOUGH_PERIODS):
                 break
     if fitting:
         return fitting[-1]

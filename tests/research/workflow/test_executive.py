@@ -151,3 +151,16 @@ def test_the_model_sees_nothing_when_values_are_not_shared(sales, writer, monkey
     report = research.executive_report([sales])
     assert site.prompts == []
     assert "not shared" in report.notices[0]
+
+
+def test_a_card_shows_an_average_to_two_decimals(tmp_path):
+    frame = pd.DataFrame({"age": [40] + [41] * 15})
+    report = research.executive_report([saved(frame, tmp_path / "staff.csv")])
+    assert next(it for it in report.blocks if it.kind == "kpis").cards[0].value == "40.94"
+
+
+def test_a_currency_in_a_header_is_shown_on_the_card_and_named_once(tmp_path):
+    frame = pd.DataFrame({"Amount (EUR)": [10, 30]})
+    report = research.executive_report([saved(frame, tmp_path / "fees.csv")])
+    assert "**€40**" in report.markdown
+    assert "| Amount (EUR) | 40 |" in report.markdown
