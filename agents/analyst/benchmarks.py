@@ -5,6 +5,7 @@ from collections.abc import Iterator, Sequence
 from dataclasses import dataclass
 from datetime import date
 
+from agents.analyst.benchmark_scope import is_of_another_group, scope_of
 from agents.draft import Draft
 from agents.researcher.halves import OUTSIDE, Halves
 from agents.writer.sentences import Sentence, sentences_of
@@ -67,6 +68,8 @@ class Benchmark:
     figure: Figure
     period: str
     """Empty also where the measure has no period, as with a margin."""
+    scope: str
+    """Whom the source says that it is for, as in "for small firms"."""
     obstacle: str
     """Why no gap may be computed, if none may."""
 
@@ -174,10 +177,13 @@ def _on(sentence: Sentence, halves: Halves, own: OwnFigure | None) -> Iterator[F
         lead = figure.before if figure.before == figures[0].before else figure.clause
         near = " ".join([lead, *figure.after.split()[:3]])
         bare = set(terms(figure.clause, "en")) <= LINKING
-        follows = bool(core) and (core <= set(terms(near, "en")) or (follows and bare))
         kinds = {figure.quantity.kind, own.quantity.kind if own else figure.quantity.kind}
         alike = len(kinds) == 1 or not kinds & {"percent", "points", "time"}
         alike = alike and (bool(figure.quantity.kind) or kinds == {""})
+        named = bool(core) and core <= set(terms(near, "en"))
+        if not (alike or named):  # the "$1m" of "firms under $1m see 6%"
+            continue
+        follows = named or (follows and (bare or is_of_another_group(sentence.text, figure)))
         is_level = not (CHANGE_BEFORE.search(figure.before) or OTHER_AFTER.match(figure.after))
         if follows and alike and is_level:
             yield figure
@@ -187,8 +193,9 @@ def _judged(own: OwnFigure | None, halves: Halves, sentence: Sentence, figure: F
     kind = figure.quantity.kind
     timeless = kind == "percent" and not PER_PERIOD.search(halves.measure)
     period = "" if timeless else figure.period
+    scope = scope_of(sentence.text, figure, _core(halves.measure))
     if own is None:
-        return Benchmark(sentence, figure, period, "")
+        return Benchmark(sentence, figure, period, scope, "")
     ours = "" if timeless else own.period
     close = f"{figure.clause} {figure.after}"
     if not _core(halves.measure) <= set(terms(close, "en")):
@@ -210,4 +217,4 @@ def _judged(own: OwnFigure | None, halves: Halves, sentence: Sentence, figure: F
         obstacle = f"it is per {period}, and your data does not say what period yours covers"
     elif period != ours and not convertible:
         obstacle = f"it is per {period}, and yours is per {ours}"
-    return Benchmark(sentence, figure, period, obstacle)
+    return Benchmark(sentence, figure, period, scope, obstacle)

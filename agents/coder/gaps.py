@@ -2,6 +2,7 @@
 
 import re
 from collections.abc import Sequence
+from math import isclose
 
 from agents.analyst.benchmarks import MONTHS, Benchmark, OwnFigure, conversion
 from tools.context import RunContext
@@ -11,6 +12,8 @@ from tools.sandbox.session import Session
 
 LONGEST_TITLE = 40
 VALUE, GAP = 2, 3
+LIMITS = {"under": "upper limit of ", "over": "lower limit of "}
+NEAR = re.compile(r"\b(nearly|almost|close to|(just|slightly|a little) \w+)\W*$", re.I)
 CODE = """\
 # Your figure is the result of “{own_title}”. The others are quoted from the sources named.
 own_figure = {own!r}
@@ -18,7 +21,7 @@ published_figures = [  # source, as published, value{n_comment}
 {rows}
 ]
 {convert}
-result = pd.DataFrame(
+gaps = pd.DataFrame(
     [("Your data", "", own_figure, None)]
     + [
         (source, published, {value}, own_figure - {value})
@@ -26,11 +29,22 @@ result = pd.DataFrame(
     ],
     columns=["Source", "As published", {column!r}, "Yours less this"],
 ).round(10)
+{shown}
 bars = (result["Source"] + " " + result["As published"]).str.strip()
 figure = px.bar(
-    result, x={column!r}, y=bars, text_auto=".3~r", labels={{"y": ""}}, title={title!r}
+    gaps, x={column!r}, y=bars, {labels}, labels={{"y": ""}}, title={title!r}
 ).update_yaxes(autorange="reversed").update_traces(marker_color=["#d95f02"] + ["#4c78a8"] * {count})
 """
+IN_PERCENT = """\
+# What is calculated is shown as precisely as your figure was. The gaps are from unrounded values.
+result = gaps.copy()
+result[{column!r}] = [
+    f"{{value if quoted else round(value, {places}) or float(format(value, '.1g')):g}}%"
+    for value, quoted in zip(gaps[{column!r}], {quoted})
+]
+result["Yours less this"] = [None] + [
+    f"{{round(gap, {places}) + 0:g}} percentage points" for gap in gaps["Yours less this"][1:]
+]"""
 CONVERT = """
 
 def converted(value, n):
@@ -49,7 +63,7 @@ def compute_gaps(
     rows = []
     for benchmark in found:
         passage, quantity = benchmark.sentence.passage, benchmark.figure.quantity
-        cells = [repr(short_title(passage.title or passage.url)), repr(as_published(benchmark))]
+        cells = [repr(short_title(passage.title or passage.url)), repr(with_scope(benchmark))]
         cells.append(f"{quantity.value / factor:.12g}")
         if converts:
             cells.append(f"{MONTHS[own.period]} / {MONTHS[benchmark.period]}")
@@ -58,7 +72,13 @@ def compute_gaps(
     unit = (style.prefix + style.suffix).strip()
     per = f"per {own.period}" if found[0].period else ""
     title = f"{name}: yours and published figures"
+    column = f"{name} ({f'{unit} {per}'.strip() or 'value'})"
+    in_percent = own.quantity.kind == "percent"
+    quoted = [False, *(not is_converted(own, benchmark) for benchmark in found)]
+    shown = IN_PERCENT.format(column=column, places=_places(own), quoted=quoted)
     code = CODE.format(
+        shown=shown if in_percent else "result = gaps",
+        labels=f"text=result[{column!r}]" if in_percent else 'text_auto=".3~r"',
         own_title=short_title(own.computation.title),
         own=float(f"{own.value / factor:.12g}"),
         rows="\n".join(rows),
@@ -66,33 +86,35 @@ def compute_gaps(
         value="converted(value, n)" if converts else "value",
         n=", n" if converts else "",
         n_comment=", n" if converts else "",
-        column=f"{name} ({f'{unit} {per}'.strip() or 'value'})",
+        column=column,
         title=title,
         count=len(found),
     )
     result = session.attempt(code, context, title=title).computation
-    gap_style = CellFormat(suffix=" percentage points") if own.quantity.kind == "percent" else style
     passages = [benchmark.sentence.passage.key for benchmark in found]
     return result.model_copy(
         update={
             "builds_on": list(dict.fromkeys([own.computation.key, *passages])),
-            "formats": {result.columns[VALUE]: style, result.columns[GAP]: gap_style},
+            "formats": {} if in_percent else dict.fromkeys(result.columns[VALUE:], style),
         }
     )
 
 
 def gap_claim(own: OwnFigure, benchmark: Benchmark, gaps: Computation, row: int) -> Claim:
     per = f" per {own.period}" if benchmark.period else ""
-    yours, theirs = f"Your {cell_text(gaps, 0, VALUE)}{per}", f"that {as_published(benchmark)}"
+    yours, theirs = f"Your {cell_text(gaps, 0, VALUE)}{per}", f"that {with_scope(benchmark)}"
     cells = [(0, VALUE), (row, GAP)]
     if is_converted(own, benchmark):
         theirs += f", which comes to {cell_text(gaps, row, VALUE)}{per}"
         cells.append((row, VALUE))
     gap = cell_text(gaps, row, GAP)
-    if gaps.rows[row][GAP]:
+    if re.search("[1-9]", gap):
+        gap = re.sub(r"^(-?1 percentage point)s", r"\1", gap)
         text = f"{yours} is {gap.lstrip('-')} {'below' if gap[0] == '-' else 'above'} {theirs}."
     else:
-        text, cells = f"{yours} equals {theirs}.", [cell for cell in cells if cell[1] != GAP]
+        exact = isclose(own.value, benchmark.figure.quantity.value)
+        text = f"{yours} {'equals' if exact else 'is about the same as'} {theirs}."
+        cells = [cell for cell in cells if cell[1] != GAP]
     quote = benchmark.sentence.claim(alone=True).citations
     citations = [Citation(evidence=gaps.key, cells=cells), own.citation, *quote]
     return Claim(text=text, citations=citations, support="computed")
@@ -105,15 +127,31 @@ def is_converted(own: OwnFigure, benchmark: Benchmark) -> bool:
 def as_published(benchmark: Benchmark) -> str:
     quantity, period = benchmark.figure.quantity, benchmark.period
     bare_end = quantity.kind == "percent" and quantity.text[-1].isdigit()  # the 3 of "3 to 5%"
-    return quantity.text + ("%" if bare_end else "") + (f" per {period}" if period else "")
+    figure = quantity.text + ("%" if bare_end else "") + (f" per {period}" if period else "")
+    is_near = NEAR.search(benchmark.figure.before)
+    return figure if is_near else LIMITS.get(quantity.bound, "") + figure
+
+
+def with_scope(benchmark: Benchmark) -> str:
+    return _plain(f"{as_published(benchmark)} {benchmark.scope}")
 
 
 def short_title(title: str) -> str:
     """Plain words for a label, cut between words."""
-    plain = " ".join(re.sub(r"[<>\[\]]|[^\S ]|[\x00-\x1f]", " ", title).split())
+    plain = _plain(title)
     if len(plain) <= LONGEST_TITLE:
         return plain
     return plain[:LONGEST_TITLE].rsplit(" ", 1)[0] + "…"
+
+
+def _plain(text: str) -> str:
+    text = re.sub(r"> ?(?=\W?\d)", "over ", re.sub(r"< ?(?=\W?\d)", "under ", text))
+    return " ".join(re.sub(r"[<>\[\]]|[^\S ]|[\x00-\x1f]", " ", text).split())
+
+
+def _places(own: OwnFigure) -> int:
+    decimals = re.search(r"\.(\d+)", own.quantity.text)
+    return len(decimals[1]) if decimals else 1
 
 
 def _style(own: OwnFigure) -> CellFormat:

@@ -5,7 +5,7 @@ from dataclasses import replace
 from itertools import groupby
 
 from agents.analyst.benchmarks import Benchmark, OwnFigure, benchmarks, own_figure
-from agents.coder.gaps import as_published, compute_gaps, gap_claim, is_converted, short_title
+from agents.coder.gaps import compute_gaps, gap_claim, is_converted, short_title, with_scope
 from agents.draft import Block, Chart, Commentary, Draft, Heading, Paragraph, ResultTable
 from agents.researcher.halves import Halves, halves_by
 from research.workflow.data import answer_from_data
@@ -165,7 +165,7 @@ def _remarks(figure: OwnFigure | None, found: list[Benchmark], halves: Halves) -
         compounded = figure.quantity.kind == "percent"
         remarks.append(CONVERTED.format("by compounding" if compounded else "in proportion"))
     remarks += [
-        NO_GAP.format(as_published(it), short_title(it.sentence.passage.title), it.obstacle)
+        NO_GAP.format(with_scope(it), short_title(it.sentence.passage.title), it.obstacle)
         for it in found
         if it.obstacle
     ]

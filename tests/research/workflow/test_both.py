@@ -1,5 +1,7 @@
 """One report from a table and the web."""
 
+import re
+
 import pytest
 
 from agents.draft import Chart
@@ -32,9 +34,8 @@ def gaps_of(report):
 def test_the_gap_is_computed_from_the_own_result_and_the_quoted_passage(chat):
     report = chat().ask(QUESTION)
     assert report.status == "answered"
-    assert "Your 3% per month is 0.5 percentage points below that 3.5% per month." in text_of(
-        report
-    )
+    gap = "Your 3% per month is 0.5 percentage points below that 3.5% per month for SaaS companies."
+    assert gap in text_of(report)
     gaps = gaps_of(report)
     sources = [item for item in report.evidence if item.key in gaps.builds_on]
     assert sorted(item.kind for item in sources) == ["computation", "passage"]
@@ -44,16 +45,42 @@ def test_the_gap_is_computed_from_the_own_result_and_the_quoted_passage(chat):
 
 def test_an_annual_figure_is_compounded_to_a_month_before_it_is_subtracted(chat):
     report = chat("SaaS companies have an average annual churn rate of 10%.").ask(QUESTION)
-    assert gaps_of(report).rows[1][2] == pytest.approx(100 * (1 - 0.9 ** (1 / 12)))
-    assert "2.13 percentage points above that 10% per year" in text_of(report)
+    assert gaps_of(report).figure["data"][0]["x"][1] == pytest.approx(100 * (1 - 0.9 ** (1 / 12)))
+    assert "2.1 percentage points above that 10% per year" in text_of(report)
     assert "by compounding" in report.markdown
 
 
 def test_each_figure_of_a_sentence_keeps_its_own_period(chat):
     report = chat("SaaS churn runs at 3 to 5% a month, or about 40% a year.").ask(QUESTION)
     published = [row[1] for row in gaps_of(report).rows[1:]]
-    assert published == ["3% per month", "5% per month", "40% per year"]
-    assert "Your 3% per month equals that 3% per month." in text_of(report)
+    assert published == ["3% per month for SaaS", "5% per month for SaaS", "40% per year for SaaS"]
+    assert "Your 3% per month equals that 3% per month for SaaS." in text_of(report)
+
+
+def test_each_gap_names_whom_the_published_figure_is_for(chat):
+    sentence = (
+        "Enterprise SaaS firms have a monthly churn rate of 1.2%, while SMB products see 4.8%."
+    )
+    report = chat(sentence).ask(QUESTION)
+    assert "above that 1.2% per month for Enterprise SaaS firms." in text_of(report)
+    assert "below that 4.8% per month for SMB products." in text_of(report)
+    assert gaps_of(report).rows[2][1] == "4.8% per month for SMB products"
+
+
+def test_figures_are_as_precise_as_the_own_result_was_shown(chat):
+    table = "month,customers,churned,churn_rate\n2025-01,1020,37,3.6%\n2025-02,1240,51,4.1%\n"
+    pages = ["Monthly SaaS churn is 3.5%.", "The median monthly churn in SaaS was 3.9% in 2025."]
+    report = chat(*pages, table=table).ask(QUESTION)
+    assert set(re.findall(r"\d\.\d+", text_of(report))) == {"3.9", "3.5", "0.4"}
+    assert "is about the same as that 3.9%" in text_of(report)
+    assert {row[2] for row in gaps_of(report).rows} == {"3.9%", "3.5%"}
+
+
+@pytest.mark.parametrize(
+    ("words", "shown"), [("below 2%", "that upper limit of 2%"), ("nearly 2%", "that 2%")]
+)
+def test_a_limit_is_not_passed_off_as_a_level(chat, words, shown):
+    assert shown in text_of(chat(f"Monthly churn for SaaS is {words}.").ask(QUESTION))
 
 
 @pytest.mark.parametrize(
@@ -106,7 +133,7 @@ def test_with_the_web_on_a_question_about_the_table_gets_published_figures_too(c
 def test_churn_is_worked_out_from_the_customers_lost_and_those_at_the_start(chat):
     table = "month,customers_start,customers_lost\n2025-01,1000,30\n2025-02,1500,20\n"
     report = chat(table=table).ask(QUESTION)
-    assert "Your 2% per month is 1.50 percentage points below" in text_of(report)
+    assert "Your 2% per month is 1.5 percentage points below" in text_of(report)
     assert "customers_lost" in report.reading
 
 
@@ -162,7 +189,7 @@ def test_the_crew_writes_both_halves_and_code_computes_the_gap(chat):
     report = chat(script=[crew]).ask(QUESTION)
     assert (report.status, report.written_by) == ("answered", "crew")
     assert report.claims[0].text == "Monthly churn is 3%."
-    assert gaps_of(report).rows[1][3] == -0.5
+    assert gaps_of(report).rows[1][3] == "-0.5 percentage points"
 
 
 def test_with_values_withheld_no_role_sees_a_cell_even_of_an_earlier_answer(chat):
