@@ -1,15 +1,17 @@
 """Finds a source that gives another figure than the answer does, and weighs the two."""
 
 from collections.abc import Sequence
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
+from math import inf
 
 from agents.draft import Block, Commentary, Paragraph
+from agents.investigation import Brief
 from agents.researcher.role import Plan
 from agents.writer.sentences import Sentence, sentences_of
-from tools.evidence import Claim, Passage
+from tools.evidence import Claim, Evidence, Passage
 from tools.text.check.quantities import quantities
 from tools.text.check.quantity import Quantity
-from tools.text.figures import figures_in, is_forecast, qualifiers_of
+from tools.text.figures import BREAK, figures_in, is_forecast, qualifiers_of
 from tools.text.language import terms
 from tools.text.names import mentions, proper_names
 from tools.text.phrases import cue, say
@@ -27,6 +29,7 @@ class _Side:
     """What could be its answer to the question."""
     definition: frozenset[str]
     years: frozenset[int]
+    is_forecast: bool
     method: Sentence | None
 
     @property
@@ -60,9 +63,95 @@ def disagreements(plan: Plan, claims: Sequence[Claim], evidence: Sequence[Passag
     return blocks
 
 
+class Disputes:
+    """The rival figures in a report's evidence, where no question says which figure matters.
+
+    So the test is stricter: two pages must give their first figures for the same words and years.
+    """
+
+    def __init__(self, brief: Brief, evidence: Sequence[Evidence]) -> None:
+        self._language = language = brief.language
+        passages = {item.key: item for item in evidence if isinstance(item, Passage)}
+        everything = sentences_of(list(passages.values()), language)
+        topic = set(terms(brief.text, language))
+        self._alike: dict[object, list[_Side]] = {}
+        for sentence in everything:
+            subject = _measured(sentence, language)
+            on_topic = len(topic & subject) >= min(2, len(topic))
+            side = _side(sentence, "", everything, language) if on_topic else None
+            if side and side.years:
+                side = replace(side, quantities=_first_figure(sentence.text, language))
+                what = (subject, _setting(sentence, brief), side.quantities[0].kind)
+                self._alike.setdefault((what, side.years, side.is_forecast), []).append(side)
+
+    def rivals(self, claim: Claim) -> list[Sentence]:
+        return [side.sentence for side in self._sides(claim)[1:]]
+
+    def methods(self, claim: Claim) -> list[Sentence]:
+        return [it.method for it in self._sides(claim) if it.method and it.method != it.sentence]
+
+    def note(self, claim: Claim) -> str:
+        """The same from whichever side it is asked. Empty if nothing disputes the claim."""
+        sides = sorted(self._sides(claim), key=lambda side: side.passage.url)
+        return _weighed(sides, self._language) if sides else ""
+
+    def _sides(self, claim: Claim) -> list[_Side]:
+        """The claim's own, and then its rivals. None if it has no rival."""
+        for alike in self._alike.values():
+            sides = [side for side in alike if _is_cited(side, [claim])][:1]
+            for side in alike if sides else []:
+                if all(side.passage.url != it.passage.url and _apart(side, it) for it in sides):
+                    sides.append(side)
+            if sides[1:]:
+                return sides[: MOST_RIVALS + 1]
+        return []
+
+
+def _measured(sentence: Sentence, language: str) -> frozenset[str]:
+    """The words that say what its first figure is of, without who says so."""
+    text = _part_asked(sentence.text, "", language)
+    if sentence.context_start != sentence.start:
+        return frozenset()
+    for quantity in reversed(quantities(text, language)):
+        text = f"{text[: quantity.start]} {text[quantity.end :]}"
+    text = cue(language, "amounts").sub("", cue(language, "reports").sub("", text))
+    return frozenset(terms(cue(language, "worldwide").sub("global", text), language))
+
+
+def _setting(sentence: Sentence, brief: Brief) -> frozenset[str]:
+    """On a page about Spain, "the market" is Spain's. So it is with a name from the brief."""
+    text, title, language = sentence.text, sentence.passage.title, brief.language
+    places = cue(language, "aspect_regions")
+    found = [name for name in proper_names(brief.text, language) if mentions(title, name)]
+    found = [name for name in found if not mentions(text, name)]
+    if not (places.search(text) or cue(language, "worldwide").search(text)):
+        found += [match[0].lower() for match in places.finditer(title)]
+    return frozenset(found)
+
+
+def _first_figure(text: str, language: str) -> list[Quantity]:
+    """Both ends, if it is a range."""
+    figures = figures_in(text, language)
+    return [figure.quantity for figure in figures[:2] if figure.before == figures[0].before]
+
+
+def _apart(one: _Side, other: _Side) -> bool:
+    """No rounding, range or "more than" lets both be right."""
+    (low, high), (least, most) = _span(one), _span(other)
+    return not _agree(one, other) and (high < least or most < low)
+
+
+def _span(side: _Side) -> tuple[float, float]:
+    first, last = side.quantities[0], side.quantities[-1]
+    return (
+        -inf if first.bound == "under" else first.value,
+        inf if last.bound == "over" else last.value,
+    )
+
+
 def _side(sentence: Sentence, need: str, everything: list[Sentence], language: str) -> _Side | None:
     """None unless it gives a figure, and could be about what was asked."""
-    text, asked = sentence.text, quantities(need, language)
+    text, asked = _part_asked(sentence.text, need, language), quantities(need, language)
     years = [quantity for quantity in quantities(text, language) if quantity.kind == "year"]
     figures = figures_in(text, language)
     wants_date = cue(language, "wants_date").search(need)
@@ -78,8 +167,19 @@ def _side(sentence: Sentence, need: str, everything: list[Sentence], language: s
         found,
         frozenset(qualifiers_of(text) | {f"per {it.period}" for it in figures if it.period}),
         frozenset(() if wants_date else (int(year.value) for year in years)),
+        is_forecast(text),
         next((it for it in methods if cue(language, "method").search(it.text)), None),
     )
+
+
+def _part_asked(text: str, need: str, language: str) -> str:
+    """Of "was worth 5m in 2024 and is expected to reach 9m by 2030", the half that is meant."""
+    cuts = [it.start() for it in BREAK.finditer(text) if not is_forecast(text[: it.start()])]
+    actual, forecast = (text[: cuts[-1]], text[cuts[-1] :]) if cuts else ("", text)
+    if not (figures_in(actual, language) and is_forecast(forecast)) or is_forecast(need):
+        return text
+    only_later = set(terms(forecast, language)) - set(terms(actual, language))
+    return actual if only_later.isdisjoint(terms(need, language)) else text
 
 
 def _is_cited(side: _Side, claims: Sequence[Claim]) -> bool:
@@ -135,7 +235,7 @@ def _facts(side: _Side, language: str) -> list[str]:
     facts = [
         ", ".join(it.text for it in side.quantities),
         say(language, "defined_as", words=definition) if definition else "",
-        say(language, "is_forecast") if is_forecast(side.sentence.text) else "",
+        say(language, "is_forecast") if side.is_forecast else "",
         say(language, "refers_to", year=max(side.years)) if side.years else "",
         say(language, "recent", date=published) if published else say(language, "undated"),
         say(language, "method" if _states_method(side, language) else "no_method"),
@@ -155,7 +255,7 @@ def _advice(sides: list[_Side]) -> tuple[str, _Side]:
     newest = max(str(side.passage.published) for side in sides)
     qualities = sorted(side.passage.quality for side in sides)
     tests = {
-        "rely_on_actual": [not is_forecast(side.sentence.text) for side in sides],
+        "rely_on_actual": [not side.is_forecast for side in sides],
         "rely_on_later": [all(it.years for it in sides) and latest in s.years for s in sides],
         "rely_on_method": [bool(side.method) for side in sides],
         "rely_on_quality": [s.passage.quality >= qualities[-2] + CLEARLY_BETTER for s in sides],

@@ -10,7 +10,7 @@ from agents.writer.assembly import is_unwanted
 from agents.writer.sections import body_outline, capitalised
 from tools.text.phrases import cue, say
 
-SUBTOPICS = 4
+SUBTOPICS = 6
 
 
 @dataclass(frozen=True)

@@ -3,15 +3,18 @@
 import re
 from collections.abc import Sequence
 
-from agents.draft import Block, Heading
+from agents.analyst.disagreement import Disputes
+from agents.draft import Block, Heading, ResultTable
 from agents.investigation import Brief, Result, Verdict
 from agents.writer.sections import (
     Manuscript,
     Section,
     body_outline,
     capitalised,
+    is_regional,
     sections_of,
     unsaid,
+    without,
 )
 from tools.evidence import Claim
 from tools.text.language import terms
@@ -38,10 +41,12 @@ def assemble(
         for section in sections_of(result)
         if not any(is_unwanted(section.heading, wish, language) for wish in guidance)
     ]
-    summary = _summary(sections, brief)
     short = any(cue(language, "shorter").search(wish) for wish in guidance)
     most = QUOTES_IN_A_SHORT_SECTION if short else QUOTES_IN_A_SECTION
-    body, empty = _arranged(_without_repeats(sections, summary, most, language), brief)
+    sections = _without_repeats(sections, most, language)
+    evidence = [item for result in results if result.counts for item in result.draft.evidence]
+    summary = _summary(sections, brief, Disputes(brief, evidence))
+    body, empty = _arranged(_after_summary(sections, summary, brief), brief)
     tested = {it.hypothesis: it for result in results if result.counts for it in result.verdicts}
     title = re.split(r"(?<=[.?!])\s", brief.text)[0]
     return Manuscript(
@@ -60,37 +65,73 @@ def is_unwanted(subject: str, wish: str, language: str) -> bool:
     return bool(is_removal and named and named <= set(terms(subject, language)))
 
 
-def _summary(sections: Sequence[Section], brief: Brief) -> list[Claim]:
-    """Results come in the order of the plan, whose first steps ask the brief itself."""
+def _summary(sections: Sequence[Section], brief: Brief, disputes: Disputes) -> list[Claim]:
+    """The first findings in the data, then the most general quotations, each with its rivals."""
     data = [section.claims[0] for section in sections if section.from_data and section.claims]
-    text = [section.claims for section in sections if not section.from_data and section.claims]
+    text = [section for section in sections if not section.from_data]
+    quotes = [claim for section in text for claim in section.claims]
     language = brief.language
-    asked = set(terms(brief.text, language))
+    asked = set(terms(_subject(brief), language))
 
-    def distance(claim: Claim) -> tuple[int, bool]:
-        """Of two sentences that name as much of the brief, one with no figure is more general."""
-        return -len(asked & set(terms(claim.text, language))), any(map(str.isdigit, claim.text))
+    # A subtopic's best sentence belongs under its heading, but a market's size is the headline.
+    size = say(language, "aspect_size")
+    general = [c for it in text if it is text[0] or it.heading == size for c in it.claims]
 
-    leads = sorted(text[0] if text else [], key=distance)
-    return unsaid(data[:SUMMARY_OF_DATA] + leads[:SUMMARY_OF_TEXT], [], language)
+    def distance(claim: Claim) -> tuple[bool, bool, int, int]:
+        """A definition first, then what names most of the brief, and names it soonest."""
+        own = terms(claim.text, language)
+        opening = cue(language, "defines").search(claim.text)
+        defines = opening and set(terms(opening[0], language)) <= asked
+        soonest = next((n for n, term in enumerate(own) if term in asked), len(own))
+        regional = is_regional(claim.text, brief.text, language)
+        return regional, not defines, -len(asked & set(own)), soonest
+
+    leads: list[Claim] = []
+    for claim in sorted(general or quotes, key=distance):
+        rivals = disputes.rivals(claim)
+        group = [claim, *(it for it in quotes if any(rival.text in it.text for rival in rivals))]
+        if len(leads) < SUMMARY_OF_TEXT and all(without(it, leads + group, brief) for it in text):
+            leads += group
+    return unsaid(data[:SUMMARY_OF_DATA] + leads, [], language)
 
 
-def _without_repeats(
-    sections: Sequence[Section], summary: list[Claim], most: int, language: str
-) -> list[Section]:
+def _without_repeats(sections: Sequence[Section], most: int, language: str) -> list[Section]:
     """The narrowest section chooses first. The first on the sources is the most general."""
     general = next((section for section in sections if not section.from_data), None)
-    said, kept = list(summary), {}
+    said: list[Claim] = []
+    kept = {}
     turns = sorted(enumerate(sections), key=lambda it: (it[1] is general, len(it[1].claims)))
     for place, section in turns:
-        # A summary may repeat the figures that a chart or table goes on to show.
         claims = (
             section.claims if section.from_data else unsaid(section.claims, said, language)[:most]
         )
         said += claims
-        if claims or section.exhibits:
-            kept[place] = section.model_copy(update={"claims": claims})
+        kept[place] = section.model_copy(update={"claims": claims})
     return [kept[place] for place in sorted(kept)]
+
+
+def _after_summary(
+    sections: Sequence[Section], summary: list[Claim], brief: Brief
+) -> list[Section]:
+    """What the subtopics and the summary have left of the overview comes last."""
+    left = [without(it, summary + _details(it, summary), brief) or it for it in sections]
+    left = [section for section in left if section.claims or section.exhibits]
+    overview, rest = (say(brief.language, it) for it in ("overview_heading", "other_findings"))
+    if left[1:] and left[0].heading == overview and not brief.outline:
+        return [*left[1:], left[0].model_copy(update={"heading": rest})]
+    return left
+
+
+def _details(section: Section, summary: Sequence[Claim]) -> list[Claim]:
+    """Without its main finding, a section's lesser ones would lead. Its table has them all."""
+    if not (section.claims and section.claims[0] in summary):
+        return []
+    shown = {block.evidence for block in section.exhibits if isinstance(block, ResultTable)}
+    return [it for it in section.claims if {c.evidence for c in it.citations} <= shown]
+
+
+def _subject(brief: Brief) -> str:
+    return cue(brief.language, "request").sub("", brief.text).strip() or brief.text
 
 
 def _arranged(sections: Sequence[Section], brief: Brief) -> tuple[list[Block], list[str]]:

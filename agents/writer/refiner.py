@@ -12,7 +12,7 @@ from agents.draft import Block, Commentary, Heading
 from agents.investigation import Brief, Result, Standing, Verdict, clipped, merged
 from agents.writer.assembly import assemble
 from agents.writer.rewording import Rewording
-from agents.writer.sections import Manuscript, Section, body_outline, sections_of, unsaid
+from agents.writer.sections import Manuscript, Section, body_outline, sections_of, unsaid, without
 from agents.writer.verification import uncited
 from tools.evidence import Claim
 from tools.text.phrases import say
@@ -96,7 +96,7 @@ def refine(
     if (
         reply
         and (summary := editor.claims(reply.summary))
-        and (body := editor.body(reply.sections))
+        and (body := editor.body(reply.sections, summary))
     ):
         comment = editor.own_words(reply.commentary or "")
         return Manuscript(
@@ -153,9 +153,9 @@ class _Editor:
             claims += [reworded] if reworded else grounds
         return unsaid(claims, [], self.brief.language)
 
-    def body(self, written: Sequence[_Section]) -> list[Block]:
+    def body(self, written: Sequence[_Section], summary: Sequence[Claim]) -> list[Block]:
         """What the model could not be shown, and any chart that it passed over, comes last."""
-        blocks: list[Block] = []
+        own: list[Section] = []
         said: list[Claim] = []
         placed: set[int] = set()
         for heading, sentences in self._outlined(written):
@@ -164,9 +164,12 @@ class _Editor:
             if claims:
                 exhibits = [block for place in places for block in self.sections[place].exhibits]
                 heading = heading or self.sections[self._named(sentences)[0].place].heading
-                blocks += Section(heading=heading, claims=claims, exhibits=exhibits).blocks()
+                own.append(Section(heading=heading, claims=claims, exhibits=exhibits))
                 said += claims
                 placed.update(places)
+        left = [without(section, summary, self.brief) or section for section in own]
+        left = [section for section in left if section.claims or section.exhibits]
+        blocks = [block for section in left or own for block in section.blocks()]
         seen = {finding.place for finding in self.findings}
         rest = [
             block

@@ -35,6 +35,11 @@ class Look(Record):
     def pages(self) -> list[str]:
         return list(dict.fromkeys(p.url for p in self.brief.passages if not is_upload(p)))
 
+    def suggested(self, task: Task) -> bool:
+        """Whether the step is on a subtopic of the first pages, which nobody asked for."""
+        asked = task.heading in self.brief.outline
+        return not asked and task.heading.casefold() in map(str.casefold, self.subtopics)
+
 
 def first_look(run: Run) -> Look:
     look = run.step("read the brief", Look, lambda: _read_brief(run))

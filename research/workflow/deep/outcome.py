@@ -2,10 +2,12 @@
 
 from collections.abc import Sequence
 
+from agents.analyst.disagreement import Disputes
 from agents.draft import Draft, Status
 from agents.investigation import Result, Task
 from agents.writer.crew import dropped_notice
 from agents.writer.sections import Manuscript, capitalised
+from research.workflow.deep.disputes import with_disputes
 from research.workflow.deep.first_look import Look
 from tools.evidence import Passage
 from tools.text.passages import sentences
@@ -32,7 +34,12 @@ def as_draft(
     evidence = {item.key: item for draft in drafts for item in draft.evidence}
     used = {item.url for item in evidence.values() if isinstance(item, Passage)}
     skipped = [*look.findings.skipped, *(it for result in results for it in result.draft.skipped)]
-    unsettled = [result.task for result in results if result.objection or not result.counts]
+    unsettled = [
+        result.task
+        for result in results
+        if (result.objection or not result.counts)
+        and not (result.draft.status == "not_found" and look.suggested(result.task))
+    ]
     left_open = [task.heading or capitalised(task.question) for task in (*unsettled, *not_taken)]
     doubts = [
         f"A review doubted “{r.task.question}”: {r.objection}" for r in results if r.is_doubted
@@ -48,7 +55,7 @@ def as_draft(
         message=" ".join(caveats),
         title=manuscript.title,
         reading=" ".join(dict.fromkeys(readings)),
-        blocks=manuscript.blocks(brief),
+        blocks=with_disputes(manuscript.blocks(brief), Disputes(brief, list(evidence.values()))),
         evidence=list(evidence.values()),
         unanswered=list(dict.fromkeys(manuscript.open + left_open)),
         notices=list(dict.fromkeys([*failures, *doubts, *notices])),

@@ -7,7 +7,7 @@ from agents.draft import Draft, Status
 from agents.investigation import DATA_KINDS, VERDICTS, Result, Task, Verdict
 from agents.researcher.builtin import BuiltInResearcher, query_for
 from agents.researcher.role import Plan
-from agents.researcher.subtopics import quotes_on
+from agents.researcher.subtopics import on_topic, quotes_on
 from agents.writer.role import Answer
 from research.workflow.deep.first_look import Look
 from research.workflow.gathering import Gathering
@@ -72,16 +72,24 @@ def _on_text(task: Task, look: Look, done: Sequence[Result], run: Run, question:
         gathering.select(plan)
     findings = gathering.findings(plan)
 
-    answer = Answer()
-    if findings.passages:
-        answer = run.step("write", Answer, lambda: _write(run, task, plan, findings.passages))
+    answer, passages = Answer(), findings.passages
+    if run.model is None and task.heading and plan.question.endswith(task.heading):
+        # The subtopic came from the first look, whose passages need not use its words.
+        first = look.brief.passages if look.suggested(task) else []
+        passages = passages + [it for it in first if it.key not in {p.key for p in passages}]
+        quote = partial(quotes_on, task.heading, look.topic, passages, plan.language)
+        answer = run.step("write", Answer, quote)
+    elif passages:
+        if run.model is None and plan.shape == "overview":
+            passages = on_topic(plan.question, passages, plan.language)
+        answer = run.step("write", Answer, lambda: _write(run, task, plan, passages))
     status: Status = "answered" if answer.claims else "failed" if findings.failure else "not_found"
     return Draft(
         question=question,
         status=status,
         message="" if answer.claims else findings.failure or findings.nothing,
         blocks=answer.blocks,
-        evidence=[*findings.passages, *answer.computations],
+        evidence=[*passages, *answer.computations],
         unanswered=answer.unanswered if answer.claims and run.model else [],
         notices=findings.notices + answer.notices,
         skipped=findings.skipped,
@@ -90,8 +98,6 @@ def _on_text(task: Task, look: Look, done: Sequence[Result], run: Run, question:
 
 
 def _write(run: Run, task: Task, plan: Plan, passages: list[Passage]) -> Answer:
-    if run.model is None and task.heading and plan.question.endswith(task.heading):
-        return quotes_on(task.heading, passages, plan.language)
     # The built-in split of a question into parts helps to rank, and would only confuse a model.
     worded = {"question": _with_guidance(run, plan.question, task), "parts": []}
     asked = plan.model_copy(update=worded) if run.model else plan

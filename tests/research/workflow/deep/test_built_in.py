@@ -97,3 +97,9 @@ def test_a_brief_that_nothing_answers_is_not_found(web):
 def test_the_premise_is_read_from_the_brief(brief, question):
     premise = premise_of(brief)
     assert (premise and premise.question) == question
+
+
+def test_the_summary_of_a_table_is_not_repeated_in_its_sections(sales):
+    found = sections(research.ask("Why did margins fall?", files=[sales], depth="deep"))
+    summary = found.pop("Summary")
+    assert not [text for texts in found.values() for text in texts if text in summary]

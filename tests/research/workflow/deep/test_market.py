@@ -1,0 +1,91 @@
+"""An overview of a market, from pages that have headlines and no headings."""
+
+import pytest
+
+import research
+from agents.draft import Commentary
+from tests.research.workflow.deep.test_built_in import sections
+from tests.support.deep_crew import findings_in
+from tests.support.small_web import small_web
+
+BRIEF = "Give me an overview of the kayak market"
+PAGES = {
+    "Kayak Market Size Report | Northfield": [
+        "The global kayak market was valued at USD 4.2 billion in 2024 and is projected to grow at "
+        "5% a year to 2030. Cheap inflatable boats are the main driver of demand.",
+        "The leading vendors in the kayak market are Pelican, Hobie and Old Town.",
+    ],
+    "Kayaks: industry outlook | Marlow": [
+        "Marlow estimates the global kayak market at $3.1 billion in 2024.",
+        "Storage space remains the main barrier for buyers of a kayak.",
+    ],
+    "Who buys the world's kayaks?": [
+        "The German kayak market was worth EUR 0.2 billion in 2024. Prijon and Lettmann are the "
+        "leading vendors in Germany.",
+    ],
+    "The tent market": [
+        "The global tent market was worth $9 billion in 2024. The leading vendors are Coleman and "
+        "Vango."
+    ],
+}
+
+
+@pytest.fixture(autouse=True)
+def market(serve, monkeypatch):
+    monkeypatch.setenv("SEARXNG_URL", small_web(serve, PAGES).url)
+    monkeypatch.setenv("CITECREW_ALLOW_HOSTS", "127.0.0.0/8")
+
+
+def notes(report):
+    texts = [block.text for block in report.blocks if isinstance(block, Commentary)]
+    return [text for text in texts if text.startswith("The sources disagree.")]
+
+
+def test_sections_are_aspects_of_the_market_and_keep_to_it():
+    report = research.ask(BRIEF, depth="deep")
+    found = sections(report)
+    assert list(found) == [
+        "Summary",
+        "Leading vendors",
+        "Drivers of demand",
+        "Barriers",
+        "By region",
+    ]
+    assert "Pelican" in found["Leading vendors"][0]
+    assert report.unanswered == []
+    assert not [it for it in report.claims if "tent" in it.text or "Coleman" in it.text]
+
+
+def test_the_summary_gives_a_figure_with_its_rival_and_nothing_is_said_twice():
+    report = research.ask(BRIEF, depth="deep")
+    summary, said = " ".join(sections(report)["Summary"]), [it.text for it in report.claims]
+    assert "4.2 billion" in summary
+    assert "3.1 billion" in summary
+    assert len(notes(report)) == 1
+    assert len(said) == len(set(said))
+
+
+def test_a_figure_that_a_model_chose_gets_its_rival_too(crew):
+    def refine(prompt):
+        numbers = list(findings_in(prompt))
+        sentences = [{"findings": [number]} for number in numbers]
+        return {"summary": sentences[:1], "sections": [{"heading": "All", "sentences": sentences}]}
+
+    questions = [
+        "What does Marlow estimate the global kayak market at?",
+        "Is Pelican a leading kayak vendor?",
+    ]
+    steps = [{"kind": "search", "question": it, "searches": ["kayak market"]} for it in questions]
+    crew(plan={"steps": steps}, revise={}, refine=refine)
+    report = research.ask(BRIEF, depth="deep")
+    found = sections(report)
+    assert "4.2 billion" in found["Summary"][1]
+    assert len(notes(report)) == 1
+    assert set(found["Summary"]).isdisjoint(found["All"])
+
+
+def test_a_report_on_one_country_leaves_out_the_worlds_vendors():
+    report = research.ask("Give me an overview of the German kayak market", depth="deep")
+    said = " ".join(claim.text for claim in report.claims)
+    assert "Prijon" in said
+    assert "Pelican" not in said
