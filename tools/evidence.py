@@ -49,6 +49,8 @@ class CellFormat(Record):
     """A year or a code, which takes no thousands separator."""
     prefix: str = ""
     suffix: str = ""
+    decimals: int | None = None
+    """At most so many, unless the number would then be shown as zero."""
 
 
 class Download(Record):

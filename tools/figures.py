@@ -19,7 +19,10 @@ def format_cell(value: Cell, style: CellFormat | None = None) -> str:
     sign = "-" if value < 0 else ""
     if style.percent:
         return f"{sign}{_digits(abs(value) * 100, decimals=1)}%"
-    digits = _digits(abs(value), decimals=2)
+    rounded = value if style.decimals is None else round(value, style.decimals)
+    digits = _digits(abs(rounded or value), decimals=2)
+    if style.decimals == 1 and rounded != int(rounded):
+        digits = f"{abs(rounded):,.1f}"
     if style.plain:
         digits = digits.replace(",", "")
     return f"{sign}{style.prefix}{digits}{style.suffix}"

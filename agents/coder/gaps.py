@@ -21,7 +21,7 @@ published_figures = [  # source, as published, value{n_comment}
 {rows}
 ]
 {convert}
-gaps = pd.DataFrame(
+result = pd.DataFrame(
     [("Your data", "", own_figure, None)]
     + [
         (source, published, {value}, own_figure - {value})
@@ -29,22 +29,11 @@ gaps = pd.DataFrame(
     ],
     columns=["Source", "As published", {column!r}, "Yours less this"],
 ).round(10)
-{shown}
 bars = (result["Source"] + " " + result["As published"]).str.strip()
 figure = px.bar(
-    gaps, x={column!r}, y=bars, {labels}, labels={{"y": ""}}, title={title!r}
+    result, x={column!r}, y=bars, text_auto={labels!r}, labels={{"y": ""}}, title={title!r}
 ).update_yaxes(autorange="reversed").update_traces(marker_color=["#d95f02"] + ["#4c78a8"] * {count})
 """
-IN_PERCENT = """\
-# What is calculated is shown as precisely as your figure was. The gaps are from unrounded values.
-result = gaps.copy()
-result[{column!r}] = [
-    f"{{value if quoted else round(value, {places}) or float(format(value, '.1g')):g}}%"
-    for value, quoted in zip(gaps[{column!r}], {quoted})
-]
-result["Yours less this"] = [None] + [
-    f"{{round(gap, {places}) + 0:g}} percentage points" for gap in gaps["Yours less this"][1:]
-]"""
 CONVERT = """
 
 def converted(value, n):
@@ -74,11 +63,9 @@ def compute_gaps(
     title = f"{name}: yours and published figures"
     column = f"{name} ({f'{unit} {per}'.strip() or 'value'})"
     in_percent = own.quantity.kind == "percent"
-    quoted = [False, *(not is_converted(own, benchmark) for benchmark in found)]
-    shown = IN_PERCENT.format(column=column, places=_places(own), quoted=quoted)
+    gap_style = style.model_copy(update={"suffix": " percentage points"}) if in_percent else style
     code = CODE.format(
-        shown=shown if in_percent else "result = gaps",
-        labels=f"text=result[{column!r}]" if in_percent else 'text_auto=".3~r"',
+        labels=f".{style.decimals}~f" if in_percent else ".3~r",
         own_title=short_title(own.computation.title),
         own=float(f"{own.value / factor:.12g}"),
         rows="\n".join(rows),
@@ -95,7 +82,7 @@ def compute_gaps(
     return result.model_copy(
         update={
             "builds_on": list(dict.fromkeys([own.computation.key, *passages])),
-            "formats": {} if in_percent else dict.fromkeys(result.columns[VALUE:], style),
+            "formats": dict(zip(result.columns[VALUE:], (style, gap_style), strict=True)),
         }
     )
 
@@ -108,7 +95,8 @@ def gap_claim(own: OwnFigure, benchmark: Benchmark, gaps: Computation, row: int)
         theirs += f", which comes to {cell_text(gaps, row, VALUE)}{per}"
         cells.append((row, VALUE))
     gap = cell_text(gaps, row, GAP)
-    if re.search("[1-9]", gap):
+    size, decimals = gaps.rows[row][GAP], gaps.formats[gaps.columns[GAP]].decimals
+    if isinstance(size, int | float) and (size if decimals is None else round(size, decimals)):
         gap = re.sub(r"^(-?1 percentage point)s", r"\1", gap)
         text = f"{yours} is {gap.lstrip('-')} {'below' if gap[0] == '-' else 'above'} {theirs}."
     else:
@@ -156,6 +144,6 @@ def _places(own: OwnFigure) -> int:
 
 def _style(own: OwnFigure) -> CellFormat:
     if own.quantity.kind == "percent":
-        return CellFormat(suffix="%")
+        return CellFormat(suffix="%", decimals=_places(own))
     unit = re.sub(r"^[-\d,.]+", "", own.quantity.text)
     return own.computation.formats.get(own.computation.columns[own.column], CellFormat(suffix=unit))

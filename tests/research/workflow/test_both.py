@@ -73,7 +73,7 @@ def test_figures_are_as_precise_as_the_own_result_was_shown(chat):
     report = chat(*pages, table=table).ask(QUESTION)
     assert set(re.findall(r"\d\.\d+", text_of(report))) == {"3.9", "3.5", "0.4"}
     assert "is about the same as that 3.9%" in text_of(report)
-    assert {row[2] for row in gaps_of(report).rows} == {"3.9%", "3.5%"}
+    assert {cell_text(gaps_of(report), row, 2) for row in range(3)} == {"3.9%", "3.5%"}
 
 
 @pytest.mark.parametrize(
@@ -189,7 +189,7 @@ def test_the_crew_writes_both_halves_and_code_computes_the_gap(chat):
     report = chat(script=[crew]).ask(QUESTION)
     assert (report.status, report.written_by) == ("answered", "crew")
     assert report.claims[0].text == "Monthly churn is 3%."
-    assert gaps_of(report).rows[1][3] == "-0.5 percentage points"
+    assert gaps_of(report).rows[1][3] == -0.5
 
 
 def test_with_values_withheld_no_role_sees_a_cell_even_of_an_earlier_answer(chat):
