@@ -60,6 +60,7 @@ def plan_of(tmp_path):
         ("results", "name an opponent with more silver than gold", "silver"),
         ("results", "does Ann have gold", "yes or no"),
         ("campaigns", "payment spend", "payment"),
+        ("campaigns", "average frob by ad format", "frob"),
         ("campaigns", "how many campaigns are still open", "open"),
     ],
 )
@@ -119,3 +120,10 @@ def test_one_total_is_divided_by_another(uploaded):
     plan = Reader(*uploaded, State()).read("total revenue divided by total cost").plan
     assert plan.measures[0].column == "Revenue"
     assert plan.measures[0].over == Term(aggregate="sum", column="Cost")
+
+
+def test_having_no_orders_is_not_having_the_order_numbered_zero(tmp_path):
+    orders = pd.DataFrame({"order_id": range(40), "customer": ["Ann", "Bo"] * 20, "amount": 2.5})
+    tables = shop.upload(tmp_path, orders=orders)
+    with pytest.raises(CitecrewError, match="what has no row"):
+        Reader(tables, tmp_path / TABLES_FOLDER, State()).read("which customers have no orders?")

@@ -12,6 +12,7 @@ from tools.analysis.grammar.tokens import Token
 from tools.analysis.grammar.vocabulary import (
     COLOURS,
     FORMULA_NAMES,
+    GLUE,
     GRAMMAR_WORDS,
     GROUPINGS,
     HINT_WORDS,
@@ -50,9 +51,12 @@ class Lexer:
         }
         if unknown:
             known = sorted(self.catalog.known_words() | GRAMMAR_WORDS)
+            following = [piece.word for piece in self.pieces[1:]] + [""]
             self.pieces = [
-                piece.respelt(_correction(piece.word, known)) if piece.start in unknown else piece
-                for piece in self.pieces
+                piece.respelt(_correction(piece.word, after, known))
+                if piece.start in unknown
+                else piece
+                for piece, after in zip(self.pieces, following, strict=True)
             ]
             tokens = self._scan()
         return tokens
@@ -164,8 +168,10 @@ class Lexer:
             yield Candidate(Rank.VERB, "glue")
 
 
-def _correction(word: str, known: list[str]) -> str | None:
+def _correction(word: str, after: str, known: list[str]) -> str | None:
     """Names are known in the singular, so a plural is tried without its ending too."""
+    if after in ("by", "per"):  # a measure stands here, and must not pass for a small word
+        known = [name for name in known if name not in GLUE]
     if word.endswith("s") and not corrected(word, known) and not is_common(word):
         return (one := corrected(word[:-1], known)) and f"{one}s"
     return corrected(word, known)

@@ -56,6 +56,8 @@ def with_no_value(scene: Scene, word: Token, column: Token) -> Rewrite:
     ):
         return None
     stored = scene.catalog.schema[column.value]
+    if stored.role == "id" and not stored.missing and word.kind == "not":
+        raise Unplaced(f"Every row has its {column.value}; what has no row cannot be listed.")
     if word.kind == "not" and stored.minimum == 0 and not stored.missing:
         return word.into("filter", Filter(column=column.value, values=[0]), column)
     if word.kind == "not" and stored.minimum == 0:
