@@ -25,7 +25,7 @@ MOST_INSIGHTS = 6
 MOST_BREAKDOWNS = 3
 MOST_ADVICE = 2
 MOST_GROUPS = 30
-OVER_TIME: tuple[Kind, ...] = ("break", "trend", "change")
+OVER_TIME: tuple[Kind, ...] = ("break", "trend", "change", "shift")
 NOT_TESTED = (
     "The statistical tests work on whole tables, so these differences within a part of one were"
     " not tested against chance."

@@ -9,6 +9,7 @@ from pathlib import Path
 from jinja2 import Environment, FileSystemLoader, StrictUndefined
 
 from tools.analysis.compiler.charts import axis
+from tools.analysis.compiler.loading import is_large
 from tools.analysis.compiler.script import Script
 from tools.analysis.compiler.selection import select_rows
 from tools.analysis.periods import frequency
@@ -183,5 +184,6 @@ class Study:
         select_rows(script, [*needed, *columns], needed)
         template = RECIPES.get_template(f"{recipe}.py.jinja")
         script.add(template.render(title=title, metric=metric, timeline=timeline, **values))
-        computation = self.session.attempt(script.code, self.context, title=title).computation
-        return Sheet(computation, script).formatted(formats)
+        long = is_large(self.table)
+        outcome = self.session.attempt(script.code, self.context, title=title, long=long)
+        return Sheet(outcome.computation, script).formatted(formats)

@@ -12,7 +12,7 @@ PANDAS_CELLS = 50_000_000
 class Limits:
     seconds: float = 15
     long_seconds: float = 120
-    """For code that fits a predictive model."""
+    """For code that fits a predictive model, or analyses a table too large for pandas."""
     memory_mb: int = 4096
     disk_mb: int = 500
     """All the downloads of one conversation together."""
