@@ -3,7 +3,7 @@
 import re
 from collections.abc import Sequence
 
-from agents.analyst.disagreement import Disputes
+from agents.analyst.disputes import Disputes
 from agents.draft import Block, Heading, ResultTable
 from agents.investigation import Brief, Result, Verdict
 from agents.writer.sections import (

@@ -2,7 +2,7 @@
 
 from collections.abc import Sequence
 
-from agents.analyst.disagreement import Disputes
+from agents.analyst.disputes import Disputes
 from agents.draft import Block, Bullets, Commentary, Paragraph
 from tools.evidence import Claim
 

@@ -2,7 +2,7 @@
 
 from collections.abc import Sequence
 
-from agents.analyst.disagreement import Disputes
+from agents.analyst.disputes import Disputes
 from agents.draft import Draft, Status
 from agents.investigation import Result, Task
 from agents.writer.crew import dropped_notice

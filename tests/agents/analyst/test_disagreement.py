@@ -1,6 +1,7 @@
 import pytest
 
-from agents.analyst.disagreement import Disputes, disagreements
+from agents.analyst.disagreement import disagreements
+from agents.analyst.disputes import Disputes
 from agents.investigation import Brief
 from agents.researcher.role import Plan
 from agents.writer.sentences import sentences_of
@@ -55,3 +56,28 @@ def test_an_actual_figure_is_no_forecast_for_sharing_a_sentence_with_one():
     assert "disagree" in note
     assert "forecast" not in note
     assert "2030" not in note
+
+
+SIZE_THEN_GROWTH = (
+    "Marlow estimates the global kayak market at $3.1 billion in 2024."
+    " The market is expected to reach $5 billion by 2030, growing 9% a year."
+)
+RIVAL = "The global kayak market was worth $4 billion in 2024 and is expected to grow 9% a year."
+HOW_BIG, HOW_FAST = "How big is the kayak market?", "How fast is the kayak market growing?"
+
+
+def test_a_rival_figure_is_told_once_and_for_the_part_that_it_answers():
+    evidence = [passage(SIZE_THEN_GROWTH), passage(RIVAL, "Other")]
+    claims = [sentence.claim(alone=True) for sentence in sentences_of(evidence[:1], "en")]
+    plan = Plan(question=f"{HOW_BIG} {HOW_FAST}", parts=[HOW_BIG, HOW_FAST])
+    quotation, note = disagreements(plan, claims, evidence)
+    assert [claim.text for claim in quotation.claims] == [RIVAL]
+    assert "forecast" not in note.text
+
+
+def test_a_sentence_quoted_as_context_is_not_weighed_as_the_answer():
+    evidence = [passage(SIZE_THEN_GROWTH), passage(RIVAL, "Other")]
+    growth = sentences_of(evidence, "en")[1].claim()
+    notes = disagreements(Plan(question=HOW_FAST), [growth], evidence)
+    assert "$3.1 billion" in growth.text
+    assert "$3.1 billion" not in str(notes)

@@ -11,6 +11,7 @@ from tests.support.scripted_model import scripted_model
 from tests.support.small_web import small_web
 from tests.support.texts import text_of
 from tests.support.whole_runs import CHURN_PAGES, MONTHS, Chat
+from tools.figures import cell_text
 
 QUESTION = "How does our churn compare with published SaaS benchmarks?"
 CUSTOMERS = "customer_id,plan,churned\nA1,Pro,yes\nA2,Pro,no\nA3,Basic,no\nA4,Basic,no\n"
