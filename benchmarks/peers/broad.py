@@ -36,17 +36,18 @@ DOCUMENTS = (
     "debian-reference/*.en.html",
 )
 QUESTIONS = (
-    "What are the options for backing up and restoring a PostgreSQL database, "
+    "What are the options for replication and high availability in PostgreSQL, "
     "and their trade-offs?",
-    "How does PostgreSQL handle concurrent transactions, and what should a developer watch for?",
-    "Give an overview of the index types in PostgreSQL and when each is useful.",
-    "Why does PostgreSQL need vacuuming, and how should it be managed on a busy server?",
-    "What are the ways to run work concurrently in Python, and how do I choose between them?",
-    "How should logging be set up in a large Python application?",
-    "How does Python's import system find and load modules and packages?",
-    "What are the ways to undo or rewrite changes in Git, and what are their risks?",
-    "How do teams organise branches and merging in Git, and what does each approach cost?",
-    "How does package management work in Debian, and how do I keep a system safely up to date?",
+    "How should I find out why a PostgreSQL query is slow, and what can be done about it?",
+    "When is table partitioning worthwhile in PostgreSQL, and how should it be designed?",
+    "How can access to a PostgreSQL database be secured?",
+    "How should a Python program handle dates, times and time zones, and what goes wrong?",
+    "What are the ways to store and serialise data with Python's standard library, "
+    "and how do I choose?",
+    "How do I test, debug and profile Python code with the standard library?",
+    "What are the ways to keep a very large Git repository fast to clone and to work in?",
+    "How can one Git project include another, and what does each approach cost?",
+    "How does a Debian system boot and start its services, and how do I diagnose a failure?",
 )
 CRITERIA = ("coverage", "synthesis", "supported", "overall")
 JUDGE = """Two tools answered the same question. Each report is followed by the source text that \
