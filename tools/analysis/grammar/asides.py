@@ -14,20 +14,27 @@ from tools.analysis.grammar.talk import (
     ATTENDING,
     BOUNDARY,
     COURTESY,
+    ERRAND,
+    IS_A_MOTIVE,
     IS_A_REQUEST,
     IS_COURTESY,
     IS_PERSONAL,
     IS_RESTRICTING,
     OCCASION,
+    OPENER,
     OWNING,
     PURPOSE,
     RELAYING,
+    ROUNDING,
     SAYING,
+    WANTING,
 )
 from tools.analysis.grammar.tokens import Sentence, Token, Unplaced
 from tools.analysis.plan import Filter
 
 SCOPES = "value flag period"
+CHAT = ("unknown", "ref", "where", "what", "who", "when", "end")
+PLACING = ("in", "for", "from", "among", "about", "on", "as", "into", "at", "with", "the")
 
 
 @dataclass(frozen=True)
@@ -46,20 +53,28 @@ class Aside:
 
 def take_asides(text: str, lex: Callable[[str], list[Token]]) -> tuple[str, list[Aside]]:
     """The question with its asides blanked out, so that every word keeps its position."""
-    question, asides = text, []
+    opener = OPENER.match(text)
+    if opener and text[opener.end() :] and _is_courtesy(Aside(opener[0].strip(), lex(opener[0]))):
+        text = blanked(text, opener.end())
+    asides = [Aside(found[0], []) for found in ROUNDING.finditer(text)]
+    question = text = ROUNDING.sub(lambda found: " " * len(found[0]), text)
     for start, end in _clauses(text):
         clause = text[start:end].strip()
         rest = question[:start] + " " * (end - start) + question[end:]
-        if not re.search(r"\w", rest):
+        if not (clause and re.search(r"\w", rest)):
             continue
         is_last = not re.search(r"\w", text[end:]) or bool(IS_COURTESY.fullmatch(text[end:]))
         aside = Aside(clause, lex(text[start:end].rjust(end)))
         if _is_courtesy(aside):
             question = rest
-        elif _is_aside(aside, is_last):
+        elif _is_aside(aside, is_last, is_a_reason=text[end:].lstrip().startswith("so ")):
             question = rest
             asides.append(aside)
     return question.rstrip(), asides
+
+
+def blanked(text: str, end: int) -> str:
+    return text[end:].rjust(len(text))
 
 
 def _clauses(text: str) -> Iterator[tuple[int, int]]:
@@ -72,7 +87,7 @@ def _is_courtesy(aside: Aside) -> bool:
     return bool(IS_COURTESY.fullmatch(aside.text)) and (not names or aside.text.endswith("!"))
 
 
-def _is_aside(aside: Aside, is_last: bool) -> bool:
+def _is_aside(aside: Aside, is_last: bool, is_a_reason: bool) -> bool:
     """Only what is plainly talk. Anything else stays in the question, and must find a place."""
     sentence = Sentence(aside.tokens)
     is_negating = sentence.find("not") and sentence.find(SCOPES)
@@ -81,10 +96,15 @@ def _is_aside(aside: Aside, is_last: bool) -> bool:
         return False
     if aside.says(rf"^(?:it's|it is|this is|(?:and )?(?:i )?need \w+) {PURPOSE}\W*$"):
         return True
-    if aside.says(rf"^{PURPOSE}\W*$"):
+    if aside.says(rf"^(?:{PURPOSE}|{ERRAND})\W*$"):
         # The table may know "the board" as a department.
         last = sentence.beside(aside.tokens[-1], -1)
         return bool(aside.tokens[-1].follows("report")) or last.kind == "unknown"
+    if is_a_reason and (IS_A_MOTIVE.match(aside.text) or not IS_A_REQUEST.match(aside.text)):
+        if IS_PERSONAL.match(aside.text) and sentence.find("unknown") and not sentence.find(SCOPES):
+            return True
+    if is_last and _is_an_afterthought(aside):
+        return True
     if is_last or aside.says(f"^{ASKING}") or sentence.find("what which who much by"):
         return False
     if aside.says(f"{RELAYING}$"):
@@ -101,6 +121,18 @@ def _is_aside(aside: Aside, is_last: bool) -> bool:
     is_talk = IS_PERSONAL.search(aside.text) or aside.says(f"{OCCASION}|{COURTESY}")
     is_talk = is_talk or (is_remark and not first.lead and len(aside.text.split()) > 3)
     return bool(is_talk and (sentence.find("unknown") or not sentence.find(f"{SCOPES} num")))
+
+
+def _is_an_afterthought(aside: Aside) -> bool:
+    """`I have been asked twice.` It names nothing in the table, and wants nothing of the answer."""
+    sentence = Sentence(aside.tokens)
+    is_chat = aside.says(rf"^(?:i|my|we)\b|{RELAYING}\W*$") and not aside.says(
+        f"{WANTING}|prefer|like"
+    )
+    strange = sentence.find("unknown")
+    is_scope = any(it.follows(*PLACING) for it in strange)
+    is_scope = is_scope or any(it.kind not in CHAT for it in aside.tokens)
+    return bool((is_chat or IS_A_MOTIVE.match(aside.text)) and strange and not is_scope)
 
 
 def scope_of(aside: Aside, scene: Scene) -> list[Filter]:

@@ -6,7 +6,9 @@ KEYWORDS = {
     "agg": """
         sum: total, totals, sum, summed, combined, altogether, in total, add up, grand total
         sum: totalled, bill, pool, together, all together, between them, all told, come to
+        sum: tot, added together, taken together, added up, adds up, sum up, summed up
         mean: average, averages, avg, mean, typical, typically, usually, averaged, arithmetic mean
+        mean: simple average, plain average, straight average, simple mean, unweighted average
         median: median, medians
         min: minimum, min
         max: maximum, max
@@ -17,7 +19,7 @@ KEYWORDS = {
         skew: skewness, skew, skewed
         kurtosis: kurtosis""",
     "percentile": ": percentile",
-    "count": """: how many, number of, count, counts, no of, num of, #, # of, how many times
+    "count": """: how many, number of, count, counts, no of, no . of, num of, #, # of, how many times
         : frequency, number of times, how big, how large
         any: are there any, were there any, is there any, do we have any""",
     "often": """: how often, how frequently, how likely, likely, often, likelihood, probability
@@ -28,16 +30,17 @@ KEYWORDS = {
     "volume": ": volume, volumes, numbers, load, workload",
     "weighted": ": weighted, weighted by, weighting by",
     "by": """: by, each, every, for each, in each, across, grouped by, group by, based on
-        : in terms of, according to, depending on, vary by, varies by, differ by, differs by""",
+        : in terms of, according to, depending on, vary by, varies by, differ by, differs by
+        : separate by, separated by""",
     "per": ": per",
     "split": """: break down, breakdown, broken down, broken out, break, split, splits, drill down
-        : slice, break out, divide up, separately, segmented""",
+        : slice, break out, divide up, separately, segmented, respectively, individually""",
     "grain": """
         day: day, days, date, dates
         week: week, weeks
-        month: month, months
-        quarter: quarter, quarters, fiscal quarter
-        year: year, years, fiscal year, financial year
+        month: month, months, mth
+        quarter: quarter, quarters, fiscal quarter, qtr
+        year: year, years, yr, fiscal year, financial year
         hour: hour, hours, hour of the day, hour of day, time of day, time of the day
         weekday: weekday, day of the week, day of week, days of the week
         month of year: month of the year, month of year, calendar month, time of year""",
@@ -73,6 +76,8 @@ KEYWORDS = {
         descending: highest, top, greatest, peak, peaked, leading, descending, high to low
         descending: highest to lowest, highest first, largest first, biggest first, maximal
         descending: largest to smallest, most to least, biggest to smallest
+        descending: tops the list, top of the list, most high, most big
+        ascending: most low, most small, bottom of the list
         ascending: lowest, bottom, ascending, low to high, lowest to highest, lowest first
         ascending: smallest first, smallest to largest, least to most
         descending many: most
@@ -136,18 +141,26 @@ KEYWORDS = {
     "endmost": """
         ascending date: first
         descending date: last""",
-    "between": ": between",
+    "between": ": between, b / w, btwn",
+    "inclusive": ": inclusive, inclusively, both included, both inclusive, both dates included",
     "rest": ": the rest, everyone else, everything else, the others, others, anyone else",
     "edge": """
         >=: since, starting, starting from
         >: after
         <: before, prior to, earlier than
         <=: until, till, up until, up to the end of""",
-    "onward": ": onwards, onward, and later, or later",
+    "onward": ": onwards, onward, and later, or later, to date",
+    "always": """: whole period, entire period, full period, over the whole period, all periods
+        : over the entire period, over the full period, across the whole period""",
+    "sign": """
+        <: negative
+        >: positive""",
+    "omitted": ": excluded, omitted, left out, ignored",
     "not": """: not, non, excluding, exclude, excludes, except, other than, apart from, outside
         : ignore, ignoring, leave out, leaving out, take out, besides, never, !=, filter out, omit
         : not counting, not including, net of, aside from, strip out, excl, anything but, all but
-        none: no, without, lack, lacking""",
+        : leaving aside, setting aside, disregard, disregarding, omitting
+        none: no, without, w / o, lack, lacking""",
     "only": """: only, just, only count, only include, count only, filter
         : filter to, filtered to, limit to, limited to, restrict to
         : focus on, narrow to, narrow, narrow down, zoom in, alone
@@ -156,10 +169,11 @@ KEYWORDS = {
     "vs": ": vs, v, versus, against, compared to, compared with, relative to, than",
     "compare": """: compare, compares, comparison, comparing, compared, stack up, side by side
         : differ, differs, vary, varies
-        gap: difference, gap, differences""",
+        gap: difference, gap, differences, diff""",
     "share": """: share, shares, percent, percentage, percentages, proportion, fraction, %, pct
         : portion, mix, contribution, contribute, contributes, contributed, what part
-        : by what percent, by what percentage, by what %""",
+        : by what percent, by what percentage, by what %
+        : how much percent, how many percent, the part of, which part""",
     "rate": ": rate, rates",
     "ratio": ": ratio",
     "op": """
@@ -180,26 +194,33 @@ KEYWORDS = {
         iqr: iqr, iqr method, interquartile range""",
     "overview": ": summarise, summarize, summary, overview",
     "cumulative": ": cumulative, running total, cumulatively",
-    "pivot": ": pivot, pivot table, crosstab, cross tab, matrix",
+    "pivot": ": pivot, pivot table, crosstab, cross tab, cross tabulate, matrix",
     "missing": ": missing, blank, blanks, empty, null, nulls, gaps, missing values, null values",
     "contains": ": contains, contain, containing, mentions, mentioning",
     "list": ": list, name",
     "ref": """
         thing: that, this, it, same, same period
         them: those, these, them, they, there, that one, he, she, him, between the two, those two
-        them: these two
+        them: these two, this two
         own: their, its, his, her""",
     "again": """: what about, how about, instead, now, switch to, change to, rather, make it, again
-        : i meant, make that""",
+        : i meant, i mean, make that, repeat for, repeat with, repeat that, repeat this, repeat it
+        : redo, rerun, same metric, same measure, same cut, same view, same breakdown, same split
+        : same question, same calculation, same analysis, scratch that""",
     "instead": ": instead of, rather than, in place of, as opposed to",
     "glue": """: in absolute terms, in money terms, in dollar terms, in cash terms, at the moment
-        : these days, any idea, by any chance, for reference, in general, i ' m, to hand""",
+        : these days, any idea, by any chance, for reference, in general, i ' m, to hand
+        : as an amount, would be great, would be nice, would be good, would be lovely, is fine
+        : would be helpful, would be useful, would help, let me know, w /, i . e, defined as""",
     "also": ": also, add, too, as well, alongside, along with, further, include, including",
     "remove": """: remove, clear, forget, get rid of, undo, stop filtering, drop the, lose the
         : ungroup, regardless of""",
     "overall": """: overall, all time, ever, as a whole, whole company, company wide, everyone
-        : across the board, whole business, entire company, across the company""",
-    "reset": ": start over, start again, reset, new question, clear everything, clear all",
+        : across the board, whole business, entire company, across the company
+        : across the whole company, across the entire company, across the business
+        : across the whole business, across the organisation, across the organization
+        : across the dataset, across the whole dataset, across the entire dataset""",
+    "reset": ": start over, start again, reset, clear everything, clear all, new question",
     "part": """
         filters: filters, the filter, that filter
         groups: grouping, groupings, the breakdown, the split

@@ -11,6 +11,7 @@ from tools.analysis.grammar.pieces import Candidate, Rank, Stretch, cut
 from tools.analysis.grammar.tokens import Token
 from tools.analysis.grammar.vocabulary import (
     COLOURS,
+    COMMANDS,
     FORMULA_NAMES,
     GLUE,
     GRAMMAR_WORDS,
@@ -28,6 +29,7 @@ DAYS = {name.lower(): [name] for name in WEEKDAYS} | {"weekend": list(WEEKDAYS[5
 AMOUNT_BEFORE = re.compile(r"\b(over|above|under|below|least|most|top|(more|less) than) $")
 BEFORE_ONE = ("than", "least", "top", "exactly", "only")
 SUBJECTS = word_set("is are was were been we it that they")
+OBJECTS = word_set("the a an each that this it them me how which")
 PHRASAL = re.compile(r"\b(break|add|sum|split|narrow|drill|pull|look|bring|tot|divide|cut|roll)\b")
 NOT_A_WORD = 1.5
 """On the Zipf scale. A near match for something this rare is more likely a slip."""
@@ -128,6 +130,12 @@ class Lexer:
             yield Candidate(Rank.KEYWORD, "where")
         elif word in ("up", "down") and self._is_a_direction(stretch):
             yield Candidate(Rank.KEYWORD, "growth", word)
+        elif (
+            word in COMMANDS
+            and stretch.word(-1) in ("", "please", "now", "kindly")
+            and stretch.word(1) in OBJECTS
+        ):
+            yield Candidate(Rank.GLUE, "glue")
         elif stretch.is_glue:
             yield Candidate(Rank.GLUE, "glue")
 

@@ -15,6 +15,7 @@ EXACT, PLAIN, CLOSE, NEAR = 0.11, 0.22, 0.8, 1.0
 TIMING = re.compile(r"\b(long|time|hours?|days?|minutes?|fast|quick|slow|takes?|took)", re.I)
 ASKING = word_set("by which each per")
 PLACING = word_set("in for only just vs versus than excluding from")
+BREAKS = word_set(", : ; ? !")
 MONEY_ROWS = word_set("sale expense payment donation")
 
 
@@ -88,6 +89,8 @@ def _row_noun(stretch: Stretch, catalog: Catalog) -> Iterator[Candidate]:
 def _column(stretch: Stretch, catalog: Catalog) -> Iterator[Candidate]:
     gap, names = catalog.columns(stretch.said)
     if not names or (gap > EXACT and not _may_be_near(stretch, gap, names[0], catalog)):
+        return
+    if any(word in BREAKS and word not in names[0] for word in stretch.words):
         return
     if (
         names[1:]

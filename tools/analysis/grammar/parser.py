@@ -4,7 +4,7 @@ from collections.abc import Mapping
 from dataclasses import dataclass, replace
 from datetime import date
 
-from tools.analysis.grammar.asides import Aside, scope_of, take_asides
+from tools.analysis.grammar.asides import Aside, blanked, scope_of, take_asides
 from tools.analysis.grammar.catalog import Catalog
 from tools.analysis.grammar.dates import Calendar
 from tools.analysis.grammar.lexer import Lexer
@@ -15,6 +15,7 @@ from tools.analysis.grammar.placing.followups import (
     continues,
     has_own_subject,
     is_fragment,
+    leans_back,
     with_filters,
 )
 from tools.analysis.grammar.placing.steps import place_all
@@ -24,6 +25,7 @@ from tools.analysis.grammar.rules import (
     arithmetic,
     contrasts,
     counts,
+    glosses,
     groups,
     measures,
     nouns,
@@ -33,13 +35,14 @@ from tools.analysis.grammar.rules import (
 )
 from tools.analysis.grammar.rules.engine import Scene
 from tools.analysis.grammar.state import State
+from tools.analysis.grammar.talk import NEW_TOPIC, OPENER
 from tools.analysis.grammar.tokens import Sentence, Token, Unplaced
 from tools.analysis.periods import DAY, QUIET_DAYS, filter_span, recorded
 from tools.analysis.plan import Plan
 from tools.analysis.wording import capital, listed
 
 PHRASES = (contrasts.RULES, nouns.RULES, arithmetic.RULES, periods.RULES)
-CONDITIONS = (values.RULES, amounts.RULES, absences.RULES)
+CONDITIONS = (values.RULES, amounts.RULES, absences.RULES, glosses.RULES)
 QUANTITIES = (rates.RULES, counts.RULES, measures.RULES, groups.RULES)
 DEEPEST_DEFINITION = 4
 MOST_NAMED = 8
@@ -61,8 +64,11 @@ class Parse:
 def parse(question: str, catalog: Catalog, state: State, today: date) -> Parse:
     previous = state.plan if state.plan and state.plan.table == catalog.base.table else None
     calendar = calendar_of(catalog, state, today)
+    if turn := NEW_TOPIC.match(question, opener.end() if (opener := OPENER.match(question)) else 0):
+        question = blanked(question, turn.end())
     question, asides = take_asides(question, lambda it: lex(it, catalog, calendar, {}))
-    tokens = lex(question, catalog, calendar, state.definitions)
+    tokens = [Token("reset", "", *turn.span(), turn[0])] if turn else []
+    tokens += lex(question, catalog, calendar, state.definitions)
     scene = Scene(Sentence(tokens), catalog, calendar, previous)
     near = [token for token in tokens if "near" in token.traits or token.kind == "ambiguous"]
     scene.rewrite(*PHRASES, *CONDITIONS)
@@ -74,6 +80,7 @@ def parse(question: str, catalog: Catalog, state: State, today: date) -> Parse:
     is_follow_up = continues(scene)
     if scene.previous is None and is_fragment(scene):
         raise Unplaced("There is no earlier answer about this table to build on; ask in full.")
+    is_leaning = is_follow_up or leans_back(scene)
     is_pointing = any(it.value != "thing" for it in scene.sentence.find("ref"))
     is_open = not (has_own_scope(scene) or scene.has("overall reset"))
     start = scene.previous if scene.previous and is_follow_up else fresh_start(scene, state)
@@ -98,7 +105,7 @@ def parse(question: str, catalog: Catalog, state: State, today: date) -> Parse:
         guesses,
         continues=is_follow_up and not is_framed,
         names_table=names_table,
-        points_back=(is_follow_up or is_pointing) and not is_framed,
+        points_back=(is_leaning or is_pointing) and not is_framed,
         takes_scope=(is_open or is_pointing) and not is_framed,
     )
 

@@ -21,33 +21,58 @@ SAYING = RELAYING + "|" + _any_of("says, said, thinks, reckons, found, flagged, 
 OCCASION = _any_of(
     """meeting, review, report, deck, slides?, presentation, stand-?up, board(?: pack)?, all-hands,
     (?:month|quarter|year)[ -]end, town hall, qbr,
-    write-?up, one-pager, boss, (?<=my )manager, cfo, ceo"""
+    write-?up, one-pager, boss, (?<=my )manager, cfo, ceo, newsletter, memo"""
 )
 COURTESY = _any_of(
-    """(?:good )?(?:morning|afternoon|evening), (?:hi|hello|hey)(?: there)?, thanks, thank you,
-    cheers, sorry, great, perfect, nice, cool, interesting, got it, wow, hmm+, ouch,
-    (?:quick|last|another|one more|silly|random) (?:one|q|question|thing|check), sanity check,
+    """(?:good )?(?:morning|afternoon|evening), (?:hi|hello|hey)(?: there| team| all| again)?,
+    (?:many )?(?:thanks|thank you)(?: (?:so|very) much| a (?:lot|million|bunch)| in advance| again)?,
+    cheers, sorry, great, perfect, nice(?: one)?, cool, interesting, got it, wow, hm+, ouch,
+    o+h+(?: wait| no| dear| right)?, a+h+a?, (?:ha)+h?, huh, u+m+, oops, yikes, phew, whoa, yay,
+    alright, hang on, love (?:it|that), lovely, brilliant, awesome, amazing, excellent, fantastic,
+    wonderful, makes sense, good to know, fair enough, understood, noted, i see, much appreciated,
+    (?:to )?be honest(?: with me)?, no (?:rush|hurry),
+    (?:quick|last|(?:an)?other|next|final|one more|one last|silly|random) (?:one|q|question|thing|check)(?: for you)?,
+    sanity check,
     (?:out of )?(?:curiosity|interest), (?:just )?curious, by the way, btw,
     nope, what is it,
     hope you(?:'re| are) well, if you can, if possible, when you get a (?:chance|sec|minute)"""
 )
 PURPOSE = rf"\b(?:for|before|ahead of) (?:the|an?|my|our|\w+'s) (?:[\w-]+ ){{0,2}}{OCCASION}"
+ERRAND = r"for (?:[\w-]+ ){0,2}(?:planning|staffing|budgeting|reporting|audit\w*|purposes|context),"
+"""Talk before a question. After it, "for staffing" may be what the money went on."""
+ROUNDING = re.compile(
+    r"\b(?:round(?:ed)?(?: it)? )?to (?:(?:\d|one|two|three) (?:decimals?(?: places?)?|dp)"
+    r"|the nearest (?:whole )?(?:number|dollar|pound|euro|cent))\b",
+    re.IGNORECASE,
+)
+OPENER = re.compile(
+    rf"\W*(?:(?:ok |okay )?{COURTESY}(?: ok| okay)?(?:[,.!]+ | (?=and |so |but )))+", re.I
+)
+"""Interjections, which need no clause of their own."""
+NEW_TOPIC = re.compile(
+    r"\W*(?:(?:and|now|ok|so|on|to|for|an?|totally|completely)\W+)*"
+    r"(?:(?:different|new|separate|unrelated|chang\w+(?: of| the)?|switch\w*|(?:an)?other(?= top))"
+    r" (?:question|topics?|thing|subject|note|matter|gears|one)|unrelated|moving on"
+    r"|something (?:else|different)|separately(?=[,:](?: \S+){3}))(?: entirely| now)? ?[,.:!-]",
+    re.IGNORECASE,
+)
 BOUNDARY = re.compile(
     rf"(?<=[.!?:;]) | - |(?<=,) (?=(?:so |and |but )?(?:{ASKING}|it's|this is|i |i'm|{COURTESY}))"
-    rf"| (?=(?:and|so|but) (?:(?:i|we) ?)?(?:just |am |was )?{WANTING})"
+    rf"| (?=(?:and|so|but) (?:(?:i'm|i|we) ?)?(?:just |am |was )?{WANTING})"
     rf"| (?=(?:so|but) (?:what|how|which|who)\b)|{RELAYING}(?![^.?]*\. (?!what is it))"
     rf"|(?<!it's)(?<!\bis)(?<!need it)(?<!need this) (?={PURPOSE}\W*$)",
     re.IGNORECASE,
 )
 """Where talk may end and the question begin, or the other way round."""
 IS_A_REQUEST = re.compile(rf"\W*(?:(?:and|so|but|ok|now|please)\W+)*{ASKING}|.*{WANTING}", re.I)
-IS_COURTESY = re.compile(rf"(?:\W*{COURTESY})+\W*|no,", re.I)
+IS_COURTESY = re.compile(rf"(?:\W*(?:ok(?:ay)? )?{COURTESY}(?: ok(?:ay)?)?)+\W*|no,", re.I)
 BUSY = "trying, prepping, preparing, putting, doing, writing, building, hoping, planning, updating"
 IS_PERSONAL = re.compile(_any_of("i, me, my, we, our, let's") + f"|{SAYING}|^{_any_of(BUSY)}", re.I)
 IS_RESTRICTING = re.compile(
     _any_of(
         r"""only, exclud\w+, ignor\w+, except, without, leave out, apart from, assum\w+, treat,
-        convert\w*, means?, define\w*, counts? as, just the,
+        convert\w*, means?, define\w*, counts? as, just the, deduct\w*, subtract\w*, adjust\w*,
+        skip, factor in,
         \w*(?:n't|not) (?:count|include|care)"""
     ),
     re.I,
@@ -63,3 +88,9 @@ ATTENDING = _any_of(
     talk about, work(?:ing)? (?:on|in), analy[sz]ing, auditing, checking"""
 )
 """What follows is the scope, if the table has it."""
+IS_A_MOTIVE = re.compile(
+    rf"(?:(?:i|we)\b[\w' ]*? )?(?:{WANTING}|like|love|have|going|trying|hoping|dying|keen) to "
+    r"(?:know\W*$|(?!(?:see|know(?! wh)|have|get|be|look|use|view|keep|focus|stick)\b)\w+)",
+    re.IGNORECASE,
+)
+"""Why the answer is wanted. "I want to see ..." says what is wanted."""

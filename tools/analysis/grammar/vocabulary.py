@@ -1,5 +1,7 @@
 """Everyday and business words that a question may use, whatever the table."""
 
+import re
+
 from tools.analysis.grammar.keywords import PHRASES
 from tools.analysis.grammar.names import key
 from tools.analysis.grammar.words import SYNONYMS, word_set
@@ -20,6 +22,7 @@ GLUE = word_set(
 )
 """Never the name of anything, unless it is quoted or spelt with the same capitals."""
 
+POOLING = re.compile("combined|together|in total|between them|all told", re.IGNORECASE)
 AUXILIARIES = word_set("is are was were do does did has have had")
 
 LIGHT = word_set(
@@ -42,9 +45,17 @@ LIGHT = word_set(
     pull grab help understand say ask possible able raises files logs submits creates opens right
     win won wins score play played appear appears held overall level back
     pls plz thx kindly hello remind base sitting assigned send sends sent
-    actual blended generally basically anyway finally else"""
+    actual blended generally basically anyway finally else
+    provide tabulate carried counting w honestly exact precisely ballpark
+    consider considering calculated computed measured expressed ie"""
 )
 """These add nothing to a question, unless the table has a column or a value of that name."""
+
+COMMANDS = word_set(
+    """state express present return outline derive quantify assess measure evaluate establish obtain
+    retrieve extract fetch supply prepare build confirm specify indicate"""
+)
+"""These add nothing where they open a request: "state the total", but not "the best state"."""
 
 GROUPINGS = word_set(
     "team company business firm organisation organization group level field kind method side thing"
@@ -54,8 +65,8 @@ GROUPINGS = word_set(
 
 HINTS = {
     "revenue quantity": "sell sells sold selling buy buys bought purchase purchased ordered",
-    "revenue": "generate generates generated bring brings brought bringing dollar dollars",
-    "revenue amount spend": "money",
+    "revenue": "generate generates generated bring brings brought bringing",
+    "revenue amount spend": "money dollar dollars",
     "salary revenue": "earn earns earned earning earner earners",
     "salary spend amount": "pay pays paid paying",
     "spend amount revenue": "spend spends spent spending spender spenders",
@@ -82,6 +93,7 @@ FORMULAS = {
         "conversion / visit %",
         "conversion / session %",
     ],
+    "put into, invest, invested": ["spend"],
     "cpc": ["spend / click"],
     "cpm": ["spend / ( impression * 0.001 )"],
     "cpa, cost per acquisition": ["spend / conversion"],

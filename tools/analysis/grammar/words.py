@@ -13,17 +13,17 @@ COMMON_WORD = 3.0
 """On the Zipf scale. A word as common as this is meant, and is not a slip for another."""
 
 SYNONYMS = """
-revenue sale turnover taking income earning
+revenue rev sale turnover taking income earning
 quantity qty unit volume
 cost expense expenditure spend spent spending cog outlay
 profit earning
 amount amt
 salary pay wage compensation comp payroll earning income paid
-customer client buyer account shopper
+customer cust client buyer account shopper
 rep representative salesperson salesman seller
 agent technician operator
 employee staff worker person colleague personnel
-product item sku
+product prod item sku
 supplier vendor
 department dept division team
 store shop branch outlet
@@ -63,10 +63,11 @@ VALUE_SYNONYMS = [
     line.split(", ")
     for line in (
         "male, men, man",
-        "female, women, woman",
+        "female, women, woman, ladies",
         "resolved, closed, solved, resolution",
         "returned, refunded",
         "cancelled, canceled",
+        "pending, awaiting, awaiting approval, waiting for approval, waiting on approval",
         "us, usa, u.s., united states, america",
         "uk, u.k., united kingdom, britain",
         "hr, human resources",
@@ -75,7 +76,7 @@ VALUE_SYNONYMS = [
 ]
 DURATIONS = frozenset({"second", "minute", "min", "hour", "hr", "day", "week", "month", "year"})
 ANY_DURATION = frozenset({"time", "duration", "speed"})
-IRREGULAR = {"people": "person", "salespeople": "salesperson", "children": "child"}
+IRREGULAR = {"people": "person", "salespeople": "salesperson", "children": "child", "ppl": "person"}
 
 
 def word_set(text: str) -> frozenset[str]:

@@ -12,7 +12,7 @@ def continues(scene: Scene) -> bool:
     """A question that stands on its own starts afresh. Any other changes the last analysis."""
     if scene.previous is None or scene.has("reset"):
         return False
-    if scene.has("ref again also remove part") or _opens_as_a_sequel(scene):
+    if leans_back(scene):
         return True
     is_among = scene.has("which") and not scene.has("cat entity grain date group filter")
     if is_among and (scene.previous.groups or scene.previous.sides):
@@ -24,6 +24,15 @@ def continues(scene: Scene) -> bool:
         return not scene.has("filter")
     is_scoped = scene.has("group filter period stretch bound cat top trend")
     return not (_is_a_sentence(scene) or is_scoped)
+
+
+def leans_back(scene: Scene) -> bool:
+    """It is worded as a follow-up, whether or not there is an answer to follow."""
+    is_bare = all(
+        it.kind in ("group", "filter", "period", "split", "end") for it in scene.sentence.tokens
+    )
+    is_sequel = scene.has("ref again also remove part") or _opens_as_a_sequel(scene)
+    return (is_bare or is_sequel) and not scene.has("reset")
 
 
 def is_fragment(scene: Scene) -> bool:
@@ -140,7 +149,15 @@ def _widened(scene: Scene, plan: Plan) -> Plan:
     for noun in scene.sentence.find("cat grain"):
         names = scene.catalog.dates() if noun.kind == "grain" else [noun.value]
         filters = [test for test in plan.filters if test.column not in names]
-        is_listed = filters == plan.filters and scene.has("list what which sort")
+        is_ranked = scene.has("list which sort") or any(
+            it.text.endswith("first") or " to " in it.text for it in scene.sentence.find("top")
+        )
+        is_whole = noun.follows("for", "in", "of", "from", ",") and has_own_subject(scene)
+        is_whole = is_whole and (
+            not is_ranked or len(scene.sentence.find("cat grain group entity")) > 1
+        )
+        is_listed = filters == plan.filters and (is_ranked or scene.has("what")) and not is_whole
+        is_listed = is_listed or scene.before(noun).kind == "compare"
         is_any = noun.follows("any") and filters != plan.filters
         if is_any or (noun.follows("all") and not is_listed):
             plan = plan.but(filters=filters)

@@ -6,13 +6,17 @@ from tools.analysis.grammar.placing.followups import regrouped, unranked
 from tools.analysis.grammar.placing.subjects import natural_grain
 from tools.analysis.grammar.rules.groups import PARTIES, group_of, time_group
 from tools.analysis.grammar.tokens import Token, Unplaced
-from tools.analysis.grammar.vocabulary import AUXILIARIES
+from tools.analysis.grammar.vocabulary import AUXILIARIES, POOLING
 from tools.analysis.plan import Filter, Group, Measure
 
 
 def find_groups(builder: Builder) -> None:
     scene, sentence, subject = builder.scene, builder.sentence, builder.subject
     groups = [token.value for token in sentence.take("group")]
+    for token in builder.find("filter"):
+        if _is_apart(builder, token):
+            groups.append(Group(column=token.value.column))
+            builder.imply("group")
     for noun in sentence.find("cat grain"):
         if noun is subject:
             continue
@@ -37,6 +41,18 @@ def find_groups(builder: Builder) -> None:
 
 def _is_a_list(test: Filter) -> bool:
     return test.test == "is" and len(test.values) > 1 and not (test.negate or test.part)
+
+
+def _is_apart(builder: Builder, token: Token) -> bool:
+    """`for North and for South`; and `men and women`, which as a filter would keep every row."""
+    test = token.value
+    if test not in builder.filters or not _is_a_list(test) or "either" in token.traits:
+        return False
+    is_all = len(test.values) == builder.scene.catalog.schema[test.column].distinct
+    is_each = "apart" in token.traits or (is_all and not builder.subject)
+    is_pooled = any(POOLING.search(it.text) for it in builder.tokens)
+    is_measured = builder.continues or builder.says("measure num hint count top")
+    return is_each and is_measured and not is_pooled
 
 
 def _widen_to(builder: Builder, asked: list[Group]) -> None:
@@ -129,6 +145,10 @@ def _asks_for_the_whole(builder: Builder) -> bool:
     previous = builder.scene.previous
     is_unchanged = previous is not None and builder.plan.measures == previous.measures
     is_total = builder.says("agg") and is_unchanged and not builder.is_measured
+    # "High and Urgent together" pools those two, and leaves a grouping by anything else.
+    pooled = [Group(column=it.column) for it in builder.filters if _is_a_list(it)]
+    if is_total and pooled and any(POOLING.search(it.text) for it in builder.find("agg")):
+        return pooled == builder.plan.groups
     is_asked_in_full = (
         builder.says("measure num hint")
         and any(it.follows(*AUXILIARIES) for it in builder.tokens)

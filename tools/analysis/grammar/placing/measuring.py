@@ -9,7 +9,7 @@ from tools.analysis.grammar.rules.counts import count_of
 from tools.analysis.grammar.rules.groups import time_group
 from tools.analysis.grammar.rules.measures import measure_of
 from tools.analysis.grammar.tokens import Token, Unplaced
-from tools.analysis.grammar.vocabulary import HINT_WORDS, ROW_NOUNS
+from tools.analysis.grammar.vocabulary import HINT_WORDS, POOLING, ROW_NOUNS
 from tools.analysis.grammar.words import word_set
 from tools.analysis.plan import Aggregate, Filter, Measure, Term, Threshold
 from tools.analysis.wording import in_sentence, measure_label
@@ -25,8 +25,9 @@ FLOWS = ("revenue", "profit", "cost", "quantity", "spend", "amount")
 
 def place_measures(builder: Builder, part: list[Filter]) -> None:
     sentence, plan = builder.sentence, builder.plan
+    beside = _amount_beside_a_count(builder)
     floating = [name for token in sentence.take("agg") for name in token.value.split(",")]
-    measures = _named(builder, floating) or _implied(builder, floating, part)
+    measures = (_named(builder, floating) or _implied(builder, floating, part)) + beside
     if measures:
         builder.is_measured = True
         if builder.continues and builder.says("also"):
@@ -56,6 +57,22 @@ def place_measures(builder: Builder, part: list[Filter]) -> None:
     _place_thresholds(builder)
 
 
+def _amount_beside_a_count(builder: Builder) -> list[Measure]:
+    """`how many, and the total`, `how many and how much`: the second is a figure of its own."""
+    sentence = builder.sentence
+    words = sentence.find("count measure num agg much")
+    counts = [it for it in words if it.kind == "count" or "count" in it.traits]
+    others = [it for it in words if it.kind in ("agg", "much")]
+    is_pair = len(words) == 2 and len(counts) == len(others) == 1 and words[1].follows("and", "&")
+    if not is_pair or builder.says("each top") or POOLING.search(others[0].text):
+        return []
+    sentence.drop(others[0])
+    asked = others[0].value.split(",") if others[0].kind == "agg" else []
+    if hints := sentence.take("hint"):
+        return _meant_by(builder, hints[0], hints[0].value, asked)
+    return _main(builder, asked)
+
+
 def _named(builder: Builder, floating: list[Aggregate]) -> list[Measure]:
     tokens = builder.sentence.take("measure num")
     if any("unit" not in it.traits for it in tokens):
@@ -72,6 +89,9 @@ def _named(builder: Builder, floating: list[Aggregate]) -> list[Measure]:
         ]
     said = [it.value.column for it in tokens if it.kind == "measure" and not it.value.over]
     tokens = [it for it in tokens if not (it.value in said and it.text.lower() in HINT_WORDS)]
+    # A ratio may be named and then spelt out.
+    plain = [_plain(it.value) if it.kind == "measure" else it for it in tokens]
+    tokens = [it for at, it in enumerate(tokens) if plain[at] not in plain[:at]]
     tokens.sort(key=lambda token: "criterion" not in token.traits)
     _refuse_unlinked(builder, tokens)
     measures: list[Measure] = []
@@ -86,6 +106,12 @@ def _named(builder: Builder, floating: list[Aggregate]) -> list[Measure]:
     if measures:
         _absorb_verbs(builder, measures)
     return measures
+
+
+def _plain(measure: Measure) -> Measure:
+    if measure.aggregate == "sum" and measure.over == Term():
+        measure = measure.but(aggregate="mean", over=None)
+    return measure.but(label="", percent=False)
 
 
 def _refuse_unlinked(builder: Builder, tokens: list[Token]) -> None:

@@ -130,7 +130,12 @@ def _predicate(builder: Builder, share: Token, tokens: list[Token]) -> list[Toke
     later = [it for it in builder.sentence.tokens if it.start > share.start]
     verbs = [it.start for it in later if it.follows(*MAIN_VERBS)]
     chosen = [it for it in tokens if verbs and it.start >= verbs[0]][:1]
-    chosen = chosen or [it for it in tokens if it.end <= share.start][-1:]
+    if not chosen and builder.scene.before(share).kind == "what":
+        # "Of those that ..., what share ...": all that comes first is the whole.
+        asked = [it for it in tokens if it.start > share.start]
+        chosen = [] if asked[1:] else asked
+    elif not chosen:
+        chosen = [it for it in tokens if it.end <= share.start][-1:]
     if not chosen or (verbs[1:] and tokens[-1].start >= verbs[1]):
         raise Unplaced("I cannot tell which is the part and which the whole.", share)
     return chosen + [
@@ -143,7 +148,9 @@ def _predicate(builder: Builder, share: Token, tokens: list[Token]) -> list[Toke
 def _part_in_scope(builder: Builder) -> list[Filter]:
     """In "what share of the total is that", the part is the filter last set."""
     plan = builder.plan
-    if builder.scene.has("group cat grain") or plan.groups or plan.sides:
+    nouns = builder.sentence.find("group cat grain")
+    is_grouped = any(it.kind != "grain" or builder.scene.before(it).kind != "ref" for it in nouns)
+    if is_grouped or plan.groups or plan.sides:
         return []
     if builder.filters:
         return [builder.filters.pop()]

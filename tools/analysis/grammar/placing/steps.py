@@ -87,6 +87,7 @@ def _refuse_leftovers(builder: Builder) -> None:
     sentence.take(FRAMING)
     sentence.take("ref", lambda it: builder.continues or it.text.lower() != "same")
     sentence.take("only", lambda _: plan.conditions or plan.limit or builder.continues)
+    sentence.take("inclusive", lambda _: any(it.test == "between" for it in plan.conditions))
     sentence.take("where", lambda _: builder.subject)
     is_timed = set(plan.named_columns()) & set(builder.scene.catalog.dates())
     sentence.take("when", lambda it: is_timed or it is not builder.tokens[0])

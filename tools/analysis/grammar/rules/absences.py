@@ -1,8 +1,11 @@
 """Rules for what is missing, present or negated."""
 
+from dataclasses import replace
+
 from tools.analysis.grammar.names import key
 from tools.analysis.grammar.rules.engine import Rewrite, Rules, Scene
 from tools.analysis.grammar.tokens import Token, Unplaced
+from tools.analysis.grammar.vocabulary import LIGHT
 from tools.analysis.plan import Filter
 
 RULES = Rules()
@@ -11,7 +14,8 @@ on = RULES.on
 
 @on("by filter")
 def paid_by_card(scene: Scene, by: Token, kept: Token) -> Rewrite:
-    is_scope = by.text.lower() == "by" or (by.text.lower() == "across" and kept.follows("all"))
+    is_pooled = kept.follows("all") or (scene.has("agg count") and not scene.has("compare split"))
+    is_scope = by.text.lower() == "by" or (by.text.lower() == "across" and is_pooled)
     return kept if is_scope and kept.value.test == "is" else None
 
 
@@ -66,6 +70,33 @@ def with_no_value(scene: Scene, word: Token, column: Token) -> Rewrite:
     return word.into("filter", Filter(column=column.value, test="missing"), column)
 
 
+@on("filter|missing omitted")
+def returns_excluded(scene: Scene, kept: Token, word: Token) -> Rewrite:
+    return None if word.lead else [replace(word.into("not", ""), lead=kept.lead), kept]
+
+
+@on("not missing")
+def ignoring_blanks(scene: Scene, word: Token, blanks: Token) -> Rewrite:
+    """An average leaves them out in any case. A count or a grouping does not."""
+    has_gaps = any(scene.catalog.schema[it.value].missing for it in scene.sentence.find("cat"))
+    is_alone = scene.after(blanks).kind in ("end", "close") or scene.after(blanks).follows(",")
+    is_idle = scene.has("agg") and scene.has("num") and not (has_gaps or scene.has("count share"))
+    return [] if is_alone and is_idle else None
+
+
+@on("filter not")
+def returned_or_not(scene: Scene, kept: Token, word: Token) -> Rewrite:
+    is_either = word.lead == ("or",) and scene.after(word).kind == "end"
+    is_waived = is_either and kept.follows(",", "whether") and not scene.has("split compare")
+    return kept.into("across", [kept.value.column], word) if is_waived else None
+
+
+@on("filter agg")
+def leads_and_directors_combined(scene: Scene, kept: Token, word: Token) -> Rewrite:
+    is_pooled = "several" in kept.traits and word.value == "sum" and not word.lead
+    return kept.joining(word) if is_pooled and scene.has("share") else None
+
+
 @on("filter unknown")
 def none_filled_in(scene: Scene, blank: Token, word: Token) -> Rewrite:
     is_entered = word.text.lower() in ("filled", "entered", "set", "specified")
@@ -86,11 +117,13 @@ def column_is_missing(scene: Scene, column: Token, word: Token) -> Rewrite:
 def with_a_discount(scene: Scene, column: Token) -> Rewrite:
     after, stored = scene.after(column), scene.catalog.schema[column.value]
     is_participle = column.text.lower().endswith("ed") and "near" in column.traits
-    is_adjective = is_participle and (
-        (after.kind == "entity" and not after.lead) or column.follows("were", "are", "was")
+    is_adjective = (
+        is_participle
+        and column.text.lower() not in LIGHT
+        and ((after.kind == "entity" and not after.lead) or column.follows("were", "are", "was"))
     )
     is_had = column.follows("a", "an", "any") and column.follows(
-        "with", "had", "have", "has", "got", "get"
+        "with", "had", "have", "has", "got", "get", "carry", "carried", "receive", "received"
     )
     if not (is_adjective or is_had) or not (stored.minimum == 0 or stored.missing):
         return None

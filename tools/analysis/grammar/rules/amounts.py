@@ -40,6 +40,20 @@ def less_revenue_than_cost(scene: Scene, more: Token, left: Token, *others: Toke
     return more_than_another_column(scene, left, more, *others) if is_counted else None
 
 
+@on("sign num")
+@on("num sign")
+def negative_profit(scene: Scene, first: Token, second: Token) -> Rewrite:
+    """A "positive rating" is not one above 0, so the column must reach below it."""
+    sign, column = (first, second) if first.kind == "sign" else (second, first)
+    least = scene.catalog.schema[column.value].minimum
+    if (isinstance(least, int | float) and least >= 0) or scene.before(first).kind == "agg":
+        return None
+    return [
+        replace(column, lead=first.lead),
+        replace(sign.into("test", (sign.value, [0])), lead=()),
+    ]
+
+
 @on("cmp number")
 def comparison(scene: Scene, test: Token, number: Token) -> Rewrite:
     return number.into("test", (test.value, [number.value]), test)
@@ -126,6 +140,11 @@ def column_passes(scene: Scene, column: Token, test: Token) -> Rewrite:
     if "rows" in column.traits:
         return [column.into("entity", None, trait="plural"), replace(kept, lead=())]
     return kept
+
+
+@on("filter num")
+def over_a_week_to_deliver(scene: Scene, kept: Token, verb: Token) -> Rewrite:
+    return kept if verb.lead == ("to",) and verb.value == kept.value.column else None
 
 
 @on("filter test")

@@ -53,6 +53,21 @@ def product(scene: Scene, left: Token, operator: Token, right: Token) -> Rewrite
     )
 
 
+@on("num more num")
+def revenue_less_cost(scene: Scene, left: Token, word: Token, right: Token) -> Rewrite:
+    is_minus = word.text.lower() == "less" and not (word.lead or scene.has("vs"))
+    return [left, word.into("operator", "-"), right] if is_minus else None
+
+
+@on("agg num operator agg num")
+def total_minus_total(scene: Scene, *tokens: Token) -> Rewrite:
+    """With no blanks, that is the total of the differences."""
+    total, left, operator, other, right = tokens
+    has_blanks = any(scene.catalog.schema[it.value].missing for it in (left, right))
+    is_sum = total.value == other.value == "sum" and operator.value in "+-"
+    return [total, left, operator, right] if is_sum and not has_blanks else None
+
+
 @on("num|date operator num|number|date")
 def sum_or_difference(scene: Scene, left: Token, operator: Token, right: Token) -> Rewrite:
     is_divided = scene.after(right).kind == "operator" and scene.after(right).value == "/"
@@ -85,6 +100,34 @@ def quotient(scene: Scene, top: Token, operator: Token, bottom: Token) -> Rewrit
         if is_unit_price:
             return top.joining(operator, bottom) if "unit" in key(bottom.text) else None
     return ratio(scene, top, bottom, operator) if operator.value in ("/", "") else None
+
+
+@on("num per number num")
+def per_thousand(scene: Scene, top: Token, per: Token, size: Token, unit: Token) -> Rewrite:
+    if (
+        size.value <= 0
+        or unit.lead
+        or not all(scene.catalog.schema[it.value].additive for it in (top, unit))
+    ):
+        return None
+    bottom = unit.into("num", scene.catalog.derive(unit.value, "*", 1 / size.value))
+    found = ratio(scene, top, bottom, per, size)
+    label = f"{top.value} per {size.text} {unit.value}"
+    return found.into("measure", found.value.but(label=label))
+
+
+@on("num cmp agg num")
+@on("num cmp num")
+def a_ratio_spelt_out(scene: Scene, top: Token, over: Token, *below: Token) -> Rewrite:
+    """ "Over" divides where it restates a ratio. Anywhere else it compares."""
+    ratios = [it.value for it in scene.sentence.find("measure") if it.value.over]
+    is_restated = (top.value, below[-1].value) in [(it.column, it.over.column) for it in ratios]
+    is_gloss = any(
+        it.follows("as", "using", "e", "ie") or it.kind == "open" for it in scene.sentence.tokens
+    )
+    if over.text.lower() != "over" or not (is_restated and is_gloss):
+        return None
+    return [top, over.into("operator", "/"), *below]
 
 
 @on("ratio num num")
@@ -128,7 +171,10 @@ def the_last_total_as_a_share(scene: Scene, word: Token, bottom: Token) -> Rewri
     return [word.into("again", ""), measure]
 
 
+@on("share agg num num")
 @on("share num num")
-def share_of_budget_spent(scene: Scene, word: Token, bottom: Token, top: Token) -> Rewrite:
-    is_whole = bottom.follows("of") and not top.follows("and", ",")
-    return ratio(scene, top, bottom, word, percent=True) if is_whole else None
+def share_of_budget_spent(scene: Scene, word: Token, *parts: Token) -> Rewrite:
+    *totals, bottom, top = parts
+    is_whole = parts[0].follows("of") and all(it.value == "sum" for it in totals)
+    is_part = not top.follows("and", ",")
+    return ratio(scene, top, bottom, word, percent=True) if is_whole and is_part else None

@@ -42,6 +42,9 @@ def split_between(scene: Scene, word: Token, value: Token) -> Rewrite:
     return [word.into("compare", ""), value] if is_split else None
 
 
-@on("count compare")
-def how_big_is_the_gap(scene: Scene, word: Token, gap: Token) -> Rewrite:
-    return gap if gap.value == "gap" and word.text.lower() in ("how big", "how large") else None
+@on("count")
+def how_big_is_the_gap(scene: Scene, word: Token) -> Rewrite:
+    has_gap = any(it.value == "gap" for it in scene.sentence.find("compare"))
+    return (
+        word.into("what", "") if has_gap and word.text.lower() in ("how big", "how large") else None
+    )

@@ -16,7 +16,8 @@ NEARLY_ALL = 0.8
 
 def count_of(noun: Token, where: list[Filter] | None = None) -> Measure:
     said = noun.text.lower().split()[-1]
-    label = f"Number of {said}" if "plural" in noun.traits and not where else ""
+    is_named = "plural" in noun.traits and said != "counts"
+    label = f"Number of {said}" if is_named and not where else ""
     return Measure(where=where or [], label=label)
 
 
@@ -32,6 +33,12 @@ def headcount(scene: Scene, noun: Token) -> Rewrite:
 def and_how_many(scene: Scene, word: Token, end: Token) -> Rewrite:
     """A ranking gives its figure in any case."""
     return end if word.follows("and") and scene.has("top") and scene.has("which who") else None
+
+
+@on("what ref num")
+def and_what_are_they_worth(scene: Scene, what: Token, ref: Token, column: Token) -> Rewrite:
+    is_second = what.follows("and") and scene.has("count") and ref.value != "thing"
+    return replace(column, lead=("and",)) if is_second else None
 
 
 @on("agg count")
@@ -178,4 +185,23 @@ def who_submitted_the_most(scene: Scene, verb: Token) -> Rewrite:
         it.kind == "count" or "count" in it.traits for it in scene.sentence.find("count measure")
     )
     is_verb = "near" in verb.traits and verb.text.lower() in LIGHT and not verb.follows("to")
-    return [] if is_verb and is_counting and not scene.has("hint agg") else None
+    is_money = scene.has("much") and all(
+        "duration" not in it.value for it in scene.sentence.find("hint")
+    )
+    return [] if is_verb and (is_money or (is_counting and not scene.has("hint agg"))) else None
+
+
+@on("count num|measure|agg")
+@on("num|measure count")
+def count_and_value(scene: Scene, first: Token, second: Token) -> Rewrite:
+    count = first if first.kind == "count" else second
+    if (
+        count.text.lower() != "count"
+        or not second.follows("and", "&")
+        or not scene.has("num measure")
+    ):
+        return None
+    return [
+        it.into("measure", Measure(), trait="count") if it is count else it
+        for it in (first, second)
+    ]

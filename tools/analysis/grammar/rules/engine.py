@@ -46,7 +46,7 @@ class Scene:
         """The number column that a word like "sold" or "longest" stands for."""
         for concept in concepts:
             names = self.catalog.candidates(concept)
-            names = [it for it in names if self._alludes_to(it)] or names
+            names = [it for it in names if self.alludes_to(it)] or names
             recent = [it for it in names if self.previous and it in self.previous.named_columns()]
             if names[1:] and len(recent) != 1:
                 swaps = [f"{token.text} {name}" for name in names]
@@ -57,7 +57,7 @@ class Scene:
                 return (recent or names)[0]
         return None
 
-    def _alludes_to(self, name: str) -> bool:
+    def alludes_to(self, name: str) -> bool:
         """In "resolved faster", the verb says which of two times is meant."""
         return any(self.catalog.columns(key(it.text))[1] == [name] for it in self._values)
 

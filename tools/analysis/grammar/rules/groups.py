@@ -106,7 +106,8 @@ def by_something(scene: Scene, by: Token, noun: Token) -> Rewrite:
     is_agent = by.text.lower() == "by" and (noun.follows("the", "our") or "plural" in noun.traits)
     if noun.kind == "entity" and (is_agent or noun.value is None or by.text.lower() == "across"):
         return noun
-    if noun.kind in ("cat", "grain") and by.text.lower() == "across" and noun.follows("all"):
+    is_whole = by.text.lower() == "across" and noun.follows("all") and not scene.has("compare")
+    if noun.kind in ("cat", "grain") and is_whole:
         return by.into(
             "across", scene.catalog.dates() if noun.kind == "grain" else [noun.value], noun
         )
@@ -121,7 +122,7 @@ def by_a_measure(scene: Scene, by: Token, measure: Token) -> Rewrite:
 
 @on("group cat|grain")
 def by_region_and_product(scene: Scene, group: Token, noun: Token) -> Rewrite:
-    if not noun.follows("and", ",", "&", "then") or noun.follows("which", "what"):
+    if not noun.follows("and", ",", "&", "then") or noun.follows("which", "what", "all"):
         return None
     return [group, noun.into("group", group_of(scene, noun))]
 

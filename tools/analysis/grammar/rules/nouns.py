@@ -12,7 +12,10 @@ from tools.analysis.wording import listed
 RULES = Rules()
 on = RULES.on
 NOUNS = "cat entity num value flag date"
-PEOPLE = word_set("user customer client subscriber member account buyer shopper folk people person")
+PEOPLE = word_set(
+    "user customer client subscriber member account buyer shopper folk guy people person"
+)
+MINUTES = {"min": 1, "minute": 1, "hr": 60, "hour": 60, "day": 1440, "week": 10080}
 
 
 @on("ambiguous")
@@ -74,10 +77,11 @@ def per_million_people(scene: Scene, column: Token, noun: Token) -> Rewrite:
     return column if is_base and "per" in key(column.value) else None
 
 
-@on("hint|num vs ref")
+@on("hint|num vs ref|value")
 def charged_against_it(scene: Scene, verb: Token, word: Token, ref: Token) -> Rewrite:
     is_booked = word.text.lower() == "against" and verb.text.lower().endswith("ed")
-    return [verb, replace(ref, lead=("on",))] if is_booked and not scene.has("compare") else None
+    is_booked = is_booked and not (scene.has("compare") or scene.sentence.find("value")[1:])
+    return [verb, replace(ref, lead=("on",))] if is_booked else None
 
 
 @on("cmp|by count")
@@ -86,10 +90,40 @@ def over_how_many(scene: Scene, word: Token, count: Token) -> Rewrite:
     return [word.into("ref", "thing"), count] if is_opener and scene.previous else None
 
 
-@on("by end")
+@on("by end|share")
 def in_each(scene: Scene, by: Token, end: Token) -> Rewrite:
     is_grouped = scene.previous and scene.previous.groups and "each" in by.text.lower()
+    if "each" in by.text.lower() and any(
+        "plural" in it.traits for it in scene.sentence.find("cat")
+    ):
+        return end
     return [by.into("again", ""), end] if is_grouped else None
+
+
+@on("by ref cat|grain")
+def for_each_of_those(scene: Scene, by: Token, ref: Token, noun: Token) -> Rewrite:
+    groups = scene.previous.groups if scene.previous else []
+    is_same = len(groups) == 1 and noun.value == (groups[0].grain or groups[0].column)
+    return ref if is_same and ref.value == "them" and not noun.lead else None
+
+
+@on("by number cat")
+def across_the_three_regions(scene: Scene, by: Token, number: Token, noun: Token) -> Rewrite:
+    is_all = number.value == scene.catalog.schema[noun.value].distinct and number.follows(
+        "the", "our", "all"
+    )
+    return [by, replace(noun, lead=number.lead)] if is_all else None
+
+
+@on("top sort")
+def largest_order_by(scene: Scene, top: Token, sort: Token) -> Rewrite:
+    is_noun = sort.text.lower() == "order by" and not sort.lead and "order" in scene.catalog.nouns
+    label = next(iter(scene.catalog.labels), None)
+    return (
+        [top, replace(sort.into("entity", label), text="order"), sort.into("by", "")]
+        if is_noun
+        else None
+    )
 
 
 @on("per unknown")
@@ -106,8 +140,10 @@ def across_all_those(scene: Scene, by: Token, ref: Token) -> Rewrite:
 @on("value unknown")
 def from_premium_users(scene: Scene, value: Token, noun: Token) -> Rewrite:
     """The value says who they are. They cannot be counted, as no column tells them apart."""
-    is_source = value.follows("from", "for", "by", "among", "to") and not noun.lead
-    return value if is_source and singular(noun.text.lower()) in PEOPLE else None
+    is_source = value.follows("from", "for", "by", "among", "to")
+    is_owner = scene.has("num measure") or (scene.previous and not scene.has("agg"))
+    is_source = is_source or (is_owner and not scene.has("count share top more entity per"))
+    return value if is_source and not noun.lead and singular(noun.text.lower()) in PEOPLE else None
 
 
 @on("new entity")
@@ -211,9 +247,12 @@ def pay_including_bonus(scene: Scene, whole: Token, word: Token, part: Token) ->
     return None
 
 
-@on("num grain")
+@on("num grain|num")
 def time_in_hours(scene: Scene, column: Token, unit: Token) -> Rewrite:
-    return column if unit.lead == ("in",) and key(unit.text)[0] in key(column.value) else None
+    is_own = unit.value == column.value or (
+        unit.kind == "grain" and key(unit.text)[0] in key(column.value)
+    )
+    return column if unit.lead in [("in",), (",", "in")] and is_own else None
 
 
 @on("per|by hint num")
@@ -288,6 +327,33 @@ def customer_rating(scene: Scene, owner: Token, column: Token) -> Rewrite:
     is_per = is_per and singular(owner.text.lower()) in PEOPLE
     trait = f"per {owner.value}" if is_per else "each"
     return replace(column, lead=owner.lead, traits=column.traits | {trait})
+
+
+@on("number|cmp|vs grain")
+def a_time_in_another_unit(scene: Scene, before: Token, unit: Token) -> Rewrite:
+    """`a response within an hour`, where the column is kept in minutes."""
+    times = scene.catalog.candidates("duration")
+    named = {it.value for it in scene.sentence.find("num") if it.value in times}
+    named = named or {name for name in times if scene.alludes_to(name)}
+    kept = [MINUTES[word] for name in named for word in key(name) if word in MINUTES]
+    is_sized = (
+        unit.lead in [("a",), ("an",)]
+        if before.kind != "number"
+        else scene.before(before).kind in ("cmp", "vs")
+    )
+    if len(kept) != 1 or not is_sized or singular(unit.text.lower()) not in MINUTES:
+        return None
+    size = (
+        (before.value if before.kind == "number" else 1)
+        * MINUTES[singular(unit.text.lower())]
+        / kept[0]
+    )
+    number = unit.into("number", int(size) if size.is_integer() else size)
+    tokens = [
+        replace(number, lead=()),
+        replace(unit.into("num", named.pop(), trait="unit"), lead=()),
+    ]
+    return tokens if before.kind == "number" else [before, *tokens]
 
 
 @on("count|agg|number grain")

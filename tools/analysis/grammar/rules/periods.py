@@ -43,3 +43,13 @@ def since_a_period(scene: Scene, edge: Token, period: Token) -> Rewrite:
 @on("period onward")
 def from_a_period_onward(scene: Scene, period: Token, onward: Token) -> Rewrite:
     return period.into("bound", (">=", period.value.span.first), onward)
+
+
+@on("onward")
+def to_date(scene: Scene, word: Token) -> Rewrite:
+    return [] if word.text.lower() == "to date" and scene.before(word).kind != "grain" else None
+
+
+@on("always")
+def over_the_whole_period(scene: Scene, word: Token) -> Rewrite:
+    return word.into("across", scene.catalog.dates())

@@ -26,6 +26,15 @@ def return_rate(scene: Scene, subject: Token, rate: Token) -> Rewrite:
     )
 
 
+@on("filter entity cmp|operator agg entity")
+@on("filter entity cmp|operator entity")
+def returned_orders_over_all_orders(scene: Scene, part: Token, *others: Token) -> Rewrite:
+    is_whole = others[-1].follows("all") or others[-2].value == "sum"
+    if not is_whole or not (others[1].value == "/" or others[1].text.lower() == "over"):
+        return None
+    return part.into("measure", Measure(where=[part.value], over=Term(), percent=True), *others)
+
+
 @on("filter filter ratio")
 def male_to_female_ratio(scene: Scene, top: Token, bottom: Token, word: Token) -> Rewrite:
     return [word, top, bottom] if bottom.follows("to") else None

@@ -1,5 +1,7 @@
 """Rules that turn values and flags into filters."""
 
+from dataclasses import replace
+
 from tools.analysis.grammar.catalog import Options
 from tools.analysis.grammar.rules.engine import Rewrite, Rules, Scene
 from tools.analysis.grammar.tokens import Token, Unplaced
@@ -14,6 +16,11 @@ MOST_SWAPS = 4
 
 def _narrowed(value: Token, column: str, *others: Token) -> Token:
     return value.into("value", {column: value.value[column]}, *others)
+
+
+@on("value operator value")
+def north_plus_south(scene: Scene, first: Token, plus: Token, second: Token) -> Rewrite:
+    return [first, replace(second, lead=("and",))] if plus.value == "+" else None
 
 
 @on("value value")
@@ -31,7 +38,10 @@ def list_of_values(scene: Scene, first: Token, second: Token) -> Rewrite:
     if not second.follows("and", "or", ",", "&", "with", "to") and (second.lead or len(shared) > 1):
         return None
     merged = first.into("value", shared, second, trait="several")
-    return merged.into("value", shared, trait="either" * second.follows("or"))
+    is_apart = second.follows("and") and second.follows("for", "in", "of", "among", "from", "on")
+    return merged.into(
+        "value", shared, trait="either" if second.follows("or") else "apart" * is_apart
+    )
 
 
 @on("cat|entity value")
