@@ -24,6 +24,7 @@ from tools.analysis.grammar.talk import (
     OPENER,
     OWNING,
     PURPOSE,
+    REACTION,
     RELAYING,
     ROUNDING,
     SAYING,
@@ -67,7 +68,7 @@ def take_asides(text: str, lex: Callable[[str], list[Token]]) -> tuple[str, list
         aside = Aside(clause, lex(text[start:end].rjust(end)))
         if _is_courtesy(aside):
             question = rest
-        elif _is_aside(aside, is_last, is_a_reason=text[end:].lstrip().startswith("so ")):
+        elif _is_aside(aside, is_last):
             question = rest
             asides.append(aside)
     return question.rstrip(), asides
@@ -87,7 +88,7 @@ def _is_courtesy(aside: Aside) -> bool:
     return bool(IS_COURTESY.fullmatch(aside.text)) and (not names or aside.text.endswith("!"))
 
 
-def _is_aside(aside: Aside, is_last: bool, is_a_reason: bool) -> bool:
+def _is_aside(aside: Aside, is_last: bool) -> bool:
     """Only what is plainly talk. Anything else stays in the question, and must find a place."""
     sentence = Sentence(aside.tokens)
     is_negating = sentence.find("not") and sentence.find(SCOPES)
@@ -100,9 +101,6 @@ def _is_aside(aside: Aside, is_last: bool, is_a_reason: bool) -> bool:
         # The table may know "the board" as a department.
         last = sentence.beside(aside.tokens[-1], -1)
         return bool(aside.tokens[-1].follows("report")) or last.kind == "unknown"
-    if is_a_reason and (IS_A_MOTIVE.match(aside.text) or not IS_A_REQUEST.match(aside.text)):
-        if IS_PERSONAL.match(aside.text) and sentence.find("unknown") and not sentence.find(SCOPES):
-            return True
     if is_last and _is_an_afterthought(aside):
         return True
     if is_last or aside.says(f"^{ASKING}") or sentence.find("what which who much by"):
@@ -118,7 +116,7 @@ def _is_aside(aside: Aside, is_last: bool, is_a_reason: bool) -> bool:
     first = aside.tokens[0]
     is_stated = aside.text[-1] in ".!" or aside.says(r" (?:is|are|was|were|has|have) .*[,:-]$")
     is_remark = is_stated and first.kind in ("cat", "entity", "num", "value", "flag", "grain")
-    is_talk = IS_PERSONAL.search(aside.text) or aside.says(f"{OCCASION}|{COURTESY}")
+    is_talk = IS_PERSONAL.search(aside.text) or aside.says(f"{OCCASION}|{COURTESY}|{REACTION}")
     is_talk = is_talk or (is_remark and not first.lead and len(aside.text.split()) > 3)
     return bool(is_talk and (sentence.find("unknown") or not sentence.find(f"{SCOPES} num")))
 

@@ -38,8 +38,8 @@ QUESTION_WORDS = re.compile(
 def take_definitions(text: str, state: State) -> tuple[str, State, list[str]]:
     """The rest of the text, the new state, and what was noted."""
     rest, noted = [], []
-    for sentence in re.split(r"(?<=[.;!?]) +|, so ", text):
-        said = sentence.strip(" .;!")
+    for sentence in re.split(r"(?<=[.;!?]) +|(?<=,) (?=so )", text):
+        said = sentence.strip(" .,;!").removeprefix("so ")
         if found := YEAR_RULE.match(said):
             month = [name[:3].lower() for name in MONTHS].index(found["month"][:3].lower()) + 1
             start = month % 12 + 1 if found["edge"].lower() in ("ends", "finishes") else month
@@ -68,5 +68,5 @@ def take_definitions(text: str, state: State) -> tuple[str, State, list[str]]:
             )
             noted.append(f"“{found['name']}” means {found['meaning']}")
         else:
-            rest.append(sentence)
+            rest.append(sentence.removeprefix("so ") if noted else sentence)
     return " ".join(filter(None, rest)), state, noted

@@ -19,8 +19,8 @@ KEYWORDS = {
         skew: skewness, skew, skewed
         kurtosis: kurtosis""",
     "percentile": ": percentile",
-    "count": """: how many, number of, count, counts, no of, no . of, num of, #, # of, how many times
-        : frequency, number of times, how big, how large
+    "count": """: how many, number of, count, counts, no of, no . of, num of, #, # of
+        : how many times, frequency, number of times, how big, how large
         any: are there any, were there any, is there any, do we have any""",
     "often": """: how often, how frequently, how likely, likely, often, likelihood, probability
         : chance""",
@@ -31,7 +31,7 @@ KEYWORDS = {
     "weighted": ": weighted, weighted by, weighting by",
     "by": """: by, each, every, for each, in each, across, grouped by, group by, based on
         : in terms of, according to, depending on, vary by, varies by, differ by, differs by
-        : separate by, separated by""",
+        : separate by, separated by, by each, per each, for every""",
     "per": ": per",
     "split": """: break down, breakdown, broken down, broken out, break, split, splits, drill down
         : slice, break out, divide up, separately, segmented, respectively, individually""",
@@ -155,11 +155,11 @@ KEYWORDS = {
     "sign": """
         <: negative
         >: positive""",
-    "omitted": ": excluded, omitted, left out, ignored",
     "not": """: not, non, excluding, exclude, excludes, except, other than, apart from, outside
         : ignore, ignoring, leave out, leaving out, take out, besides, never, !=, filter out, omit
         : not counting, not including, net of, aside from, strip out, excl, anything but, all but
         : leaving aside, setting aside, disregard, disregarding, omitting
+        : everything but, everyone but, everywhere but
         none: no, without, w / o, lack, lacking""",
     "only": """: only, just, only count, only include, count only, filter
         : filter to, filtered to, limit to, limited to, restrict to
@@ -211,7 +211,8 @@ KEYWORDS = {
     "glue": """: in absolute terms, in money terms, in dollar terms, in cash terms, at the moment
         : these days, any idea, by any chance, for reference, in general, i ' m, to hand
         : as an amount, would be great, would be nice, would be good, would be lovely, is fine
-        : would be helpful, would be useful, would help, let me know, w /, i . e, defined as""",
+        : would be helpful, would be useful, would help, let me know, w /, i . e, defined as
+        : happen to know, you mind, hoping to, with the amounts, with the amount, dealt with""",
     "also": ": also, add, too, as well, alongside, along with, further, include, including",
     "remove": """: remove, clear, forget, get rid of, undo, stop filtering, drop the, lose the
         : ungroup, regardless of""",
@@ -230,6 +231,8 @@ KEYWORDS = {
         -: minus, −
         +: plus, +
         /: divided by, /, ÷""",
+    # Each of these words is empty alone, but together they mean something.
+    "unknown": ": sent back, send back, came back, come back, turned down",
     "open": ": (",
     "close": ": )",
     "style": """

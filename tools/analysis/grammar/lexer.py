@@ -130,13 +130,7 @@ class Lexer:
             yield Candidate(Rank.KEYWORD, "where")
         elif word in ("up", "down") and self._is_a_direction(stretch):
             yield Candidate(Rank.KEYWORD, "growth", word)
-        elif (
-            word in COMMANDS
-            and stretch.word(-1) in ("", "please", "now", "kindly")
-            and stretch.word(1) in OBJECTS
-        ):
-            yield Candidate(Rank.GLUE, "glue")
-        elif stretch.is_glue:
+        elif stretch.is_glue or _is_a_command(stretch):
             yield Candidate(Rank.GLUE, "glue")
 
     def _is_a_direction(self, word: Stretch) -> bool:
@@ -174,6 +168,11 @@ class Lexer:
             is_counted or (is_asked and singular(word) in GROUPINGS)
         ):
             yield Candidate(Rank.VERB, "glue")
+
+
+def _is_a_command(word: Stretch) -> bool:
+    is_first = word.word(-1) in ("", "please", "now", "kindly")
+    return word.words[0] in COMMANDS and is_first and word.word(1) in OBJECTS
 
 
 def _correction(word: str, after: str, known: list[str]) -> str | None:

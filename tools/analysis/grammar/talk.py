@@ -24,22 +24,23 @@ OCCASION = _any_of(
     write-?up, one-pager, boss, (?<=my )manager, cfo, ceo, newsletter, memo"""
 )
 COURTESY = _any_of(
-    """(?:good )?(?:morning|afternoon|evening), (?:hi|hello|hey)(?: there| team| all| again)?,
-    (?:many )?(?:thanks|thank you)(?: (?:so|very) much| a (?:lot|million|bunch)| in advance| again)?,
-    cheers, sorry, great, perfect, nice(?: one)?, cool, interesting, got it, wow, hm+, ouch,
-    o+h+(?: wait| no| dear| right)?, a+h+a?, (?:ha)+h?, huh, u+m+, oops, yikes, phew, whoa, yay,
-    alright, hang on, love (?:it|that), lovely, brilliant, awesome, amazing, excellent, fantastic,
-    wonderful, makes sense, good to know, fair enough, understood, noted, i see, much appreciated,
-    (?:to )?be honest(?: with me)?, no (?:rush|hurry),
-    (?:quick|last|(?:an)?other|next|final|one more|one last|silly|random) (?:one|q|question|thing|check)(?: for you)?,
-    sanity check,
+    r"""(?:good )?(?:morning|afternoon|evening), (?:hi|hello|hey)(?: there| team| all| again)?,
+    (?:many )?(?:thanks|thank you)(?: (?:so|very) much| a (?:lot|million)| in advance| again)?,
+    cheers, sorry(?: for my (?:\w+ )?english)?, much appreciated, no (?:rush|hurry),
+    great, perfect, nice(?: one)?, cool, interesting, (?:very )?good(?! \w), love (?:it|that),
+    lovely, brilliant, awesome, amazing, excellent, fantastic, wonderful,
+    got it, makes sense, good to know, fair enough, understood, noted, i see, alright,
+    wow, hm+, ouch, o+h+(?: wait| no| dear)?, a+h+a?, (?:ha)+h?, huh, u+m+, oops, yikes, phew,
+    whoa, yay, well, hang on, (?:actually |no )?wait, (?:to )?be honest(?: with me)?,
+    (?:quick|last|(?:an)?other|next|one more|silly|random) (?:one|q|question|thing|check),
+    quick (?:one|question) for you, sanity check, nope, what is it,
     (?:out of )?(?:curiosity|interest), (?:just )?curious, by the way, btw,
-    nope, what is it,
     hope you(?:'re| are) well, if you can, if possible, when you get a (?:chance|sec|minute)"""
 )
 PURPOSE = rf"\b(?:for|before|ahead of) (?:the|an?|my|our|\w+'s) (?:[\w-]+ ){{0,2}}{OCCASION}"
 ERRAND = r"for (?:[\w-]+ ){0,2}(?:planning|staffing|budgeting|reporting|audit\w*|purposes|context),"
 """Talk before a question. After it, "for staffing" may be what the money went on."""
+REACTION = r"^that(?:'s| is| seems| looks| sounds| feels) (?!for )"
 ROUNDING = re.compile(
     r"\b(?:round(?:ed)?(?: it)? )?to (?:(?:\d|one|two|three) (?:decimals?(?: places?)?|dp)"
     r"|the nearest (?:whole )?(?:number|dollar|pound|euro|cent))\b",

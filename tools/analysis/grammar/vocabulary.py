@@ -47,7 +47,8 @@ LIGHT = word_set(
     pls plz thx kindly hello remind base sitting assigned send sends sent
     actual blended generally basically anyway finally else
     provide tabulate carried counting w honestly exact precisely ballpark
-    consider considering calculated computed measured expressed ie"""
+    consider considering calculated computed measured expressed ie telling apply pulled
+    remain remains attached targeting"""
 )
 """These add nothing to a question, unless the table has a column or a value of that name."""
 

@@ -94,6 +94,7 @@ def _is_descriptive(builder: Builder, noun: Token) -> bool:
     if is_dated and (builder.subject or builder.says("measure count")):
         return True
     is_generic = "plural" in noun.traits and bool(noun.lead) and not builder.says("again list what")
+    is_generic = is_generic or (noun.follows("a") and builder.says("each"))
     is_qualified = builder.filters or builder.plan.sides or builder.subject or builder.says("agg")
     return _is_party(noun) and bool(is_generic or is_qualified)
 

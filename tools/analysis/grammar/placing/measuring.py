@@ -180,7 +180,8 @@ def _implied(builder: Builder, floating: list[Aggregate], part: list[Filter]) ->
         return [count_of(nouns[0])]
     degrees = [it for it in sentence.find("top more") if " " in it.value]
     concept = degrees[0].value.split()[1] if degrees else ""
-    if hints := sentence.take("hint"):
+    is_frequency = concept == "count" and degrees[0].text.endswith(("often", "frequently"))
+    if (hints := sentence.take("hint")) and not is_frequency:
         concepts = [concept for hint in hints for concept in hint.value]
         return _meant_by(builder, hints[0], concepts, floating)
     if concept not in VAGUE and not (concept == "duration" and builder.says("growth")):

@@ -1,6 +1,6 @@
 """Places a question's filters: as its scope, as the sides compared, or as a share's part."""
 
-from itertools import pairwise
+from itertools import combinations, pairwise
 
 from tools.analysis.grammar.placing.builder import Builder
 from tools.analysis.grammar.placing.followups import (
@@ -15,7 +15,8 @@ from tools.analysis.grammar.words import word_set
 from tools.analysis.plan import Filter, Group
 
 MAIN_VERBS = word_set(
-    "is are was were came come comes have has had get got goes went work does do did"
+    "is are was were came come comes have has had get got goes went work does do did took"
+    " end ends ended"
 )
 
 
@@ -167,8 +168,15 @@ def place_filters(builder: Builder) -> None:
         one, other = first.value, second.value
         if one != other and second.follows("or"):
             raise Unplaced("I can keep rows that pass all of the conditions, not either.", second)
-        is_plain = one.test == other.test == "is" and not (one.negate or other.negate)
-        if one != other and one.column == other.column and is_plain:
+    for first, second in combinations(tokens, 2):
+        one, other = first.value, second.value
+        is_pair = one.column == other.column and one.test == other.test == "is" and one != other
+        is_clash = is_pair and (one.values == other.values or not (one.negate or other.negate))
+        # In "excluding Online and returned orders", the second may be excluded too.
+        is_open = (
+            first.text.lower().startswith("exc") and second.lead == ("and",) and not other.negate
+        )
+        if is_clash or is_open:
             raise Unplaced(f"I cannot tell how “{second.text}” goes with “{first.text}”.", second)
     builder.filters += [token.value for token in tokens]
     new = [it for it in builder.filters if not (builder.continues and _swaps_a_part(builder, it))]

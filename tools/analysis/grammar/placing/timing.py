@@ -7,6 +7,7 @@ from tools.analysis.grammar.placing.builder import Builder
 from tools.analysis.grammar.rules.engine import Scene
 from tools.analysis.grammar.rules.groups import date_column
 from tools.analysis.grammar.tokens import Token, Unplaced
+from tools.analysis.grammar.vocabulary import POOLING
 from tools.analysis.periods import DAY, QUIET_DAYS, Span, filter_span, recorded
 from tools.analysis.plan import Filter, Grain, Group
 
@@ -38,9 +39,10 @@ def place_periods(builder: Builder) -> None:
     is_combined = is_combined or any(
         it.traits & {"count"} or "total" in it.text.lower() for it in builder.find("measure")
     )
-    is_combined = (
-        is_combined and not is_comparison and all(it.follows("and", ",") for it in periods[1:])
-    )
+    is_combined = is_combined and all(it.follows("and", ",") for it in periods[1:])
+    is_apart = any(it.follows("for", "in") for it in periods[1:])
+    is_apart = is_apart and not any(POOLING.search(it.text) for it in builder.tokens)
+    is_combined = is_combined and not is_comparison and not is_apart
     if len(periods) > 2 or (len(periods) == 2 and is_combined and _is_a_run(periods)):
         _run_of_periods(builder, periods, is_combined)
     elif len(periods) == 2 or (periods and is_comparison):
@@ -106,7 +108,11 @@ def _take_periods(builder: Builder, calendar: Calendar, is_comparison: bool) -> 
         return outer.span != inner.span == outer.span & inner.span and not outer.back
 
     # In "Q1 vs Q2 in 2025", the year only says which quarters.
-    return [it for it in periods if not any(holds(it.value, other.value) for other in periods)]
+    outer = [it for it in periods if any(holds(it.value, other.value) for other in periods)]
+    if builder.says("share") and not is_comparison:
+        # In "what share of 2025 was Q4", it is the whole.
+        builder.filters += [period_filter(builder.scene, it.value, it) for it in outer]
+    return [it for it in periods if it not in outer]
 
 
 def _one_period(builder: Builder, calendar: Calendar, token: Token) -> None:
@@ -123,9 +129,10 @@ def _one_period(builder: Builder, calendar: Calendar, token: Token) -> None:
 
 def _two_periods(builder: Builder, calendar: Calendar, periods: list[Token]) -> None:
     token, when, active = periods[-1], periods[-1].value, _active_period(builder)
+    is_baseline = builder.says(COMPARING) or (builder.continues and token.follows("on", "from"))
     if len(periods) == 2:
         other, when = sorted([periods[0].value, when], key=lambda it: bool(it.back))
-    elif active and builder.says(COMPARING) and (when.back or active != when.span):
+    elif active and is_baseline and (when.back or active != when.span):
         other = calendar.named(active)
     elif when.back and (token.follows("to", "with", "from", "on") or builder.says("vs")):
         other = calendar.named(calendar.current(when.back))

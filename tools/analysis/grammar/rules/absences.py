@@ -1,7 +1,5 @@
 """Rules for what is missing, present or negated."""
 
-from dataclasses import replace
-
 from tools.analysis.grammar.names import key
 from tools.analysis.grammar.rules.engine import Rewrite, Rules, Scene
 from tools.analysis.grammar.tokens import Token, Unplaced
@@ -68,11 +66,6 @@ def with_no_value(scene: Scene, word: Token, column: Token) -> Rewrite:
         swaps = [f"{column.value} = 0", f"missing {column.value}"]
         raise Unplaced(f"{column.value} can be 0 or blank.", word.joining(column), swaps)
     return word.into("filter", Filter(column=column.value, test="missing"), column)
-
-
-@on("filter|missing omitted")
-def returns_excluded(scene: Scene, kept: Token, word: Token) -> Rewrite:
-    return None if word.lead else [replace(word.into("not", ""), lead=kept.lead), kept]
 
 
 @on("not missing")

@@ -191,6 +191,13 @@ def who_submitted_the_most(scene: Scene, verb: Token) -> Rewrite:
     return [] if is_verb and (is_money or (is_counting and not scene.has("hint agg"))) else None
 
 
+@on("agg|num")
+def number_and_value(scene: Scene, word: Token) -> Rewrite:
+    if word.lead[-2:] != ("number", "and") or scene.before(word).kind in ("entity", "cat"):
+        return None
+    return [word.into("measure", Measure(), trait="count"), replace(word, lead=("and",))]
+
+
 @on("count num|measure|agg")
 @on("num|measure count")
 def count_and_value(scene: Scene, first: Token, second: Token) -> Rewrite:

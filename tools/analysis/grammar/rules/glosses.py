@@ -10,12 +10,6 @@ RULES = Rules()
 on = RULES.on
 
 
-@on("num unknown open measure")
-def budget_utilisation(scene: Scene, part: Token, name: Token, *bracket: Token) -> Rewrite:
-    is_part = not name.lead and part.value in [it.column for it in bracket[1].value.terms]
-    return [name.joining(part), *bracket] if is_part else None
-
-
 @on("unknown|num open|num")
 def a_figure_and_its_formula(scene: Scene, name: Token, bracket: Token) -> Rewrite:
     tokens = scene.sentence.tokens
@@ -28,13 +22,3 @@ def a_figure_and_its_formula(scene: Scene, name: Token, bracket: Token) -> Rewri
     if not (bracket.text[0] == "(" and is_formula and is_alone and is_name):
         return None
     return None if name.follows("for", "in", "from") else replace(bracket, lead=name.lead)
-
-
-@on("unknown entity open filter close")
-def a_kind_and_its_threshold(scene: Scene, name: Token, *others: Token) -> Rewrite:
-    """`bulk orders (quantity over 5)`"""
-    noun, _, kept, _ = others
-    if noun.lead or "amount" not in kept.traits:
-        return None
-    scene.guesses.append(f"“{name.text}” is taken to mean what is in the brackets")
-    return [replace(noun, lead=name.lead), kept]

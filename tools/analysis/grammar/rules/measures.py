@@ -126,6 +126,8 @@ def mean_of_a_coded_column(scene: Scene, aggregate: Token, column: Token) -> Rew
 
 @on("agg entity")
 def total_orders(scene: Scene, aggregate: Token, noun: Token) -> Rewrite:
+    if aggregate.value == "sum" and noun.follows("for"):
+        return None
     if aggregate.value == "sum":
         return aggregate.into("measure", count_of(noun), noun, trait="count")
     if "plural" in noun.traits:
@@ -163,7 +165,8 @@ def aggregate_of(scene: Scene, aggregate: Token, column: Token) -> Rewrite:
 @on("num|measure entity")
 def orders_and_revenue(scene: Scene, first: Token, second: Token) -> Rewrite:
     noun = first if first.kind == "entity" else second
-    is_listed = second.lead in [("and",), (",", "and")] and "plural" in noun.traits
+    is_series = second.lead == (",",) and scene.after(second).kind in ("num", "measure")
+    is_listed = (is_series or second.lead in [("and",), (",", "and")]) and "plural" in noun.traits
     if not is_listed or scene.before(noun).kind in ("top", "number", "list", "which", "by", "per"):
         return None
     count = noun.into("measure", count_of(noun), trait="count")

@@ -141,7 +141,7 @@ def across_all_those(scene: Scene, by: Token, ref: Token) -> Rewrite:
 def from_premium_users(scene: Scene, value: Token, noun: Token) -> Rewrite:
     """The value says who they are. They cannot be counted, as no column tells them apart."""
     is_source = value.follows("from", "for", "by", "among", "to")
-    is_owner = scene.has("num measure") or (scene.previous and not scene.has("agg"))
+    is_owner = scene.has("num measure") or bool(scene.previous and not scene.has("agg"))
     is_source = is_source or (is_owner and not scene.has("count share top more entity per"))
     return value if is_source and not noun.lead and singular(noun.text.lower()) in PEOPLE else None
 

@@ -48,6 +48,10 @@ def list_of_values(scene: Scene, first: Token, second: Token) -> Rewrite:
 def column_then_value(scene: Scene, column: Token, value: Token) -> Rewrite:
     if column.value not in value.value:
         return None
+    if column.follows("all") and value.follows("but"):
+        return [column.into("not", ""), _narrowed(value, column.value)]
+    if scene.before(column).text.lower().endswith("every") and value.follows("but"):
+        return [column, value.into("value", value.value, trait="negated")]
     if scene.before(column).kind in ASKING:
         return [column, _narrowed(value, column.value)]
     return _narrowed(value, column.value, column)
