@@ -14,8 +14,11 @@ from tools.text.check.statement import Statement
 from tools.text.check.verdict import Verdict
 from tools.text.figures import figures_in, period_of
 from tools.text.language import detect_language, stem
-from tools.text.passages import sentences
+from tools.text.passages import is_prose, sentences, word_count
 from tools.text.ranking import Ranker
+
+SHORTEST_SENTENCE = 6
+BEFORE_ROW = ", "
 
 Standing = Literal["holds", "thin", "flawed", "contradicted"]
 """A thin claim only lacks the source's words. A flawed one has a detail that the source lacks."""
@@ -40,7 +43,7 @@ class Judge:
         for claim, subject in zip(claims, about or [""] * len(claims), strict=True):
             passages = cited_by(claim, evidence)
             title = ". ".join(dict.fromkeys(passage.title for passage in passages))
-            text = f"{subject}: {_mid_sentence(claim.text, passages)}" if subject else claim.text
+            text = _with_subject(claim.text, subject, passages) if subject else claim.text
             cases.append(Case(text, [passage.text for passage in passages], title))
         verdicts = check_claims(cases, self.ranker, self.context)
         return list(map(self._labelled, claims, cases, verdicts))
@@ -73,6 +76,14 @@ class Judge:
         )
 
 
+def _with_subject(cell: str, subject: str, passages: Sequence[Passage]) -> str:
+    """Over a whole sentence with no figure, a heading such as "Main risk" states nothing."""
+    is_sentence = is_prose(cell) and word_count(cell) >= SHORTEST_SENTENCE
+    if is_sentence and not figures_in(cell):
+        return f"{subject.rpartition(BEFORE_ROW)[2]}. {cell}"
+    return f"{subject}: {_mid_sentence(cell, passages)}"
+
+
 def _mid_sentence(cell: str, passages: Sequence[Passage]) -> str:
     """A cell's opening capital would make its first word pass for a name."""
     first = cell.partition(" ")[0]
@@ -81,7 +92,7 @@ def _mid_sentence(cell: str, passages: Sequence[Passage]) -> str:
 
 
 def cell_subject(column: str, row: str) -> str:
-    return f"{column}, {row.lower()}" if row else column
+    return f"{column}{BEFORE_ROW}{row.lower()}" if row else column
 
 
 def subjects_of(blocks: Sequence[Block]) -> list[tuple[Claim, str]]:
