@@ -19,10 +19,9 @@ def format_cell(value: Cell, style: CellFormat | None = None) -> str:
     sign = "-" if value < 0 else ""
     if style.percent:
         return f"{sign}{_digits(abs(value) * 100, decimals=1)}%"
-    rounded = value if style.decimals is None else round(value, style.decimals)
-    digits = _digits(abs(rounded or value), decimals=2)
-    if style.decimals == 1 and rounded != int(rounded):
-        digits = f"{abs(rounded):,.1f}"
+    digits = _digits(abs(value), decimals=2)
+    if style.decimals is not None and (rounded := round(abs(value), style.decimals)):
+        digits = f"{rounded:,.15g}"
     if style.plain:
         digits = digits.replace(",", "")
     return f"{sign}{style.prefix}{digits}{style.suffix}"

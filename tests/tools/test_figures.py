@@ -22,3 +22,10 @@ from tools.figures import format_cell
 )
 def test_a_cell_is_written_for_people_and_a_small_one_never_as_zero(value, style, shown):
     assert format_cell(value, style) == shown
+
+
+@pytest.mark.parametrize(
+    ("value", "text"), [(-12.94, "-12.9"), (2.04, "2"), (1234.56, "1,234.6"), (0.012, "0.012")]
+)
+def test_decimals_round_a_figure_but_never_to_zero(value, text):
+    assert format_cell(value, CellFormat(decimals=1)) == text

@@ -9,7 +9,7 @@ from tools.insights.over_time import by_how_much
 from tools.insights.study import Sheet, Study
 from tools.insights.timeline import Timeline
 
-POINTS = CellFormat(suffix=" points")
+POINTS = CellFormat(suffix=" points", decimals=1)
 ADJACENT = {"day": (7,), "week": (1, 4, 13)}
 
 

@@ -17,7 +17,7 @@ from tools.analysis.wording import conditions, measure_label, side_label
 from tools.evidence import CellFormat
 
 PERCENT = CellFormat(percent=True)
-POINTS = CellFormat(suffix=" points")
+POINTS = CellFormat(suffix=" points", decimals=1)
 METHODS = {
     "sum": "sum(min_count=1)",
     "distinct": "nunique()",
