@@ -133,3 +133,17 @@ def test_a_doubtful_wording_is_declined(read, turns, named):
 def test_a_follow_up_to_a_declined_first_question_is_not_answered_alone(uploaded, question):
     with pytest.raises(Unconfirmed):
         Reader(*uploaded, State(declined="what did the frobs weigh")).read(question)
+
+
+def test_the_gap_between_them_keeps_the_aggregate(read):
+    reading = read("median cost in the North", "and the East?", "what is the gap between them?")
+    assert reading == "Median Cost, East against North"
+
+
+def test_pooling_groups_keeps_the_aggregate(read):
+    assert read("median cost by region", "North and East combined") == f"Median Cost, {PAIR}"
+
+
+def test_a_gap_that_cannot_be_taken_does_not_repeat_the_last_answer(read):
+    with pytest.raises(CitecrewError, match="gap"):
+        read("cost and revenue", "and the gap between them?")

@@ -58,8 +58,9 @@ def _nothing_new(builder: Builder) -> None:
         return
     for word in builder.find("agg"):
         raise Unplaced(f"Say which column “{word.text}” is about.", word)
-    for word in builder.find("much what"):
-        is_margin = word.text.lower() == "by how much" and plan.kind == "summary"
+    for word in builder.find("much what compare"):
+        is_gap = word.text.lower() == "by how much" or word.value == "gap"
+        is_margin = is_gap and plan.kind == "summary"
         if is_margin or (word.kind == "what" and plan.kind == "rows" and not builder.is_measured):
             raise Unplaced(f"I cannot tell what “{word.text}” asks for.", word)
 

@@ -272,7 +272,12 @@ def _fallback(builder: Builder, floating: list[Aggregate]) -> list[Measure]:
 
 def _with_another_aggregate(builder: Builder, floating: list[Aggregate]) -> list[Measure]:
     before = builder.plan.measures
-    if builder.scene.has("each"):
+    # "Together" pools the rows, and an average stays an average.
+    words = [it.text.lower() for it in builder.find("agg")]
+    is_pooling = all(
+        POOLING.search(it) and (it != "in total" or builder.plan.groups) for it in words
+    )
+    if builder.scene.has("each") or (is_pooling and before[0].column):
         return before
     columns = [
         it.column for it in before if it.column and it.aggregate != "distinct" and not it.where

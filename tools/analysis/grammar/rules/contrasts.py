@@ -42,6 +42,12 @@ def split_between(scene: Scene, word: Token, value: Token) -> Rewrite:
     return [word.into("compare", ""), value] if is_split else None
 
 
+@on("agg")
+def the_gap_between_them(scene: Scene, word: Token) -> Rewrite:
+    is_pair = word.text.lower() == "between them" and scene.has("compare op")
+    return word.into("ref", "them") if is_pair else None
+
+
 @on("count")
 def how_big_is_the_gap(scene: Scene, word: Token) -> Rewrite:
     has_gap = any(it.value == "gap" for it in scene.sentence.find("compare"))
