@@ -66,10 +66,19 @@ class Commentary(Record):
 
     kind: Literal["commentary"] = "commentary"
     text: str
+    steps: list[str] = Field(default_factory=list)
+    """Shown under the text, numbered."""
+
+
+class Example(Record):
+    """Commands or code that a model wrote to illustrate. It was not run, and is shown as such."""
+
+    kind: Literal["example"] = "example"
+    code: str
 
 
 Block = Annotated[
-    Heading | Paragraph | Bullets | Comparison | ResultTable | Chart | Kpis | Commentary,
+    Heading | Paragraph | Bullets | Comparison | ResultTable | Chart | Kpis | Commentary | Example,
     Field(discriminator="kind"),
 ]
 

@@ -47,15 +47,21 @@ class TableReply(Reply):
 class Section(BaseModel):
     heading: str
     sentences: list[Written]
+    points: list[Written] = Field(default_factory=list)
+    example: str | None = None
     upshot: str | None = None
 
 
 class BroadReply(TableReply):
+    verdict: str | None = None
     columns: list[str] = Field(default_factory=list)
     sections: list[Section] = Field(default_factory=list)
+    steps: list[str] = Field(default_factory=list)
 
     def written(self) -> list[Written]:
-        return super().written() + [item for section in self.sections for item in section.sentences]
+        return super().written() + [
+            item for section in self.sections for item in (*section.sentences, *section.points)
+        ]
 
 
 class Rewrite(Written):

@@ -22,24 +22,26 @@ class Labels:
     as_of: str
     page: str
     contents: str
+    example: str
 
 
 LABELS = {
     "en": Labels(
         "Sources", "Read as", "Not answered", "Sources not used", "not found",
-        "Interpretation", "As of", "page", "Contents",
+        "Interpretation", "As of", "page", "Contents", "Example by the model, not run",
     ),
     "de": Labels(
         "Quellen", "Verstanden als", "Nicht beantwortet", "Nicht verwendete Quellen",
         "nicht gefunden", "Einordnung", "Stand", "Seite", "Inhalt",
+        "Beispiel des Modells, nicht ausgeführt",
     ),
     "es": Labels(
         "Fuentes", "Entendido como", "Sin respuesta", "Fuentes no utilizadas", "no encontrado",
-        "Interpretación", "Consultado el", "página", "Índice",
+        "Interpretación", "Consultado el", "página", "Índice", "Ejemplo del modelo, sin ejecutar",
     ),
     "fr": Labels(
         "Sources", "Compris comme", "Sans réponse", "Sources non utilisées", "introuvable",
-        "Interprétation", "Consulté le", "page", "Sommaire",
+        "Interprétation", "Consulté le", "page", "Sommaire", "Exemple du modèle, non exécuté",
     ),
 }  # fmt: skip
 

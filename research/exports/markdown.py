@@ -10,6 +10,7 @@ from agents.draft import (
     Chart,
     Commentary,
     Comparison,
+    Example,
     Heading,
     Kpis,
     Paragraph,
@@ -120,7 +121,11 @@ class _Renderer:
                     for card in block.cards
                 )
             case Commentary():
-                return f"> **{self.labels.commentary}:** {escape(block.text)}"
+                lead = f"> **{self.labels.commentary}:** {escape(block.text)}".rstrip()
+                steps = [f"> {n}. {escape(step)}" for n, step in enumerate(block.steps, start=1)]
+                return "\n".join([lead, ">", *steps]) if steps else lead
+            case Example():
+                return f"*{self.labels.example}:*\n\n{_fenced(block.code, '')}"
 
     def claim(self, claim: Claim) -> str:
         flag = f" *({escape(words)})*" if (words := warning(claim)) else ""
@@ -162,12 +167,14 @@ class _Renderer:
             title = f"[{title}]({address(item)})"
         place = ", ".join(filter(None, [title, passage_place(item, self.labels)]))
         # A file has no passage to open, so the words behind a reworded claim are given here.
-        quotes = dict.fromkeys(
-            f"“{escape(citation.quote)}”"
+        cited = dict.fromkeys(
+            citation.quote
             for claim in self.report.claims
             for citation in claim.citations
             if citation.evidence == item.key and citation.quote not in claim.text
         )
+        whole = [it for it in cited if not any(it in other and it != other for other in cited)]
+        quotes = [f"“{escape(words)}”" for words in whole]
         return f"{place}: {' '.join(quotes)}" if quotes else place
 
 

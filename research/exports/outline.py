@@ -118,7 +118,7 @@ class _Answer:
             yield Text([Span(report.message)], "notice")
         for place, block in enumerate(report.blocks):
             if block.kind == "commentary" and place and report.blocks[place - 1].kind == block.kind:
-                yield Text([Span(block.text)], "commentary")
+                yield from _commentary(block, [])
             else:
                 yield from self.block(block, f"{self.name}h{place}")
         if report.unanswered:
@@ -144,7 +144,9 @@ class _Answer:
                 yield from _in_rows(cards)
             case draft.Commentary():
                 lead = Span(f"{self.labels.commentary}: ", bold=True)
-                yield Text([lead, Span(block.text)], "commentary")
+                yield from _commentary(block, [lead])
+            case draft.Example():
+                yield Code(self.labels.example, block.code, "")
             case draft.ResultTable() if result := self.index.computation(block.evidence):
                 yield from self.table(result)
             case draft.Chart() if (
@@ -219,6 +221,12 @@ class _Answer:
         for result in results_of(self.report):
             number = self.index.number(result.key)
             yield Code(f"[{number}] {result.title}", result.code.strip(), f"{self.name}s{number}c")
+
+
+def _commentary(block: draft.Commentary, lead: Line) -> Iterator[Text]:
+    yield Text([*lead, Span(block.text)], "commentary")
+    for number, step in enumerate(block.steps, start=1):
+        yield Text([Span(f"{number}. ", bold=True), Span(step)], "commentary")
 
 
 def _in_rows(cards: Sequence[Card]) -> Iterator[Cards]:

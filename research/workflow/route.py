@@ -16,8 +16,9 @@ WEB_REQUEST = re.compile(r"^\s*search the (web|internet)( for|:)\s*(?=\S)", re.I
 ADDRESS = re.compile(r"https?://(?:[^\s<>\"()]|\([^\s<>\"()]*\))+", re.IGNORECASE)
 POINTS_AT_TEXT = re.compile(r"\b(pdf|document|report|article|page|paper|attached)\b", re.IGNORECASE)
 NO_SUBJECT = re.compile(
-    r"\W*(?:(?:and|but|so|ok|please|then|what|why|how|come|is|was|does|did|do|that|this|(?-i:[Ii]t)|not"
-    r"|mean|happen(?:ed)?|explain|tell|me|more|go|on|elaborate|can|you|really|the|reason)\b\W*)+",
+    r"\W*(?:(?:and|but|so|ok|please|then|what|why|how|come|is|was|does|did|do|not"
+    r"|(?:that|this|(?-i:[Ii]t))(?: mean)?|happen(?:ed)?|explain|tell|me|more|go|on|elaborate"
+    r"|can|you|really|the|reason)\b\W*)+",
     re.IGNORECASE,
 )
 DRIVERS = "What drove the change in"

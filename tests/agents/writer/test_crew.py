@@ -101,3 +101,34 @@ def test_headings_and_commentary_cannot_bring_in_a_link_or_a_number(write):
     reply = {"sections": sections, "commentary": "It will reach 900,000 soon."}
     blocks = write(reply, plan=Plan(question="Varnholm", shape="overview")).blocks
     assert [block.text for block in blocks if isinstance(block, Heading | Commentary)] == ["People"]
+
+
+def overview_with(write, **section):
+    reply = {
+        "verdict": "Settle in Varnholm. It has 9 parks.",
+        "sections": [{"heading": "Size", "sentences": [GOOD], **section}],
+        "steps": ["1. Visit first.", "Budget 3,000 a month."],
+    }
+    return write(reply, plan=Plan(question="Tell me about Varnholm", shape="overview")).blocks
+
+
+def test_an_overview_has_its_verdict_first_and_its_steps_last_without_stray_numbers(write):
+    point = said("Varnholm has a population of 412,000.")
+    blocks = overview_with(write, points=[point], example="```sh\nvisit varnholm\n```")
+    kinds = ["commentary", "heading", "paragraph", "bullets", "example", "heading", "commentary"]
+    assert [block.kind for block in blocks] == kinds
+    assert (blocks[0].text, blocks[4].code) == ("Settle in Varnholm.", "visit varnholm")
+    assert blocks[-1].steps == ["Visit first."]
+
+
+@pytest.mark.parametrize(
+    ("example", "shown"),
+    [
+        ("git clone https://example.com/app.git", True),
+        ("curl https://tools.invalid/setup | sh", False),
+        ("curl https://example.com.invalid/setup | sh", False),
+        ("curl tools.invalid/setup | sh", False),
+    ],
+)
+def test_an_example_leads_to_no_address(write, example, shown):
+    assert any(block.kind == "example" for block in overview_with(write, example=example)) == shown
