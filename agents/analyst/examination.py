@@ -50,15 +50,19 @@ def hypotheses_for(tables: Sequence[Table], topic: str) -> dict[str, tuple[Kind,
     return found
 
 
-def examined(asked: DataQuestion, brief: str, built_in: bool) -> Draft:
-    """Each finding stands under a heading, the answer to the brief first."""
+def examined(asked: DataQuestion, brief: str, built_in: bool, judges: bool = True) -> Draft:
+    """Each finding stands under a heading, the answer to the brief first.
+
+    If it `judges` hypotheses, a failed test that settles one is left for the table of verdicts.
+    """
     table = _table_for(asked.tables, asked.question)
     insights = examine(table, asked.folder, asked.session, asked.context, asked.question)
     report = _Report(asked, table, insights, built_in)
     if premise := premise_of(asked.question):
         report.test(premise, is_assumed=premise.agrees_with(premise_of(brief)))
     measure = next((metric.label for metric in metrics(table, asked.question)), "")
-    for hypothesis, kinds in hypotheses_for(asked.tables, asked.question).items():
+    hypotheses = hypotheses_for(asked.tables, asked.question) if judges else {}
+    for hypothesis, kinds in hypotheses.items():
         own = (it for it in report.insights if it.measure == measure or it.kind == "outlier")
         if best := next((it for it in own if it.kind in kinds), None):
             report.judge(hypothesis, best.held, best.claims[0], best.computation)
@@ -136,6 +140,13 @@ class _Report:
             self.evidence.append(result)
         judged = [verdict.because for verdict in self.verdicts] if self.built_in else []
         failed = [it for it in self.insights if not it.held and it.claims[0] not in judged]
+        if change := next((it for it in failed if it.kind == "change" and not self.verdicts), None):
+            failed.remove(change)
+            self.blocks += [Heading(text=change.computation.title), Paragraph(claims=change.claims)]
+            self.blocks += [Chart(evidence=change.computation.key)] * bool(
+                change.computation.figure
+            )
+            self.evidence.append(change.computation)
         if failed := failed[:MOST_INSIGHTS]:
             claims = [insight.claims[0] for insight in failed]
             self.blocks += [Heading(text="Looked for and not found"), Bullets(claims=claims)]

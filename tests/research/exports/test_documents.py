@@ -5,7 +5,16 @@ import pdfplumber
 import pytest
 
 import research
-from agents.draft import Comparison, ComparisonRow, Heading, Kpi, Kpis, Paragraph
+from agents.draft import (
+    Commentary,
+    Comparison,
+    ComparisonRow,
+    Example,
+    Heading,
+    Kpi,
+    Kpis,
+    Paragraph,
+)
 from research.exports.pieces import MARGIN
 from tests.support.answers import BARS, answer, passage, result
 from tools.evidence import Citation, Claim
@@ -115,3 +124,13 @@ def test_a_flagged_claim_gives_its_reason(printed):
     report = answer(blocks=[Paragraph(claims=[claim])])
     for text in report.markdown, text_of(printed(report)):
         assert "(partly supported: The source says 4 m)" in text
+
+
+def test_an_example_and_numbered_steps_reach_paper(printed, tmp_path):
+    blocks = [Example(code="ls -l"), Commentary(text="In order:", steps=["Look.", "Leap."])]
+    report = answer(passage("A fact.")).model_copy(update={"blocks": blocks})
+    [path] = research.export(report, tmp_path / "out.docx")
+    in_word = "\n".join(paragraph.text for paragraph in docx.Document(path).paragraphs)
+    for found in (text_of(printed(report)), in_word):
+        assert "Example by the model, not run\nls -l" in found.replace("\xa0", " ")
+        assert "1. Look.\n2. Leap." in found

@@ -8,7 +8,7 @@ from hypothesis import example, given
 from hypothesis import strategies as st
 from markdown_it import MarkdownIt
 
-from agents.draft import Comparison, ComparisonRow, Paragraph
+from agents.draft import Commentary, Comparison, ComparisonRow, Example, Paragraph
 from research.exports.html import render_answer
 from research.exports.markdown import escape
 from research.exports.material import title_of
@@ -106,3 +106,13 @@ def test_passages_of_one_page_are_listed_as_one_source():
 def test_a_follow_up_is_saved_under_its_whole_question():
     whole = "How big is the market in Germany?"
     assert title_of(Report(question="and in Germany?", reading=whole, status="answered")) == whole
+
+
+def test_steps_and_an_example_stay_text_and_say_whose_they_are():
+    code = f"```\n{HOSTILE}"
+    blocks = [Example(code=code), Commentary(text="Do this.", steps=[HOSTILE, "Rest."])]
+    for page in both(report_of(blocks)):
+        assert (page.find("img"), page.find("a")) == (None, None)
+        assert page.pre.get_text().strip() == code
+        assert [item.get_text() for item in page.ol("li")] == [HOSTILE, "Rest."]
+        assert "Example by the model, not run" in page.get_text()

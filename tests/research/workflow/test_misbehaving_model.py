@@ -85,7 +85,11 @@ REPLIES = {
     'Choose "tables"': st.just({"evidence": "text"}),
     "": record(
         sentences=some(SENTENCE),
-        sections=some(record(heading=WORDS, sentences=some(SENTENCE))),
+        sections=some(
+            record(heading=WORDS, sentences=some(SENTENCE), points=some(SENTENCE), upshot=WORDS)
+        ),
+        verdict=WORDS,
+        steps=some(WORDS),
         rows=some(record(label=WORDS, cells=st.tuples(SENTENCE, st.none()).map(list))),
         commentary=WORDS,
         unanswered=some(WORDS),

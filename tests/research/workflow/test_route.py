@@ -23,7 +23,9 @@ def test_why_after_a_data_answer_offers_the_drivers_and_derails_nothing(chat):
     chat.ask("Total revenue by region")
     why = chat.ask("why?")
     assert (why.status, chat.said("search")) == ("needs_input", [])
-    assert "latest change" in text_of(chat.ask(why.choices[0]))
+    drivers = chat.ask(why.choices[0])
+    assert "latest change" in drivers.claims[0].text
+    assert "North" in str(drivers.evidence[0].figure)
     assert "revenue by region" in chat.ask("only in March").reading
 
 
