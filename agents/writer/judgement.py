@@ -14,10 +14,10 @@ from tools.text.check.statement import Statement
 from tools.text.check.verdict import Verdict
 from tools.text.figures import figures_in, period_of
 from tools.text.language import detect_language, stem
-from tools.text.passages import is_prose, sentences, word_count
+from tools.text.passages import sentences, word_count
 from tools.text.ranking import Ranker
 
-SHORTEST_SENTENCE = 6
+SHORTEST_CLAUSE = 4
 BEFORE_ROW = ", "
 
 Standing = Literal["holds", "thin", "flawed", "contradicted"]
@@ -77,9 +77,8 @@ class Judge:
 
 
 def _with_subject(cell: str, subject: str, passages: Sequence[Passage]) -> str:
-    """Over a whole sentence with no figure, a heading such as "Main risk" states nothing."""
-    is_sentence = is_prose(cell) and word_count(cell) >= SHORTEST_SENTENCE
-    if is_sentence and not figures_in(cell):
+    """Over a whole clause with no figure, a heading such as "Main risk" states nothing."""
+    if word_count(cell) >= SHORTEST_CLAUSE and not figures_in(cell):
         return f"{subject.rpartition(BEFORE_ROW)[2]}. {cell}"
     return f"{subject}: {_mid_sentence(cell, passages)}"
 

@@ -19,8 +19,10 @@ def support_of(cell, column, row):
 
 
 @pytest.mark.parametrize("column", ["Main risk or limit", "Trade-off"])
-def test_a_heading_is_not_held_against_the_sentence_under_it(column):
-    cell = "Raising the heat too fast can crack thick boards."
+@pytest.mark.parametrize(
+    "cell", ["Raising the heat too fast can crack thick boards.", "Can crack thick boards"]
+)
+def test_a_heading_is_not_held_against_the_clause_under_it(column, cell):
     assert support_of(cell, column, "Kiln drying") == "supported"
 
 
