@@ -69,7 +69,8 @@ def compare(script: Script) -> None:
     script.add("")
     for variable, side in zip(("baseline", "compared"), plan.sides, strict=True):
         script.add(f"{variable} = rows[{mask(side, script)}]")
-    script.add(f"rows_used = {script.row_count('rows.loc[baseline.index.union(compared.index)]')}")
+    used = "baseline.index.union(compared.index)"
+    script.add(f"rows_used = {script.row_count(f'rows.loc[{used}]' if script.tally else used)}")
     script.add("baseline, compared = measured(baseline).align(measured(compared))")
     is_over_time = script.schema[plan.sides[0].column].role == "date"
     columns: dict[str, str] = {}
