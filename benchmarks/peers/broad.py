@@ -36,16 +36,18 @@ DOCUMENTS = (
     "debian-reference/*.en.html",
 )
 QUESTIONS = (
-    "What are the ways to upgrade PostgreSQL to a new major version, and their risks?",
-    "How does full text search work in PostgreSQL, and how do I make it fast and relevant?",
-    "How does PostgreSQL keep data safe across a crash, and what does that cost in speed?",
-    "When should I store JSON in PostgreSQL, and how should it be queried and indexed?",
-    "How does Python handle text encodings, and how do I avoid the usual mistakes?",
-    "What are the ways to run other programs from Python, and what can go wrong?",
-    "How should a Python program do arithmetic that has to be exact, such as with money?",
-    "How do I find out when and why a bug was introduced, using Git?",
-    "How does Git deal with merge conflicts, and how can a team make them less painful?",
-    "How should I back up and recover the data on a Debian system?",
+    "What are the options for replication and high availability in PostgreSQL, "
+    "and their trade-offs?",
+    "How should I find out why a PostgreSQL query is slow, and what can be done about it?",
+    "When is table partitioning worthwhile in PostgreSQL, and how should it be designed?",
+    "How can access to a PostgreSQL database be secured?",
+    "How should a Python program handle dates, times and time zones, and what goes wrong?",
+    "What are the ways to store and serialise data with Python's standard library, "
+    "and how do I choose?",
+    "How do I test, debug and profile Python code with the standard library?",
+    "What are the ways to keep a very large Git repository fast to clone and to work in?",
+    "How can one Git project include another, and what does each approach cost?",
+    "How does a Debian system boot and start its services, and how do I diagnose a failure?",
 )
 CRITERIA = ("coverage", "synthesis", "supported", "overall")
 JUDGE = """Two tools answered the same question. Each report is followed by the source text that \
