@@ -66,6 +66,9 @@ class ReviewedSession(Session):
         self._run = run
         self._question = question.partition("\n")[0]
 
+    def review(self, code: str) -> None:
+        self._ask_to_run(code)
+
     def look(self, code: str, run: RunContext) -> str:
         self._ask_to_run(code)
         return super().look(code, run)

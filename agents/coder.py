@@ -5,12 +5,13 @@ import re
 from collections.abc import Callable
 
 from agents.crew import Attempt, Job, SendBack
+from agents.databases import list_connections
 from agents.ledger import Entries, show_evidence
 from agents.model.answers import shape_of
 from agents.model.asking import render_prompt
 from agents.table_briefing import brief_on_tables
-from agents.tools.coding import Workbench
 from agents.tools.desk import Desk, Findings
+from agents.tools.querying import DatabaseBench
 from agents.tools.reading import Library, show_outline
 from agents.writing.marks import ID
 from tools.analysis.plan import Plan
@@ -19,7 +20,7 @@ from tools.text.passages import split_passages, word_count
 
 NOTE_WORDS = 3000
 """Documents of so many words in all, such as a data dictionary, are shown whole."""
-FENCED = re.compile(r"```(?:python|py|json)?\n(.*?)```", re.DOTALL)
+FENCED = re.compile(r"```(?:python|py|json|sql)?\n(.*?)```", re.DOTALL)
 
 
 def look_at_notes(desk: Desk) -> Findings:
@@ -37,10 +38,12 @@ def plan_coding(desk: Desk, background: str, runs_code: bool, purpose: str = "")
     """Where a model's code may not run, it has only the built-in analyses."""
     run, step, conversation = desk.run, desk.step, desk.conversation
     library = Library(desk, uploads=True)
-    bench = Workbench(desk, library)
+    bench = DatabaseBench(desk, library)
     tools: list[Callable[..., str]] = [bench.describe, bench.analyse, bench.examine]
     if runs_code:
         tools = [*[bench.look] * (not conversation.hides_cells), bench.run_code, *tools]
+    if databases := list_connections(run):
+        tools = [bench.run_sql, bench.find_tables, *tools]
     if run.documents or step.waits or any(it.startswith("P") for it in desk.known):
         tools += [library.find, library.read, bench.load_table]
 
@@ -48,7 +51,12 @@ def plan_coding(desk: Desk, background: str, runs_code: bool, purpose: str = "")
         # A model that cannot call tools writes its code in its reply.
         if not _list_results(desk.found.evidence) and (blocks := FENCED.findall(attempt.text)):
             code = "\n".join(blocks)
-            said = bench.run_code(code, "", final=True) if runs_code else bench.analyse(code, True)
+            if databases and "```sql" in attempt.text:
+                said = bench.run_sql(code, "", final=True)
+            else:
+                said = (
+                    bench.run_code(code, "", final=True) if runs_code else bench.analyse(code, True)
+                )
             if not desk.found.is_final and attempt.number <= 2:
                 raise SendBack(f"{said}\nReply with the whole of it again, corrected.")
             return desk.hand_over("", desk.found.evidence)
@@ -72,6 +80,7 @@ def plan_coding(desk: Desk, background: str, runs_code: bool, purpose: str = "")
             earlier=show_evidence(desk.evidence, conversation.hides_cells),
             hides_cells=conversation.hides_cells,
             runs_code=runs_code,
+            databases=list(databases),
             plan_guide=" ".join((inspect.getdoc(Plan) or "").split()),
             plan_shape=shape_of(Plan),
             turns=desk.budget.coding_turns,

@@ -72,6 +72,7 @@ def show_result(name: str, result: Computation, hides_cells: bool, with_code: bo
         "id": name,
         "title": "" if hides_cells else result.title,
         "rows": result.row_count,
+        "dataframe": result.query and result.query.table,
         "rows_used": result.rows_used,
         "chart": "yes" if result.figure else "",
         "downloads": ", ".join(it.name for it in result.downloads if not hides_cells),
@@ -79,7 +80,10 @@ def show_result(name: str, result: Computation, hides_cells: bool, with_code: bo
             name_cell(*it) for it in result.typed[:20] if not hides_cells
         ),
     }
-    code = [f"Code:\n{BUILT_IN if result.is_recipe else result.code}\nResult:"] if with_code else []
+    kind = "SQL" if result.query else "Code"
+    code = (
+        [f"{kind}:\n{BUILT_IN if result.is_recipe else result.code}\nResult:"] if with_code else []
+    )
     lines = _hide_cells(result) if hides_cells else _list_cells(result)
     return quote_as_data("result", "\n".join([*code, *lines]), facts)
 

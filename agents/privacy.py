@@ -11,6 +11,7 @@ from collections.abc import Iterable
 from agents.plan import Step
 from agents.review import Pause
 from agents.run import Run
+from tools.database_table import DatabaseTable
 from tools.evidence import Passage
 from tools.sandbox.conventions import TABLES_FOLDER
 from tools.tables.table import Table
@@ -144,6 +145,8 @@ def _is_in_table(run: Run, word: str, table: Table, rare: bool) -> bool:
     import pyarrow.compute as pc
     import pyarrow.parquet as pq
 
+    if rare and isinstance(table, DatabaseTable) and table.is_sample:
+        return True  # It may well be in the rows that were not read.
     names = [c.name for c in table.columns if c.type == "text" and (rare or c.role != "text")]
     whole = rf"(^|[^\pL\pN]){word}($|[^\pL\pN])"
     with pq.ParquetFile(table.path(run.folder / TABLES_FOLDER)) as file:

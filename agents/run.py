@@ -19,6 +19,7 @@ from tools.tables.table import Table
 
 if TYPE_CHECKING:
     from agents.model.client import Model
+    from tools.databases.database import Database
     from tools.sandbox.pool import Sandbox
     from tools.text.ranking import Ranker
     from tools.web.client import Web
@@ -47,6 +48,7 @@ class Services(Protocol):
     def web(self) -> "Web": ...
     def ranker(self) -> "Ranker": ...
     def sandbox(self) -> "Sandbox": ...
+    def database(self, connection: str) -> "Database": ...
 
 
 class Attachment(Protocol):

@@ -4,6 +4,7 @@ import itertools
 import re
 from collections.abc import Iterable, Sequence
 
+from tools.database_table import DatabaseTable
 from tools.evidence import Cell
 from tools.sandbox.limits import fits_pandas
 from tools.tables.table import Column, Table
@@ -37,7 +38,7 @@ def list_tables(tables: Sequence[Table], budget: int = LISTING_BUDGET) -> str:
     for names, alike in groups.items():
         shown = max(3, _how_many(names, budget // len(groups)))
         columns = ", ".join(names[:shown]) + ", …" * (shown < len(names))
-        each = "; ".join(f"`{it.variable}` ({_place(it)}, {it.rows:,} rows)" for it in alike)
+        each = "; ".join(f"`{it.variable}` ({_place(it)}, {_size(it)})" for it in alike)
         lines.append(f"- {each}: {'tables' if alike[1:] else 'a table'} with {columns}")
     return "\n".join(lines)
 
@@ -70,10 +71,17 @@ def describe_tables(tables: Sequence[Table], about: str, share_values: bool) -> 
 def _table(table: Table, words: set[str], share_values: bool, budget: int) -> str:
     in_pandas = fits_pandas(table.rows, len(table.columns))
     kind = "a DataFrame" if in_pandas else "too large for pandas: use duckdb.sql and aggregate"
-    size = f"{table.rows:,} rows, {len(table.columns)} columns"
+    if isinstance(table, DatabaseTable):
+        kind = f"in SQL {table.listing.full_name!r}, in the {table.dialect} dialect"
+    size = f"{_size(table)}, {len(table.columns)} columns"
     heading = f"`{table.variable}` ({kind}) from {_place(table)}, {size}:"
     heading = "\n".join([heading, *_describe_rows(table)])
     lines = {column.name: _column(column, share_values) for column in table.columns}
+    if isinstance(table, DatabaseTable):
+        types = table.listing.types
+        lines = {
+            name: f"{it}; stored as {types.get(name) or 'anything'}" for name, it in lines.items()
+        }
     whole = "\n".join([heading, *lines.values(), *(_extras(table) if share_values else [])])
     if len(whole) <= budget:
         return whole
@@ -94,10 +102,18 @@ def _table(table: Table, words: set[str], share_values: bool, budget: int) -> st
 def _describe_rows(table: Table) -> list[str]:
     keys = [*table.series, *table.dated_by] if table.series is not None else table.named_by
     lines = [f"A row is one {table.row_is}, told apart by {keys}."] if table.row_is and keys else []
+    if isinstance(table, DatabaseTable):
+        lines += [f"{it}." for it in table.listing.describe_keys()]
+        part = "a sample" if table.is_sample else "the table as it was on connecting"
+        lines.append(f"The counts, ranges and values below are of {part}; query for today's.")
     lines += ["The rows run from the newest to the oldest."] * table.newest_first
     return lines + [
         f"The user defines {term!r} as {it!r}." for term, it in table.definitions.items()
     ]
+
+
+def _size(table: Table) -> str:
+    return table.size if isinstance(table, DatabaseTable) else f"{table.rows:,} rows"
 
 
 def _place(table: Table) -> str:

@@ -9,6 +9,7 @@ from agents.model.errors import UnusableReply
 from agents.plan import DATA_KINDS, Step
 from agents.run import Run
 from agents.table_briefing import describe_tables
+from tools.database_table import DatabaseTable
 from tools.errors import CitecrewError
 from tools.sandbox.conventions import TABLES_FOLDER
 from tools.tables.options import ColumnOptions, ReadOptions
@@ -84,6 +85,8 @@ def _is_in_doubt(table: Table, is_for_a_report: bool) -> bool:
     """A question says what it is about, but a report has only the description to go by."""
     from tools.tables.measures import has_clear_lead
 
+    if isinstance(table, DatabaseTable):
+        return False
     if table.is_reviewed or table.parts or not 0 < table.rows * len(table.columns) <= MOST_CELLS:
         return False
     if table.is_reading_unsure or not is_for_a_report:

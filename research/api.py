@@ -12,6 +12,7 @@ from agents.request import Depth, Request, ReviewMode, WebUse
 from agents.review import Action, Decision
 from research.report import Report
 from research.settings import load_settings
+from research.uploads import is_address
 from research.workspace import Workspace
 from tools.errors import CitecrewError
 from tools.events import Event
@@ -49,6 +50,7 @@ def start(
     question: str,
     *,
     files: Sequence[FilePath] = (),
+    databases: Sequence[str] = (),
     urls: Sequence[str] = (),
     conversation: str | None = None,
     model: str | None = None,
@@ -81,13 +83,18 @@ def start(
     except ValidationError as error:
         fault = error.errors()[0]
         raise CitecrewError(f"`{fault['loc'][0]}` is not valid: {fault['msg']}.") from None
-    return _started(request, files, conversation)
+    return _started(request, files, databases, conversation)
 
 
-def _started(request: Request, files: Sequence[FilePath], conversation: str | None) -> RunHandle:
+def _started(
+    request: Request, files: Sequence[FilePath], databases: Sequence[str], conversation: str | None
+) -> RunHandle:
     workspace = Workspace(load_settings())
-    paths = [Path(file) for file in ([files] if isinstance(files, str | PathLike) else files)]
-    run = workspace.ask(conversation or workspace.new_conversation(), request, paths)
+    files = [files] if isinstance(files, str | PathLike) else files
+    paths = [Path(file) for file in files if not is_address(file)]
+    sources = [str(file) for file in files if is_address(file)]
+    sources += [databases] if isinstance(databases, str) else databases
+    run = workspace.ask(conversation or workspace.new_conversation(), request, paths, sources)
     return RunHandle(workspace, run)
 
 
@@ -96,13 +103,18 @@ def ask(question: str, **options: Any) -> Report:
     return start(question, **options).report()
 
 
-def start_executive_report(files: Sequence[FilePath], *, model: str | None = None) -> RunHandle:
-    return _started(Request(question="Executive report", executive=True, model=model), files, None)
+def start_executive_report(
+    files: Sequence[FilePath] = (), *, databases: Sequence[str] = (), model: str | None = None
+) -> RunHandle:
+    request = Request(question="Executive report", executive=True, model=model)
+    return _started(request, files, databases, None)
 
 
-def executive_report(files: Sequence[FilePath], *, model: str | None = None) -> Report:
-    """Examine the tables in these files with no question asked."""
-    return start_executive_report(files, model=model).report()
+def executive_report(
+    files: Sequence[FilePath] = (), *, databases: Sequence[str] = (), model: str | None = None
+) -> Report:
+    """Examine the tables in these files and databases with no question asked."""
+    return start_executive_report(files, databases=databases, model=model).report()
 
 
 def resume(

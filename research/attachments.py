@@ -9,18 +9,18 @@ from pathlib import Path
 
 from filelock import FileLock, Timeout
 
-from research.provenance import mark_answers, tables_in_use
+from research.provenance import mark_answers, results_from, tables_in_use
 from research.quota import check_disk, reading_turn
 from research.settings import Settings
 from research.store.schema import ConversationRow, zoned
 from research.store.store import Store
-from research.uploads import Upload, read_upload, relate_tables
+from research.uploads import Upload, download_link, read_upload, relate_tables
 from tools.errors import CitecrewError, NotFound
 from tools.records import fingerprint
 from tools.sandbox.conventions import TABLES_FOLDER
 from tools.tables.names import unused
 from tools.tables.options import ReadOptions
-from tools.tables.table import Table
+from tools.tables.table import Table, with_free_variables
 
 MOST_UPLOADS = 200
 INCOMING = ".incoming-"
@@ -40,16 +40,71 @@ class Attachments:
     def add(self, path: Path, name: str) -> Upload:
         """A file takes the place of one of the same name, which is set aside."""
         with self._changing() as scratch:
-            old = self._named(name)
+            return self._add(path, name, scratch, "")
+
+    def add_link(self, link: str) -> Upload:
+        """A link that is attached already keeps its name, and any other takes a free one."""
+        with self._changing() as scratch:
+            name = download_link(link, path := scratch / "download", self._settings)
+            known = next((it.name for it in self.uploads() if it.link == link), None)
+            return self._add(path, known or self._free_name(name), scratch, link)
+
+    def fetch_again(self, name: str) -> Upload:
+        """Fetches a linked upload anew, and reads it with the corrections made to the old one.
+
+        If the file has not changed, the upload comes back as it was. Otherwise its tables keep
+        their variables, and earlier answers are marked. A failure raises `CitecrewError`, and
+        changes nothing.
+        """
+        if not (link := self._existing(name).link):
+            raise CitecrewError(f"{name} did not come from a link; attach its new version.")
+        with self._changing() as scratch:
+            download_link(link, path := scratch / "download", self._settings)
+            old = self._existing(name)
+            check_disk(self._store, self._owner, self._settings, path)
+            new = self._read(path, name, scratch, _combine_options(old.options, old.suggested))
+            if new.sha256 == old.sha256:
+                return old
+            new = new.with_changes(options=old.options, link=link, created_at=old.created_at)
+            self._take_in(_with_reviews(new, old.suggested), old, scratch, "was fetched anew")
+        self.relate()
+        return self._existing(name)
+
+    def connect(self, address: str) -> Upload:
+        """Connecting to the same database again profiles it anew."""
+        from research.connections import read_database
+
+        with self._changing() as scratch:
+            new = read_database(self._settings, address, scratch)
+            old = next((it for it in self.uploads() if it.connection == new.connection), None)
             if old is None:
                 self._check_room()
-            check_disk(self._store, self._owner, self._settings, path)
-            new = self._read(path, name, scratch, {})
-            origins = list(dict.fromkeys([*(old.origins if old else []), str(path.resolve())]))
-            if old and old.sha256 == new.sha256:
-                return self._put(old.with_changes(origins=origins, created_at=new.created_at))
-            new = new.with_changes(origins=origins, earlier=old and old.with_changes(earlier=None))
-            return self._take_in(new, old, scratch, "was replaced by another file")
+            name = old.name if old else self._free_name(new.name)
+            taken = {t.variable for it in self.uploads() if it.name != name for t in it.tables}
+            tables = [it.model_copy(update={"source": name}) for it in new.tables]
+            new = new.with_changes(name=name, tables=with_free_variables(tables, taken))
+            return self._take_in(new, old, scratch, "was connected again")
+
+    def _add(self, path: Path, name: str, scratch: Path, link: str) -> Upload:
+        old = self._named(name)
+        if old is None:
+            self._check_room()
+        elif old.connection:
+            raise CitecrewError(f"A database is connected as {name}; give the file another name.")
+        check_disk(self._store, self._owner, self._settings, path)
+        new = self._read(path, name, scratch, {}).with_changes(link=link)
+        own = [] if link else [str(path.resolve())]
+        origins = list(dict.fromkeys([*(old.origins if old else []), *own]))
+        if old and old.sha256 == new.sha256:
+            old = old.with_changes(origins=origins, link=link or old.link)
+            return self._put(old.with_changes(created_at=new.created_at))
+        new = new.with_changes(origins=origins, earlier=old and old.with_changes(earlier=None))
+        return self._take_in(new, old, scratch, "was replaced by another file")
+
+    def _free_name(self, name: str) -> str:
+        suffix = Path(name).suffix
+        stems = {it.name.removesuffix(suffix).lower() for it in self.uploads()}
+        return unused(name.removesuffix(suffix), stems, " ") + suffix
 
     def reread(self, name: str, table: str, options: ReadOptions) -> Upload:
         """The person has seen what a model suggested, and their choices take its place."""
@@ -83,12 +138,13 @@ class Attachments:
         chosen: dict[str, ReadOptions],
         suggested: dict[str, ReadOptions],
     ) -> Upload:
-        both = {key: it for key, it in suggested.items() if key not in chosen}
-        both |= {key: it.over(suggested.get(key, ReadOptions())) for key, it in chosen.items()}
+        if old.connection:
+            raise CitecrewError(f"{old.name} is a database, and is read as it declares itself.")
+        both = _combine_options(chosen, suggested)
         new = self._read(old.original(self._folder), old.name, scratch, both)
         new = new.with_changes(
             options=chosen, origins=old.origins, earlier=old.earlier, created_at=old.created_at
-        )
+        ).with_changes(link=old.link)
         return self._take_in(_with_reviews(new, suggested), old, scratch, "was read in another way")
 
     def keep_both(self, name: str) -> Upload:
@@ -113,7 +169,8 @@ class Attachments:
                 raise CitecrewError("An answer is still being made; wait for it, or stop it.")
             self._store.delete_upload(self._id, name)
             self._drop_stacks(gone)
-            copies = gone.table_hashes() - self._current_tables()
+            fetched = results_from(self._store, self._id, gone.connection)
+            copies = (gone.table_hashes() | fetched) - self._current_tables()
             mark_answers(self._store, self._id, gone, copies, "was removed")
             for sha256 in copies:
                 (self._folder / TABLES_FOLDER / f"{sha256}.parquet").unlink(missing_ok=True)
@@ -124,7 +181,7 @@ class Attachments:
         if self._is_related():
             return
         with self._changing() as scratch:
-            uploads = self.uploads()
+            uploads = self._list_files()
             own = [table for upload in uploads for table in upload.own_tables]
             asked = [zoned(run.created_at) for run in self._store.runs(self._id)]
             rounds = {t.variable: bisect(asked, it.created_at) for it in uploads for t in it.tables}
@@ -196,8 +253,11 @@ class Attachments:
             for sha256 in unused_copies - needed:
                 (self._folder / TABLES_FOLDER / f"{sha256}.parquet").unlink(missing_ok=True)
 
+    def _list_files(self) -> list[Upload]:
+        return [upload for upload in self.uploads() if not upload.connection]
+
     def _is_related(self) -> bool:
-        uploads = self.uploads()
+        uploads = self._list_files()
         own = [table for upload in uploads for table in upload.own_tables]
         if len(own) < 2 and not any(table.newer for table in own):
             return True
@@ -221,6 +281,13 @@ class Attachments:
     def _put(self, upload: Upload) -> Upload:
         self._store.put_upload(self._id, upload)
         return upload
+
+
+def _combine_options(
+    chosen: dict[str, ReadOptions], suggested: dict[str, ReadOptions]
+) -> dict[str, ReadOptions]:
+    both = {key: it for key, it in suggested.items() if key not in chosen}
+    return both | {key: it.over(suggested.get(key, ReadOptions())) for key, it in chosen.items()}
 
 
 def _with_reviews(upload: Upload, suggested: dict[str, ReadOptions]) -> Upload:

@@ -10,7 +10,8 @@ from typing import TYPE_CHECKING, Any
 from cachetools import LRUCache, cached
 
 from research.settings import load_settings
-from research.uploads import files_at, read_upload
+from research.uploads import download_link, files_at, is_address, is_link, read_upload
+from tools.database_table import DatabaseTable
 from tools.errors import CitecrewError
 from tools.tables.table import Table, with_free_variables
 
@@ -49,16 +50,28 @@ class Overview:
 def overview(table: Table, folder: Path) -> Overview:
     """`folder` is the conversation's."""
     from agents.offline.coder.builtin import suggested_questions
-    from tools.tables.dashboard import dashboard
+    from tools.tables.dashboard import Dashboard, dashboard
 
+    if isinstance(table, DatabaseTable) and table.is_sample:
+        # Totals and trends of a sample would be taken for those of the table.
+        return Overview(table, Dashboard(cards=[], charts=[]), suggested_questions(table))
     return Overview(table, dashboard(table, folder / "tables"), suggested_questions(table))
 
 
 @cached(LRUCache(256), key=lambda ts, folder: (folder, *(t.sha256 for t in ts)), lock=Lock())
 def keys_between(tables: list[Table], folder: Path) -> list[str]:
+    from tools.databases.keys import has_declared_keys
     from tools.tables.keys import likely_keys
 
-    return [key.sentence for key in likely_keys(tables, folder / "tables")]
+    # A sample would give the wrong share of matching rows, and a declared key needs no guessing.
+    known = {
+        it.variable: it for it in tables if not (isinstance(it, DatabaseTable) and it.is_sample)
+    }
+    return [
+        key.sentence
+        for key in likely_keys(list(known.values()), folder / "tables")
+        if not (has_declared_keys(known[key.left]) and isinstance(known[key.right], DatabaseTable))
+    ]
 
 
 def list_names(tables: list[Table], folder: Path) -> list[tuple[str, str]]:
@@ -74,14 +87,20 @@ def list_names(tables: list[Table], folder: Path) -> list[tuple[str, str]]:
     return names
 
 
-def profile(path: str | PathLike[str]) -> dict[str, Any]:
-    """The tables in a file or a folder, as `citecrew profile --json` prints them.
+def profile(
+    path: str | PathLike[str] | None = None, *, database: str | None = None
+) -> dict[str, Any]:
+    """The tables in a file, a folder, a link or a database, as `citecrew profile --json` prints.
 
     Nothing is kept.
     """
     from agents.offline.coder.builtin import suggested_questions
     from tools.tables.options import TABLE_SUFFIXES
 
+    if (path is None) == (database is None):
+        raise CitecrewError("Name either a file or a database.")
+    if path is None or is_address(path):
+        return _profile_source(database or str(path))
     path, limit = Path(path), load_settings().upload_bytes
     files = [f for f in files_at(path) if f == path or f.suffix.lower() in TABLE_SUFFIXES]
     if not files:
@@ -98,10 +117,31 @@ def profile(path: str | PathLike[str]) -> dict[str, Any]:
         }
 
 
+def _profile_source(source: str) -> dict[str, Any]:
+    from agents.offline.coder.builtin import suggested_questions
+    from research.connections import read_database
+    from tools.databases.keys import describe_keys
+
+    settings = load_settings()
+    with tempfile.TemporaryDirectory() as scratch:
+        folder = Path(scratch)
+        if is_link(source):
+            name = download_link(source, folder / "download", settings)
+            return profile((folder / "download").rename(folder / name))
+        upload = read_database(settings, source, folder)
+        return {
+            "tables": [described(t) | {"questions": suggested_questions(t)} for t in upload.tables],
+            "keys": keys_between(upload.tables, folder),
+            "declared_keys": describe_keys(upload.tables),
+            "notes": upload.notes,
+        }
+
+
 def described(table: Table) -> dict[str, Any]:
     columns = [
         column.model_dump(mode="json", include=COLUMN_FIELDS)
         | {"commonest": [list(pair) for pair in column.top[:COMMONEST_SHOWN]]}
         for column in table.columns
     ]
-    return table.model_dump(mode="json", include=TABLE_FIELDS) | {"columns": columns}
+    fields = TABLE_FIELDS | {"is_sample"}
+    return table.model_dump(mode="json", include=fields) | {"columns": columns}

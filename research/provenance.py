@@ -26,6 +26,8 @@ def with_tables_named(
     used = [by_variable.get(table.derived_from or "", table) for table in used]
     read = {part for table in used for part in table.parts or [table.variable]}
     names = [table.label for table in tables if table.variable in read]
+    queried = {it.query.connection for it in results if it.query}
+    names += [it.name for it in uploads if it.connection in queried]
     notices = [*replacing, *draft.notices, *_cautions(used, read, by_variable)]
     return draft.model_copy(update={"tables": names, "notices": notices})
 
@@ -62,6 +64,14 @@ def mark_answers(
         if UPLOAD_SCHEME + upload.name in quoted or not read.isdisjoint(tables):
             marked = report.model_copy(update={"notices": [notice, *report.notices]})
             store.update_run(run.id, RunRow.report == run.report, report=marked.model_dump_json())
+
+
+def results_from(store: Store, conversation: str, connection: str) -> set[str]:
+    """The hashes of the results that queries have fetched from this database."""
+    reports = filter(None, map(report_of, store.runs(conversation)))
+    results = (it for report in reports for it in _computations(report))
+    fetched = (it for it in results if it.query and it.query.connection == connection)
+    return {sha256 for it in fetched for sha256 in it.inputs.values()}
 
 
 def tables_in_use(store: Store, conversation: str) -> set[str] | None:

@@ -61,7 +61,9 @@ class Report(Draft):
             "withheld": [{"text": it.text, "reason": it.reason} for it in self.withheld],
             "unanswered": self.unanswered,
             "evidence": [
-                {"id": str(number)} | item.model_dump(mode="json", include=JSON_FIELDS[item.kind])
+                {"id": str(number)}
+                | item.model_dump(mode="json", include=JSON_FIELDS[item.kind])
+                | _name_database(item)
                 for number, item in enumerate(index.everything, start=1)
             ],
             "tables": self.tables,
@@ -81,6 +83,13 @@ class EvidenceIndex:
         self._by_key = {item.key: item for item in report.evidence}
         used = (key for block in report.blocks for key in _keys_in(block) if key in self._by_key)
         self._numbers = {key: n for n, key in enumerate(dict.fromkeys(used), start=1)}
+        # The SQL behind cited code is evidence too.
+        behind = list(self._numbers)
+        for key in behind:
+            if result := self.computation(key):
+                behind += [it for it in result.builds_on if it not in behind]
+                if result.query:
+                    self._numbers.setdefault(key, len(self._numbers) + 1)
 
     @cached_property
     def cited(self) -> list[Evidence]:
@@ -105,6 +114,11 @@ class EvidenceIndex:
     def computation(self, key: str) -> Computation | None:
         item = self._by_key.get(key)
         return item if isinstance(item, Computation) else None
+
+
+def _name_database(item: Evidence) -> dict[str, str]:
+    query = item.query if isinstance(item, Computation) else None
+    return {"database": query.database} if query else {}
 
 
 def citations_in(block: Block) -> list[Citation]:

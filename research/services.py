@@ -13,6 +13,7 @@ from tools.web.settings import WebSettings
 
 if TYPE_CHECKING:
     from research.store.counters import Counters
+    from tools.databases.database import Database
     from tools.sandbox.pool import Sandbox
     from tools.text.ranking import Ranker
     from tools.web.client import Web
@@ -39,6 +40,11 @@ class Services:
 
     def sandbox(self) -> "Sandbox":
         return sandbox(self.settings)
+
+    def database(self, connection: str) -> "Database":
+        from research.connections import open_database
+
+        return open_database(self.settings, connection)
 
 
 def web(settings: Settings) -> "Web":

@@ -116,6 +116,10 @@ class Settings(BaseSettings):
     code_seconds: PositiveFloat = 15
     long_code_seconds: PositiveFloat = 120
 
+    databases: SecretStr | None = None
+    query_seconds: PositiveFloat = 120
+    query_rows: PositiveInt = 1_000_000
+
     _has_own_key: bool = False
 
     @field_validator("home")
@@ -138,6 +142,15 @@ class Settings(BaseSettings):
             raise ValueError("it must begin with postgresql://")
         return url
 
+    @field_validator("databases")
+    @classmethod
+    def _are_named(cls, databases: SecretStr | None) -> SecretStr | None:
+        entries = databases.get_secret_value().split() if databases else []
+        names = {it.partition("=")[0] for it in entries if "://" in it.partition("=")[2]}
+        if len(names) < len(entries) or not all(map(str.isidentifier, names)):
+            raise ValueError("write NAME=ADDRESS for each, with spaces between and no name twice")
+        return databases
+
     @field_validator("secret")
     @classmethod
     def _is_long_enough(cls, secret: SecretStr | None) -> SecretStr | None:
@@ -149,6 +162,12 @@ class Settings(BaseSettings):
     def shared(self) -> bool:
         """Whether strangers use this deployment."""
         return self.hosted or bool(self.space_id or self.oidc_issuer)
+
+    @property
+    def named_databases(self) -> dict[str, str]:
+        """Each address, with its password, by the operator's name for it."""
+        entries = self.databases.get_secret_value().split() if self.databases else []
+        return {name: address for name, _, address in (it.partition("=") for it in entries)}
 
     @property
     def own_url(self) -> str | None:

@@ -9,10 +9,12 @@ from datetime import UTC, datetime
 from functools import partial
 from itertools import islice
 from pathlib import Path
+from typing import Annotated
 
-from pydantic import Field
+from pydantic import BeforeValidator, Field, SerializeAsAny
 
-from research.settings import MEGABYTE
+from research.settings import MEGABYTE, Settings
+from tools.database_table import DatabaseTable
 from tools.documents.document import UPLOAD_SCHEME, Document
 from tools.documents.read import DOCUMENT_SUFFIXES, OCR_MEMORY_MB, OCR_SECONDS, read_document
 from tools.errors import CitecrewError
@@ -30,12 +32,20 @@ BASE_SECONDS, SECONDS_A_MB = 60, 5
 BASE_TEXT_MB, TEXT_MB_A_MB = 10, 10
 
 
+def _read_table(data: object) -> object:
+    is_connected = isinstance(data, dict) and "connection" in data
+    return DatabaseTable.model_validate(data) if is_connected else data
+
+
+StoredTable = Annotated[Table, BeforeValidator(_read_table)]
+
+
 class Upload(Record):
     version: int = 1
     name: str
     sha256: str
     created_at: datetime = Field(default_factory=lambda: datetime.now(UTC))
-    tables: list[Table] = Field(default_factory=list)
+    tables: list[SerializeAsAny[StoredTable]] = Field(default_factory=list)
     options: dict[str, ReadOptions] = Field(default_factory=dict)
     """The person's corrections to the reading, by table name."""
     suggested: dict[str, ReadOptions] = Field(default_factory=dict)
@@ -49,6 +59,10 @@ class Upload(Record):
     """Hashes of other stored tables that hold its rows: stacks, and its earlier versions."""
     related: str = ""
     """Stands for the tables that its own were last compared with."""
+    link: str = ""
+    """The address that the file was fetched from, if it was."""
+    connection: str = ""
+    """Set for a database: the operator's name for it, or its address without secrets."""
 
     @property
     def own_tables(self) -> list[Table]:
@@ -81,6 +95,26 @@ class Upload(Record):
         # Equal files of different names share what was read from them.
         document = Document.model_validate_json(path.read_bytes())
         return document.model_copy(update={"url": UPLOAD_SCHEME + self.name, "title": self.name})
+
+
+def is_address(source: object) -> bool:
+    """A link or a database's address. As a path, its password would be repeated in an error."""
+    return isinstance(source, str) and "://" in source
+
+
+def is_link(source: object) -> bool:
+    return isinstance(source, str) and source.strip().lower().startswith(("http://", "https://"))
+
+
+def download_link(link: str, target: Path, settings: Settings) -> str:
+    """Gives the file's name."""
+    from tools.web.guard import Guard
+    from tools.web.linked_file import download_file
+    from tools.web.settings import WebSettings
+
+    contact = settings.contact or settings.own_url or ""
+    agent = WebSettings(cache_dir=target.parent, contact=contact).user_agent
+    return download_file(link, target, Guard(settings.allow_hosts), agent, settings.upload_bytes)
 
 
 def files_at(path: Path) -> list[Path]:

@@ -20,7 +20,7 @@ from research.running.engine import engine_for
 from research.settings import Settings
 from research.store.schema import ConversationRow, RunRow, zoned
 from research.store.store import StoredMemo, report_of, request_of
-from research.uploads import Upload, distinct_names, files_at
+from research.uploads import Upload, distinct_names, files_at, is_link
 from tools.errors import CitecrewError
 from tools.errors import NotFound as NotFound
 from tools.events import Event
@@ -110,6 +110,18 @@ class Workspace:
         self._touch(conversation, name)
         return upload
 
+    def connect(self, conversation: str, source: str) -> Upload:
+        """`source` is a database's address, the operator's name for one, or a link to a file."""
+        services.sandbox(self.settings).warm_up()
+        attachments = self._attachments(conversation)
+        upload = (attachments.add_link if is_link(source) else attachments.connect)(source.strip())
+        self._touch(conversation, upload.name)
+        return upload
+
+    def fetch_again(self, conversation: str, name: str) -> Upload:
+        """Fetch a linked upload anew, as `Attachments.fetch_again` describes."""
+        return self._attachments(conversation).fetch_again(name)
+
     def reread(self, conversation: str, name: str, table: str, options: ReadOptions) -> Upload:
         """Read an upload again, with the person's corrections to one of its tables."""
         return self._attachments(conversation).reread(name, table, options)
@@ -127,8 +139,17 @@ class Workspace:
         """Stack the tables of one shape. A question does this first, if it has not been done."""
         self._attachments(conversation).relate()
 
-    def ask(self, conversation: str, request: Request, files: Sequence[Path] = ()) -> str:
-        """Start a run and return its id. Bad input gives a run that has already failed."""
+    def ask(
+        self,
+        conversation: str,
+        request: Request,
+        files: Sequence[Path] = (),
+        sources: Sequence[str] = (),
+    ) -> str:
+        """Start a run and return its id. Bad input gives a run that has already failed.
+
+        `sources` are for `connect`. They may hold passwords, so they are no part of the request.
+        """
         title = self.conversation(conversation).title
         check_disk(self._store, self.owner, self.settings)
         # Every executive report has the same question, so its file's name tells them apart.
@@ -136,6 +157,8 @@ class Workspace:
         try:
             self._touch(conversation, request.question + of_file)
             self._attach_all(conversation, files)
+            for source in dict.fromkeys(sources):
+                self.connect(conversation, source)
             self.relate_tables(conversation)
             request = request.model_copy(update={"files": self._fresh_uploads(conversation)})
             _check_question(request.question)

@@ -2,6 +2,7 @@
 
 from datetime import date, datetime
 from typing import Annotated, Any, Literal
+from urllib.parse import unquote
 
 from pydantic import Field
 
@@ -79,12 +80,40 @@ class Citation(Record):
     """Row and column of each cell."""
 
 
+class Query(Record):
+    """Where a computation's SQL ran, and what later code calls its result."""
+
+    connection: str
+    """The operator's name for the database, or its address without secrets."""
+    table: str
+    """The variable of the whole result, whose hash is the computation's one input."""
+    types: dict[str, Literal["number", "text", "date", "boolean"]] = Field(default_factory=dict)
+    """What the result's columns hold, where the database cannot be relied on to say.
+
+    They are given for SQL that was made from a typed plan, whose labels are read as a file's are.
+    """
+    tally: str = ""
+    """If each row of the result stands for several, the column that says how many."""
+
+    @property
+    def database(self) -> str:
+        """What a person calls it: the operator's name, or the last part of the address."""
+        return name_database(self.connection)
+
+
+def name_database(connection: str) -> str:
+    place = connection.partition("?")[0].rstrip("/")
+    return unquote(place).replace("\\", "/").rpartition("/")[2].rpartition("@")[2]
+
+
 class Computation(Record):
-    """Code that ran in the sandbox, what it read, and what came of it."""
+    """Code that ran in the sandbox or SQL that ran in a database, and what came of it."""
 
     kind: Literal["computation"] = "computation"
     title: str
     code: str
+    query: Query | None = None
+    """Set if `code` is SQL."""
     inputs: dict[str, str] = Field(default_factory=dict)
     """The SHA-256 of each table that the code names, by variable."""
     builds_on: list[str] = Field(default_factory=list)
@@ -111,6 +140,11 @@ class Computation(Record):
     @property
     def key(self) -> str:
         return fingerprint(self.code, self.inputs, self.builds_on)
+
+    @property
+    def python(self) -> str:
+        """Its code, or for SQL the code that loads its stored result."""
+        return f"result = {self.query.table}" if self.query else self.code
 
 
 Evidence = Annotated[Passage | Computation, Field(discriminator="kind")]

@@ -7,17 +7,21 @@ from typing import TypeVar
 from pydantic import BaseModel, ValidationError
 
 from tools.errors import CitecrewError
+from ui.commands.options import read_source
 
 Line = TypeVar("Line", bound=BaseModel)
 
 
 class Question(BaseModel):
     question: str
-    files: list[Path] | None = None
+    files: list[str] | None = None
 
-    def paths(self, batch_folder: Path) -> list[Path]:
+    def paths(self, batch_folder: Path) -> list[Path | str]:
         """A relative path is looked for in the current folder, then beside the batch file."""
-        return [file if file.exists() else batch_folder / file for file in self.files or []]
+        return [
+            it if isinstance(it, str) or it.exists() else batch_folder / it
+            for it in map(read_source, self.files or [])
+        ]
 
 
 def read_text(path: Path) -> str:

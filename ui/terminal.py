@@ -48,7 +48,7 @@ def print_report(report: research.Report, as_json: bool) -> None:
         print_text(report.markdown)
 
 
-def check_destination(out: Path | None, data: bool, inputs: Sequence[Path]) -> None:
+def check_destination(out: Path | None, data: bool, inputs: Sequence[Path | str]) -> None:
     """Refuse before the work is done, not after."""
     if not data and (out is None or out.suffix.lower() != ".zip"):
         raise CitecrewError("--no-data applies to a bundle; add --out FILE.zip.")
@@ -58,7 +58,7 @@ def check_destination(out: Path | None, data: bool, inputs: Sequence[Path]) -> N
         from research.uploads import files_at
 
         check_path(out)
-        refuse_inputs(out, (file for path in inputs for file in files_at(path)))
+        refuse_inputs(out, (file for it in inputs if isinstance(it, Path) for file in files_at(it)))
 
 
 def can_ask() -> bool:

@@ -2,6 +2,7 @@
 
 from dataclasses import replace
 
+from agents.databases import examine_with_databases
 from agents.draft import Draft
 from agents.offline.route import DOCUMENT_TABLES, WEB_REQUEST, Route, choose_route, web_choice
 from agents.reviewing import reviewed
@@ -13,7 +14,7 @@ def answer_offline(run: Run) -> Draft:
     if request.executive:
         from agents.offline.executive.report import executive_report
 
-        return executive_report(run)
+        return examine_with_databases(run, executive_report)
     if request.depth == "deep" and request.code is None and request.analysis is None:
         from agents.offline.deep.course import investigate
 

@@ -21,6 +21,7 @@ def data_question(run: Run, question: str) -> DataQuestion:
         history=run.history,
         context=run.context,
         likeness=partial(compare_meanings, run),
+        open_database=run.services.database,
     )
 
 

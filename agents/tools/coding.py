@@ -8,6 +8,7 @@ from collections.abc import Callable
 from pydantic import BaseModel, Field
 
 from agents.code_review import open_session
+from agents.databases import find_database_for, make_analyser, run_sql
 from agents.ledger import show_result
 from agents.presentation import with_formats
 from agents.reviewing import SKIPPED, Overruled
@@ -36,6 +37,11 @@ class QuotedFigure(BaseModel):
     name: str = Field(description="the variable to hold it")
     value: float = Field(description="as the passage prints it")
     passage: str = Field(description="its id, such as P3")
+
+
+def read_units(formats: list[str] | None) -> dict[str, str]:
+    pairs = (it.rpartition("=") for it in formats or [])
+    return {name.strip(): unit.strip() for name, _, unit in pairs}
 
 
 class Workbench:
@@ -72,10 +78,7 @@ class Workbench:
         figures from passages into variables, which stay cited. `slow` allows time to fit a model.
         Set `final` if this result completes your task: you are called again only if it fails."""
         figures = [QuotedFigure.model_validate(it) for it in quoted or []]
-        units = {
-            name.strip(): unit.strip()
-            for name, _, unit in (it.rpartition("=") for it in formats or [])
-        }
+        units = read_units(formats)
 
         def run(session: Session, code: str) -> Findings:
             lines, quotes = self._quote_figures(
@@ -98,16 +101,12 @@ class Workbench:
     def analyse(self, plan: str, final: bool = False) -> str:
         """Run a built-in analysis, given as JSON. Its result and chart become evidence. `final` is
         as for run_code."""
-        from tools.analysis.finding import analyse
         from tools.analysis.validation import plan_from_json
 
         def work(session: Session) -> Findings:
-            run = self._desk.run
+            analyser = make_analyser(self._desk.run, session, self._tables)
             try:
-                typed = plan_from_json(json.loads(plan))
-                found = analyse(
-                    typed, self._tables, run.folder / TABLES_FOLDER, session, run.context
-                )
+                found = analyser.analyse(plan_from_json(json.loads(plan)))
             except json.JSONDecodeError:
                 return Findings(text="`plan` must be one JSON object.")
             except CitecrewError:
@@ -115,8 +114,12 @@ class Workbench:
                 if self._hides_cells:
                     return Findings(text="It does not fit the tables.")
                 raise
+            queries = self._desk.enter(analyser.queries)
             shown = self._present([found.computation], self._retell(found.claims, found.notices))
-            return shown.model_copy(update={"is_final": final and bool(found.claims)})
+            is_final = final and bool(found.claims)
+            return shown.model_copy(
+                update={"is_final": is_final, "evidence": queries | shown.evidence}
+            )
 
         return self._use(["analyse", plan], work)
 
@@ -130,8 +133,11 @@ class Workbench:
             run = self._desk.run
             if (named := next((it for it in self._tables if it.variable == table), None)) is None:
                 raise CitecrewError("There is no such table.")
+            analyser = make_analyser(run, session, self._tables)
+            whole = analyser.fetch_whole(named)
+            queries = self._desk.enter(analyser.queries)
             insights = examine(
-                named, run.folder / TABLES_FOLDER, session, run.context, measure or None
+                whole, run.folder / TABLES_FOLDER, session, run.context, measure or None
             )
             held = [it for it in insights if it.held][:MOST_PATTERNS]
             found = self._present(
@@ -145,7 +151,8 @@ class Workbench:
             ]
             absent = [f"Not more than chance: {it.hypothesis}" for it in insights if not it.held]
             text = "\n".join([found.text, *said, *absent * (not self._hides_cells)])
-            return found.model_copy(update={"text": text.strip() or "It is too small to test."})
+            text = text.strip() or "It is too small to test."
+            return Findings(text=text, evidence=queries | found.evidence)
 
         return self._use(["examine", table, measure], work)
 
@@ -222,7 +229,10 @@ class Workbench:
         return desk.use(call, attempt)
 
     def _run_plainly(self, session: Session, code: str) -> Findings:
-        result = session.attempt(code, self._desk.run.context, title="Result of your code")
+        run, title = self._desk.run, "Result of your code"
+        if database := find_database_for(run, code):
+            return self._present([run_sql(run, session, database, code, "answer", title)], [])
+        result = session.attempt(code, run.context, title=title)
         return self._present([result.computation], [])
 
     def _present(self, results: list[Computation], remarks: list[str]) -> Findings:

@@ -62,7 +62,7 @@ def evidence_files(reports: Sequence[Report]) -> Iterator[tuple[str, bytes]]:
     for answer, report in enumerate(reports, start=1):
         for number, item in enumerate(EvidenceIndex(report).cited, start=1):
             if isinstance(item, Computation):
-                yield f"code/{answer}-{number}.py", item.code.encode()
+                yield f"code/{answer}-{number}.{'sql' if item.query else 'py'}", item.code.encode()
             else:
                 text = f"{item.title}\n{item.url}\n\n{item.text}\n"
                 yield f"passages/{answer}-{number}.txt", text.encode()

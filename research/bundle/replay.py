@@ -94,6 +94,12 @@ def _computation_checks(
     history = [known[key] for key in bundle.contents.order if key in known]
     # Two copies of one computation are both checked if they differ in any way.
     for recorded in {item.model_dump_json(): item for item in results}.values():
+        if recorded.query:
+            detail = f"its SQL ran in {recorded.query.database}, and only its result is here"
+            yield Check(
+                kind="computation", subject=recorded.title, outcome="skipped", detail=detail
+            )
+            continue
         lineage = ancestors(recorded, history)
         inputs = {name: sha for step in (*lineage, recorded) for name, sha in step.inputs.items()}
         tables = {name: _table(name, sha, bundle.manifest, folder) for name, sha in inputs.items()}
@@ -104,7 +110,7 @@ def _computation_checks(
             raise CitecrewError(UNCONFINED)
         try:
             for step in lineage:
-                parse(step.code, sandbox.limits)
+                parse(step.python, sandbox.limits)
             session = sandbox.session(folder, list(filter(None, tables.values())), lineage)
             fresh = session.attempt(recorded.code, RunContext(), title=recorded.title, long=True)
             fault = result_fault(recorded, fresh.computation)

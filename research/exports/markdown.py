@@ -182,7 +182,9 @@ class _Renderer:
 
     def source(self, item: Evidence) -> str:
         if isinstance(item, Computation):
-            return f"{escape(item.title)}\n\n{_fenced(item.code, 'python')}"
+            return (
+                f"{escape(item.title)}\n\n{_fenced(item.code, 'sql' if item.query else 'python')}"
+            )
         title = escape(item.title or item.url)
         if item.is_online:
             title = f"[{title}]({address(item)})"

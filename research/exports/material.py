@@ -96,6 +96,9 @@ def gather(
             history += _computations(turn.report) if turn.report else []
         folder = workspace.folder(conversation) / TABLES_FOLDER
         sources = {t.sha256: t.source for u in workspace.uploads(conversation) for t in u.tables}
+        sources |= {
+            sha: it.query.database for it in history if it.query for sha in it.inputs.values()
+        }
         variables = {sha: name for item in history for name, sha in item.inputs.items()}
         for sha256, variable in variables.items():
             if (path := folder / f"{sha256}.parquet").is_file():

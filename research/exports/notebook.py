@@ -75,16 +75,20 @@ class _Writer:
     def _is_ready(self, result: Computation) -> bool:
         """Whether each variable that it reads still holds what it held when the code first ran."""
         earlier = self._material.ancestors(result)
-        sources = {name: item.key for item in earlier for name in names_in(item.code).writes}
-        wanted = names_in(result.code).reads.intersection(sources) - result.inputs.keys()
+        sources = {name: item.key for item in earlier for name in names_in(item.python).writes}
+        wanted = names_in(result.python).reads.intersection(sources) - result.inputs.keys()
         return all(self._holders.get(name) == sources[name] for name in wanted)
 
     def _code(self, result: Computation) -> str:
         """As in the sandbox, each piece of code starts from fresh tables and the same seed."""
-        names = names_in(result.code)
+        names = names_in(result.python)
         self._holders |= dict.fromkeys(names.writes, result.key)
         self._needed |= names.reads
         lines = [f"{name} = {self._read(name, sha256)}" for name, sha256 in result.inputs.items()]
+        if result.query:
+            ran = f"The stored result of this SQL, which ran in {result.query.database!r}:"
+            remarks = (f"# {line}" for line in (ran, *result.code.splitlines()))
+            return "\n".join([*remarks, *lines, result.python])
         lines.append(conventions.SEED)
         if "random" in names.writes | names.reads or "from random " in result.code:
             lines.append("__import__('random').seed(0)")

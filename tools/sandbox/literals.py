@@ -41,7 +41,10 @@ def find_typed_cells(
         return [(row, column) for row, column, _ in cells]
     flow = _Flow(quoted)
     for item in (*earlier, computation):
-        flow.visit(ast.parse(item.code))
+        if item.query:
+            numbers = (_read_number(item.rows[row][column]) for row, column in item.typed)
+            flow.held[item.query.table] = {it for it in numbers if it is not None}
+        flow.visit(ast.parse(item.python))
     # Nought and one are where sums, products and counts start.
     stated = flow.held.get(RESULT, set()) - {0, 1}
     stated |= {round(number, digits) for number in stated for digits in range(2, 5)}

@@ -7,6 +7,7 @@ from pathlib import Path, PurePath
 from typing import Literal
 
 from tools.context import RunContext
+from tools.database_table import FetchedTable
 from tools.events import Event
 from tools.evidence import Computation
 from tools.sandbox import check, conventions, downloads
@@ -60,6 +61,13 @@ class Session:
         """Let later code use this computation's variables."""
         self._lineage.add(computation)
 
+    @property
+    def table_names(self) -> set[str]:
+        return self._lineage.table_names
+
+    def review(self, code: str) -> None:
+        """For SQL, which runs elsewhere. A session that the person reviews pauses here."""
+
     def look(self, code: str, run: RunContext) -> str:
         """What the code prints, and the value of its last line. Nothing else of it is kept."""
         step = self._checked_step(code, run, LOOKING)
@@ -83,6 +91,7 @@ class Session:
         tree = check.parse(code, self._limits)
         if self._check_code:
             check.refuse_system_access(tree)
+        self._lineage.refuse_remote_tables(code)
         return self._lineage.step(code)
 
     def _restore(self, worker: Worker, step: Step, run: RunContext) -> None:
@@ -132,7 +141,7 @@ class Session:
             title=title,
             code=step.code,
             inputs={table.variable: table.sha256 for table in step.tables},
-            builds_on=list(dict.fromkeys(source.key for source in step.sources.values())),
+            builds_on=step.builds_on,
             columns=reply.columns,
             rows=reply.rows,
             row_count=reply.row_count,
@@ -149,7 +158,8 @@ class Session:
 def _rows_available(tables: list[Table], used: int | None) -> int | None:
     """The rows of the longest table, which a join keeps, unless the tables were stacked."""
     counts = [table.rows for table in tables]
-    if not counts:
+    # A query's result says nothing of how many rows the database holds.
+    if not counts or any(isinstance(table, FetchedTable) for table in tables):
         return None
     return sum(counts) if used and used > max(counts) else max(counts)
 

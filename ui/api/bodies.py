@@ -21,6 +21,12 @@ class NewCheck(Body):
     markdown: str = Field(description="A report with links or numbered references.")
 
 
+class Source(Body):
+    address: SecretStr = Field(
+        description="A database's address or name, or a link to a table or a Google Sheet."
+    )
+
+
 class Title(Body):
     title: str
 
@@ -49,6 +55,8 @@ class File(BaseModel):
     name: str
     sha256: str
     notes: list[str]
+    link: str = ""
+    connection: str = Field(default="", description="Of a database, without its secrets.")
     tables: list[dict[str, Any]] = Field(description="As in `citecrew profile --json`.")
 
 

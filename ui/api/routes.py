@@ -109,6 +109,18 @@ def attach(mine: Mine, conversation: str, file: UploadFile) -> bodies.File:
         return _file(mine.attach(conversation, path, name))
 
 
+@router.get("/databases")
+def databases(mine: Mine) -> list[str]:
+    """The names of those that the operator offers."""
+    return list(mine.settings.named_databases)
+
+
+@router.post("/conversations/{conversation}/connections", status_code=201)
+def connect(mine: Mine, conversation: str, body: bodies.Source) -> bodies.File:
+    """Connect a database or a link. It is then listed and removed as a file is."""
+    return _file(mine.connect(conversation, body.address.get_secret_value()))
+
+
 @router.delete("/conversations/{conversation}/files/{file}", status_code=204)
 def detach(mine: Mine, conversation: str, file: str) -> None:
     """Remove a file with its stored copies."""
@@ -192,7 +204,12 @@ def output(request: Request, _: Mine, run: str, file: str) -> Response:
 def _file(upload: Upload) -> bodies.File:
     tables = [described(table) for table in upload.own_tables]
     return bodies.File(
-        name=upload.name, sha256=upload.sha256, notes=upload.all_notes, tables=tables
+        name=upload.name,
+        sha256=upload.sha256,
+        notes=upload.all_notes,
+        tables=tables,
+        link=upload.link,
+        connection=upload.connection,
     )
 
 

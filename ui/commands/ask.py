@@ -1,12 +1,17 @@
 """Answer a question from the web, from your files, or both."""
 
 from argparse import ArgumentParser, Namespace
-from pathlib import Path
 from typing import Any
 
 import research
 from tools.errors import CitecrewError
-from ui.commands.options import add_batch_option, add_json_option, add_out_option
+from ui.commands.options import (
+    add_batch_option,
+    add_database_option,
+    add_json_option,
+    add_out_option,
+    read_source,
+)
 
 
 def add_arguments(parser: ArgumentParser) -> None:
@@ -15,7 +20,14 @@ def add_arguments(parser: ArgumentParser) -> None:
     asked.add_argument("question", nargs="?", metavar="QUESTION")
     add_batch_option(asked, '{"question", "files"}; each starts a new conversation')
     many: dict[str, Any] = {"action": "append", "default": []}
-    add("--file", **many, type=Path, metavar="PATH", help="a table, a document or a folder")
+    add(
+        "--file",
+        **many,
+        type=read_source,
+        metavar="PATH",
+        help="a table, a document, a folder, or a link to a file",
+    )
+    add_database_option(parser)
     add("--url", **many, help="a page or PDF to read")
     add("--conversation", metavar="ID", help="follow up in this conversation")
     add("--model", metavar="NAME", help="a model's name, or built-in for none")
@@ -57,6 +69,7 @@ def execute(arguments: Namespace) -> int:
 def _options(arguments: Namespace) -> dict[str, Any]:
     same = ("model", "web", "depth", "review", "recent", "refresh")
     return {name: getattr(arguments, name) for name in same} | {
+        "databases": arguments.database,
         "urls": arguments.url,
         "outline": arguments.section,
         "include_domains": arguments.include_domain,

@@ -21,5 +21,20 @@ def add_out_option(parser: ArgumentParser, required: bool = False) -> None:
     )
 
 
+def add_database_option(parser: ArgumentParser) -> None:
+    parser.add_argument(
+        "--database",
+        action="append",
+        default=[],
+        metavar="URL",
+        help="a database's address, or its name in CITECREW_DATABASES",
+    )
+
+
+def read_source(text: str) -> Path | str:
+    """A link stays text, since a path would lose one of its slashes."""
+    return text if "://" in text else Path(text)
+
+
 def add_batch_option(parser: _ActionsContainer, lines: str) -> None:
     parser.add_argument("--batch", type=Path, metavar="FILE.jsonl", help=f"lines of {lines}")

@@ -141,6 +141,14 @@ def attach(visit: Visit, fields: Fields) -> None:
 
 
 @action
+def connect(visit: Visit, fields: Fields) -> None:
+    if not (address := fields.get("address", "").strip()):
+        raise CitecrewError("Type a database's address, or a link to a file.")
+    visit.workspace.connect(visit.started(), address)
+    visit.relate_tables()
+
+
+@action
 def detach(visit: Visit, fields: Fields) -> None:
     visit.workspace.detach(visit.conversation, fields["file"])
     visit.relate_tables()

@@ -24,6 +24,11 @@ REMEMBER = "(id) => history.replaceState(null, '', id ? `?c=${id}` : location.pa
 OPEN_IF_WIDE = "() => ({__type__: 'update', open: innerWidth > 900})"
 CLOSE = "() => ({__type__: 'update', open: false})"
 CLOSE_IF_COVERING = "() => ({__type__: 'update', ...(innerWidth <= 768 && {open: false})})"
+TOGGLE_SOURCES = """() => {
+  const panel = document.querySelector('#sources .sources-panel');
+  panel.hidden = !panel.hidden;
+  panel.querySelector('input:not([type=hidden])').focus();
+}"""
 KEEP_OPTIONS = "(...values) => localStorage.setItem('citecrew options', JSON.stringify(values))"
 RESTORE_OPTIONS = """(...defaults) => {
   const kept = JSON.parse(localStorage.getItem('citecrew options'));
@@ -102,8 +107,10 @@ class _Page:
                 with gr.Row(elem_id="buttons"):
                     compact: dict[str, Any] = {"size": "md", "scale": 0, "min_width": 90}
                     self.attach = gr.UploadButton("Attach", file_count="multiple", **compact)
+                    self.connect = gr.Button("Connect", elem_id="connect", **compact)
                     self.ask = gr.Button("Ask", variant="primary", elem_id="ask", **compact)
                     self.stop = gr.Button("Stop", variant="stop", elem_id="stop", **compact)
+                self.sources = _region("sources")
                 with gr.Accordion("Options", open=False, elem_id="options") as self.panel:
                     self.options = option_controls()
             self.starters = _region("starters")
@@ -111,6 +118,7 @@ class _Page:
     def wire(self, blocks: gr.Blocks) -> None:
         inputs = {self.tab, self.conversation, self.question, *self.options.values()}
         regions = [self.conversations, self.account, self.thread, self.live, self.starters]
+        regions.append(self.sources)
         outputs = [*regions, self.conversation, self.question]
         outputs.append(self.options["web"])
 
@@ -128,6 +136,7 @@ class _Page:
         on([self.stop.click], "stop")
         on([self.attach.upload], "attach", self.attach)
         on([region.submit for region in regions], "form")
+        self.connect.click(None, js=TOGGLE_SOURCES)
         blocks.load(None, None, self.sidebar, js=OPEN_IF_WIDE)
         left_sidebar = [self.new.click, self.conversations.submit, self.account.submit]
         gr.on(left_sidebar, None, None, self.sidebar, js=CLOSE_IF_COVERING)

@@ -14,6 +14,7 @@ from ui.page.waiting import progress_of
 
 WAITING = {
     "attach": "Reading the file…",
+    "connect": "Connecting…",
     "reread": "Reading the file again…",
     "keep_both": "Reading the file…",
     "use_key": "Trying the model…",
@@ -102,6 +103,7 @@ def _whole(visit: Visit, turns: list[Turn]) -> Screen:
         "conversation": conversation,
         "conversations": views.render_conversations(workspace, conversation),
         "account": views.render_account(workspace),
+        "sources": views.render_sources(workspace, conversation),
         "thread": thread if thread or running else views.render_welcome(),
         "live": views.render_live(running, []) if running else "",
         "starters": "" if thread or running else views.render_starters(workspace),

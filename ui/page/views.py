@@ -15,6 +15,7 @@ from research.remembered_model import is_remembered
 from research.workspace import Turn, Workspace
 from tools.analysis.plan import Grain
 from tools.analysis.wording import asked_of
+from tools.databases.keys import describe_keys
 from tools.events import Event
 from tools.figures import format_cell
 from tools.records import fingerprint
@@ -62,6 +63,15 @@ def _describe_connection(workspace: Workspace) -> dict[str, Any]:
     }
 
 
+def render_sources(workspace: Workspace, conversation: str) -> str:
+    """It is drawn afresh, and so closed and emptied, once a source has been connected."""
+    uploads = workspace.uploads(conversation) if conversation else []
+    latest = max((str(it.created_at) for it in uploads), default="")
+    settings = workspace.settings
+    names = list(settings.named_databases)
+    return _render("connect", names=names, is_shared=settings.shared, latest=latest)
+
+
 def render_welcome() -> str:
     return _render("welcome")
 
@@ -104,6 +114,7 @@ def render_thread(workspace: Workspace, conversation: str, turns: Sequence[Turn]
             has_rivals=len(tables) > 1,
             featured=next((it.variable for it in leading if it in upload.tables), None),
             keys=keys_between(tables, folder) if upload is uploads[-1] else [],
+            declared=describe_keys(upload.tables),
             names=list_names(tables, folder) if upload is uploads[-1] else [],
             is_new=all(turn.asked_at < upload.created_at for turn in turns),
         )

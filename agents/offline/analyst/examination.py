@@ -2,7 +2,7 @@
 
 from collections.abc import Sequence
 from contextlib import suppress
-from dataclasses import dataclass, field
+from dataclasses import dataclass, field, replace
 
 from agents.draft import Block, Bullets, Chart, Commentary, Draft, Heading, Paragraph
 from agents.offline.analyst.premise import Premise, premise_of
@@ -58,7 +58,9 @@ def examined(asked: DataQuestion, brief: str, judges: bool = True) -> Draft:
 
     If it `judges` hypotheses, a failed test that settles one is left for the table of verdicts.
     """
-    table = _table_for(asked.tables, asked.question)
+    analyser, chosen = asked.make_analyser(), _table_for(asked.tables, asked.question)
+    table = analyser.fetch_whole(chosen)
+    asked = replace(asked, tables=[table if it is chosen else it for it in asked.tables])
     insights = examine(table, asked.folder, asked.session, asked.context, asked.question)
     report = _Report(asked, table, insights)
     if premise := premise_of(asked.question):
@@ -70,7 +72,8 @@ def examined(asked: DataQuestion, brief: str, judges: bool = True) -> Draft:
         if best := next((it for it in own if it.kind in kinds), None):
             report.judge(hypothesis, best.held, best.claims[0], best.computation)
     report.tell(asks_why=premise is not None)
-    return report.draft()
+    draft = report.draft()
+    return draft.model_copy(update={"evidence": [*analyser.queries, *draft.evidence]})
 
 
 @dataclass

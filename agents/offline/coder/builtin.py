@@ -21,11 +21,12 @@ from agents.offline.grammar.removals import removals
 from agents.offline.grammar.state import State
 from agents.offline.grammar.tokens import Sentence, Token
 from agents.presentation import blocks_for
-from tools.analysis.finding import Finding, analyse
 from tools.analysis.plan import Filter, Plan
 from tools.analysis.schema import Schema
 from tools.analysis.validation import plan_from_json
 from tools.analysis.wording import capital, conditions, lapsed_filter, listed
+from tools.databases.database import Unreachable
+from tools.databases.facts import with_current_dates
 from tools.errors import CitecrewError
 from tools.tables.table import Table
 
@@ -46,9 +47,18 @@ def answer(asked: DataQuestion) -> Draft:
     reader = Reader(asked.tables, asked.folder, _recall(asked.history))
     try:
         reading = reader.read(asked.question)
+        if reading.plan:
+            # "Last month" counts from the latest date, which a database's profile may not have.
+            tables = with_current_dates(
+                reading.plan, asked.tables, asked.open_database, asked.context
+            )
+            if tables != asked.tables:
+                reading = Reader(tables, asked.folder, _recall(asked.history)).read(asked.question)
         if reading.plan is None:
             return _acknowledged(asked, reading)
         return _answered(asked, reading.plan, reading)
+    except Unreachable:
+        raise
     except CitecrewError as fault:
         return _declined(asked, reader, fault)
 
@@ -184,10 +194,8 @@ def _acknowledged(asked: DataQuestion, reading: Reading) -> Draft:
 
 
 def _answered(asked: DataQuestion, plan: Plan, reading: Reading) -> Draft:
-    def run(plan: Plan) -> Finding:
-        return analyse(plan, asked.tables, asked.folder, asked.session, asked.context)
-
-    finding = run(plan)
+    analyser = asked.make_analyser()
+    finding = analyser.analyse(plan)
     plan, computation = finding.plan, finding.computation
     schema = Schema(plan, asked.tables)
     leaders = leaders_of(plan, computation)
@@ -197,7 +205,7 @@ def _answered(asked: DataQuestion, plan: Plan, reading: Reading) -> Draft:
     notices = [*finding.notices, *(f"From now on, {note}." for note in reading.noted)]
     notices += [lapsed_filter(test, schema.table) for test in reading.lapsed]
     draft = draft.model_copy(
-        update={"reading": told, "evidence": [computation], "notices": notices}
+        update={"reading": told, "evidence": [*analyser.queries, computation], "notices": notices}
     )
     if not finding.claims:
         where = f" where {conditions(plan.filters, schema)}" if plan.filters else ""
@@ -212,7 +220,9 @@ def _answered(asked: DataQuestion, plan: Plan, reading: Reading) -> Draft:
     if plan.kind == "outliers" and not plan.groups and computation.rows[0][1]:
         outlying = [*plan.filters, Filter(column=plan.columns[0], test="outlier")]
         evidence.append(
-            run(plan.but(kind="rows", filters=outlying, order="descending")).computation
+            analyser.analyse(
+                plan.but(kind="rows", filters=outlying, order="descending")
+            ).computation
         )
         blocks.append(ResultTable(evidence=evidence[-1].key))
     if plan.style.chart not in (None, "none") and not computation.figure:
@@ -223,7 +233,7 @@ def _answered(asked: DataQuestion, plan: Plan, reading: Reading) -> Draft:
     return draft.model_copy(
         update={
             "blocks": blocks,
-            "evidence": evidence,
+            "evidence": [*analyser.queries, *evidence],
             "notices": notices,
             "suggestions": suggestions,
         }

@@ -6,6 +6,9 @@ from pathlib import Path
 
 from agents.draft import Draft
 from tools.context import RunContext
+from tools.databases.analysis import Analyser
+from tools.databases.database import Database
+from tools.errors import CitecrewError
 from tools.sandbox.session import Session
 from tools.tables.table import Table
 
@@ -17,6 +20,10 @@ CONTROLS = "controls"
 
 Likeness = Callable[[str, Sequence[str]], Sequence[float]]
 """How like some words each of the texts is in meaning."""
+
+
+def _refuse_database(connection: str) -> Database:
+    raise CitecrewError("No database is connected; connect it, then ask again.")
 
 
 @dataclass(frozen=True)
@@ -32,3 +39,7 @@ class DataQuestion:
     """The conversation's earlier answers, oldest first."""
     context: RunContext = field(default_factory=RunContext)
     likeness: Likeness | None = None
+    open_database: Callable[[str], Database] = _refuse_database
+
+    def make_analyser(self) -> Analyser:
+        return Analyser(self.tables, self.folder, self.session, self.context, self.open_database)

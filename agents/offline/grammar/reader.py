@@ -31,6 +31,7 @@ from agents.offline.grammar.vocabulary import GLUE
 from tools.analysis.joins import lookups, pruned
 from tools.analysis.plan import Filter, Plan
 from tools.analysis.validation import checked
+from tools.databases.keys import find_declared_lookups, has_declared_keys
 from tools.errors import CitecrewError
 from tools.tables.table import Table
 
@@ -100,6 +101,8 @@ class Reader:
         """Each table with all that it can look up: the one last used, then the newest."""
         last = self.state.plan
         joins = lookups(self.tables, self.folder)
+        for table in filter(has_declared_keys, self.tables):
+            joins[table.variable] = find_declared_lookups(table, self.tables)
         newest = sorted(self.tables, key=lambda it: not it.derived_from)[::-1]
         bases = [Plan(table=it.variable, joins=joins[it.variable]) for it in newest]
         if last:

@@ -1,0 +1,1 @@
+"""Connected databases: listing, profiling and querying them, and never writing."""
