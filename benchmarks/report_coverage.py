@@ -17,11 +17,11 @@ from research import services
 from research.services import Services
 from research.settings import Settings
 from research.uploads import read_upload
+from tools.analysis.insights.examine import examine
+from tools.analysis.insights.insight import Insight
 from tools.context import RunContext
 from tools.errors import CitecrewError
 from tools.events import Event
-from tools.insights.examine import examine
-from tools.insights.insight import Insight
 from tools.sandbox.conventions import TABLES_FOLDER
 from tools.tables.read import read_tables
 

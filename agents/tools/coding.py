@@ -127,7 +127,7 @@ class Workbench:
         """Test one table for trends, breaks, seasons, what drove the latest change, differences
         between groups, outliers and relationships, allowing for chance. `measure` narrows it to one
         column or ratio. Each pattern that holds becomes evidence, with a chart."""
-        from tools.insights.examine import examine
+        from tools.analysis.insights.examine import examine
 
         def work(session: Session) -> Findings:
             run = self._desk.run

@@ -1,7 +1,7 @@
 """Examines a DataFrame as if it had been uploaded."""
 
+from tools.analysis.insights.examine import examine
 from tools.context import RunContext
-from tools.insights.examine import examine
 from tools.sandbox.conventions import TABLES_FOLDER
 from tools.tables.read import read_tables
 

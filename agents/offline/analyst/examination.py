@@ -12,13 +12,13 @@ from agents.offline.grammar.reader import Reader
 from agents.offline.grammar.state import State
 from agents.presentation import blocks_for
 from tools.analysis.finding import Finding, analyse
+from tools.analysis.insights.examine import examine
+from tools.analysis.insights.insight import Insight, Kind
+from tools.analysis.insights.metrics import metrics, numbers
 from tools.analysis.plan import Filter, Measure, Plan
 from tools.analysis.wording import listed
 from tools.errors import CitecrewError
 from tools.evidence import Claim, Computation
-from tools.insights.examine import examine
-from tools.insights.insight import Insight, Kind
-from tools.insights.metrics import metrics, numbers
 from tools.tables.table import Table, without_repeats
 
 MOST_INSIGHTS = 6

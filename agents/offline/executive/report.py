@@ -5,12 +5,12 @@ from functools import partial
 from agents.draft import Draft
 from agents.offline.executive.sections import Examined, report_draft
 from agents.run import Run
+from tools.analysis.insights.background import further_data
+from tools.analysis.insights.description import describe
+from tools.analysis.insights.examine import examine_study
+from tools.analysis.insights.metrics import plural_noun
+from tools.analysis.insights.study import Study
 from tools.errors import CitecrewError
-from tools.insights.background import further_data
-from tools.insights.description import describe
-from tools.insights.examine import examine_study
-from tools.insights.metrics import plural_noun
-from tools.insights.study import Study
 from tools.sandbox.conventions import TABLES_FOLDER
 from tools.tables.notes import for_a_reader
 from tools.tables.table import Table, without_repeats

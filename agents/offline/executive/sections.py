@@ -18,12 +18,12 @@ from agents.draft import (
     ResultTable,
     claims_in,
 )
+from tools.analysis.insights.description import Description
+from tools.analysis.insights.examine import story
+from tools.analysis.insights.insight import Insight
 from tools.analysis.wording import capital, listed
 from tools.evidence import Citation, Computation
 from tools.figures import format_cell
-from tools.insights.description import Description
-from tools.insights.examine import story
-from tools.insights.insight import Insight
 from tools.records import Record
 
 MOST_FINDINGS = 7

@@ -4,13 +4,8 @@ from collections.abc import Sequence
 from itertools import combinations
 
 from tools.analysis.compiler.charts import axis
-from tools.analysis.plan import Filter
-from tools.analysis.takeaways.sentences import Named, Piece, joined
-from tools.analysis.wording import listed
-from tools.evidence import CellFormat, Claim
-from tools.figures import format_cell
-from tools.insights.insight import CLEAR, Trial
-from tools.insights.metrics import (
+from tools.analysis.insights.insight import CLEAR, Trial
+from tools.analysis.insights.metrics import (
     COST_WORDS,
     CURRENCY_WORDS,
     PERCENT,
@@ -21,7 +16,12 @@ from tools.insights.metrics import (
     spaced,
     style_of,
 )
-from tools.insights.study import Sheet, Study, bar_labels
+from tools.analysis.insights.study import Sheet, Study, bar_labels
+from tools.analysis.plan import Filter
+from tools.analysis.takeaways.sentences import Named, Piece, joined
+from tools.analysis.wording import listed
+from tools.evidence import CellFormat, Claim
+from tools.figures import format_cell
 from tools.tables.measures import HEADLINE_WORDS, titled
 from tools.tables.names import words
 from tools.tables.rates import QUANTITY_WORDS

@@ -1,11 +1,11 @@
 """A change confined to one group, which the overall figure can hide."""
 
+from tools.analysis.insights.insight import Trial
+from tools.analysis.insights.metrics import PERCENT, Metric
+from tools.analysis.insights.study import Sheet, Study
+from tools.analysis.insights.timeline import Timeline
 from tools.analysis.takeaways.sentences import Piece
 from tools.analysis.wording import in_sentence
-from tools.insights.insight import Trial
-from tools.insights.metrics import PERCENT, Metric
-from tools.insights.study import Sheet, Study
-from tools.insights.timeline import Timeline
 
 
 def shift(study: Study, metric: Metric, timeline: Timeline) -> Trial | None:

@@ -4,8 +4,8 @@ import pandas as pd
 import pytest
 
 from tests.support.insights import read
-from tools.insights.metrics import metrics
-from tools.insights.timeline import find_timeline
+from tools.analysis.insights.metrics import metrics
+from tools.analysis.insights.timeline import find_timeline
 from tools.sandbox.conventions import TABLES_FOLDER
 
 ORDERS = pd.DataFrame(

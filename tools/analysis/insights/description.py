@@ -4,10 +4,8 @@ from collections.abc import Iterator
 
 from pydantic import Field
 
-from tools.analysis.wording import in_sentence
-from tools.evidence import Claim, Computation
-from tools.insights.insight import Insight
-from tools.insights.metrics import (
+from tools.analysis.insights.insight import Insight
+from tools.analysis.insights.metrics import (
     PERCENT,
     Metric,
     adds_up,
@@ -15,8 +13,10 @@ from tools.insights.metrics import (
     plural_noun,
     row_count,
 )
-from tools.insights.standing import course, ranking
-from tools.insights.study import Sheet, Study
+from tools.analysis.insights.standing import course, ranking
+from tools.analysis.insights.study import Sheet, Study
+from tools.analysis.wording import in_sentence
+from tools.evidence import Claim, Computation
 from tools.records import Record
 from tools.sandbox.limits import PANDAS_CELLS
 from tools.tables.table import Column

@@ -2,11 +2,11 @@
 
 from collections.abc import Sequence
 
+from tools.analysis.insights.insight import Trial
+from tools.analysis.insights.metrics import PERCENT, Metric, plural_noun
+from tools.analysis.insights.study import LONGEST_LABEL, MOST_GROUPS, Study
 from tools.analysis.takeaways.sentences import Piece
 from tools.analysis.wording import in_sentence, listed
-from tools.insights.insight import Trial
-from tools.insights.metrics import PERCENT, Metric, plural_noun
-from tools.insights.study import LONGEST_LABEL, MOST_GROUPS, Study
 
 MOST_ENTITIES = 3
 

@@ -1,13 +1,13 @@
 """Where things stand: the course of a measure, and who leads in it. These need no test."""
 
+from tools.analysis.insights.agreement import pluralise
+from tools.analysis.insights.insight import Insight
+from tools.analysis.insights.metrics import PERCENT, Metric
+from tools.analysis.insights.study import Sheet, Study
+from tools.analysis.insights.timeline import Timeline
 from tools.analysis.takeaways.sentences import Piece, joined
 from tools.analysis.wording import during, in_sentence, listed
 from tools.evidence import Claim
-from tools.insights.agreement import pluralise
-from tools.insights.insight import Insight
-from tools.insights.metrics import PERCENT, Metric
-from tools.insights.study import Sheet, Study
-from tools.insights.timeline import Timeline
 
 LEVEL = 0.02
 """A change of less than this share is told as little changed."""

@@ -1,12 +1,12 @@
 """Examinations along the timeline: trend and break, season, odd periods and a forecast."""
 
 from tools.analysis.compiler.forecast import forecast_method
+from tools.analysis.insights.insight import Trial
+from tools.analysis.insights.metrics import PERCENT, Metric
+from tools.analysis.insights.study import Sheet, Study
+from tools.analysis.insights.timeline import ENOUGH_PERIODS, Timeline
 from tools.analysis.takeaways.sentences import Piece
 from tools.analysis.wording import during, in_sentence
-from tools.insights.insight import Trial
-from tools.insights.metrics import PERCENT, Metric
-from tools.insights.study import Sheet, Study
-from tools.insights.timeline import ENOUGH_PERIODS, Timeline
 
 FEWEST_FOR_A_TREND = 8
 VISIBLE = 0.5

@@ -12,6 +12,10 @@ from tools.analysis.compiler.charts import axis
 from tools.analysis.compiler.loading import is_large
 from tools.analysis.compiler.script import Script
 from tools.analysis.compiler.selection import in_time_order, select_rows
+from tools.analysis.insights.agreement import make_verbs_agree
+from tools.analysis.insights.insight import CLEAR, SMALLEST_EFFECT, Insight, Kind, Trial
+from tools.analysis.insights.metrics import Metric, metrics
+from tools.analysis.insights.timeline import Timeline, find_timeline, period_format
 from tools.analysis.periods import frequency
 from tools.analysis.plan import Filter, Plan
 from tools.analysis.schema import Schema
@@ -19,10 +23,6 @@ from tools.analysis.takeaways.sentences import At, Named, Piece, Result
 from tools.analysis.wording import capital
 from tools.context import RunContext
 from tools.evidence import CellFormat, Claim
-from tools.insights.agreement import make_verbs_agree
-from tools.insights.insight import CLEAR, SMALLEST_EFFECT, Insight, Kind, Trial
-from tools.insights.metrics import Metric, metrics
-from tools.insights.timeline import Timeline, find_timeline, period_format
 from tools.sandbox.session import Session
 from tools.tables.names import words
 from tools.tables.table import Column, Table

@@ -1,8 +1,8 @@
 """What a table's columns suggest about the data that it lacks."""
 
+from tools.analysis.insights.metrics import COST_WORDS, PROFIT_WORDS, numbers
+from tools.analysis.insights.study import Study
 from tools.analysis.periods import PER_YEAR
-from tools.insights.metrics import COST_WORDS, PROFIT_WORDS, numbers
-from tools.insights.study import Study
 from tools.tables.names import words
 from tools.tables.table import Table
 

@@ -4,10 +4,10 @@ from dataclasses import dataclass, replace
 from itertools import pairwise
 
 from tools.analysis.compiler.script import cell
+from tools.analysis.insights.agreement import pluralise
 from tools.analysis.plan import Filter
 from tools.analysis.wording import capital
 from tools.evidence import CellFormat
-from tools.insights.agreement import pluralise
 from tools.tables.measures import HEADLINE_WORDS, interest, measures, titled
 from tools.tables.names import words
 from tools.tables.numbers import CURRENCY_CODES

@@ -6,13 +6,13 @@ from collections.abc import Callable
 from functools import partial
 from pathlib import Path
 
+from tools.analysis.insights import across_groups, among_rows, group_shift, latest_change, over_time
+from tools.analysis.insights.insight import CLEAR, SMALLEST_EFFECT, Insight, Kind, Trial
+from tools.analysis.insights.metrics import Metric, is_named_lead, numbers, row_count
+from tools.analysis.insights.study import MOST_SEGMENTS, Study
+from tools.analysis.insights.timeline import Timeline, period_format
 from tools.context import RunContext
 from tools.evidence import Cell
-from tools.insights import across_groups, among_rows, group_shift, latest_change, over_time
-from tools.insights.insight import CLEAR, SMALLEST_EFFECT, Insight, Kind, Trial
-from tools.insights.metrics import Metric, is_named_lead, numbers, row_count
-from tools.insights.study import MOST_SEGMENTS, Study
-from tools.insights.timeline import Timeline, period_format
 from tools.sandbox.errors import CodeError
 from tools.sandbox.session import Session
 from tools.tables.table import Table

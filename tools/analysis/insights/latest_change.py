@@ -1,13 +1,13 @@
 """What drove the latest change, with like compared with like."""
 
+from tools.analysis.insights.insight import Trial
+from tools.analysis.insights.metrics import PERCENT, Metric
+from tools.analysis.insights.over_time import by_how_much
+from tools.analysis.insights.study import Sheet, Study
+from tools.analysis.insights.timeline import Timeline
 from tools.analysis.takeaways.sentences import Piece
 from tools.analysis.wording import in_sentence
 from tools.evidence import CellFormat, Claim
-from tools.insights.insight import Trial
-from tools.insights.metrics import PERCENT, Metric
-from tools.insights.over_time import by_how_much
-from tools.insights.study import Sheet, Study
-from tools.insights.timeline import Timeline
 
 POINTS = CellFormat(suffix=" points", decimals=1)
 ADJACENT = {"day": (7,), "week": (1, 4, 13)}
