@@ -3,11 +3,13 @@
 import re
 from pathlib import Path
 
+import numpy as np
 import pyarrow as pa
 import pyarrow.parquet as pq
 
 from tools.errors import CitecrewError
 from tools.evidence import CellFormat
+from tools.tables.measures import SCALE
 from tools.tables.names import words
 from tools.tables.notes import listed, quote
 from tools.tables.numbers import SAME_CURRENCY, UNITS, unit_format
@@ -23,6 +25,7 @@ from tools.tables.roles import (
     STOCK_WORDS,
     is_plural,
     is_rate,
+    is_tally,
 )
 from tools.tables.series import Course, series_columns, time_columns
 from tools.tables.table import Aggregation, Column, Table
@@ -30,8 +33,8 @@ from tools.tables.table import Aggregation, Column, Table
 SAMPLE_ROWS = 100_000
 MOST_FOLLOWED = 30
 LONGEST_LABEL = 36
-SCALE = 10
-"""A column with no more values than this may be a rating."""
+FEWEST_PLACES = 20
+GROWS_WITH_SIZE = 0.35
 PERSONAL_WORDS = {"age", "sex", "gender", "education", "married"}
 PER_HEAD_WORDS = {"salary", "wage", "wages", "income", "earnings", "pay", "fare"}
 _BRACKETS = re.compile(r"\s*[(\[]([^()\[\]]*)[)\]]")
@@ -67,6 +70,14 @@ def _with_meaning(table: Table, sample: pa.Table) -> Table:
         if it.is_stated
         else it.summed_up_as(_aggregation(it, table, course, it.name in carried))
         if it.role == "measure"
+        else it
+        for it in columns
+    ]
+    columns = [
+        it.summed_up_as("unsure")
+        if it.aggregation == "sum"
+        and table[it.name].aggregation != "sum"
+        and _ignores_size(it, table, sample)
         else it
         for it in columns
     ]
@@ -109,7 +120,8 @@ def _aggregation(column: Column, table: Table, course: Course | None, carried: b
             return "running" if table[table.dated_by[0]].type == "date" else "unsure"
     if is_level or not (column.additive or column.unit_column or column.aggregation == "sum"):
         return "average"
-    if name & STOCK_WORDS and table.dated_by:
+    # A population that many rows repeat is that of the place they share.
+    if name & STOCK_WORDS and (table.dated_by or column.distinct < table.rows / 10):
         return "unsure"
     is_steady = bool(course and course.is_steady(column.name))
     return "sum" if _surely_adds_up(column, table, is_steady) else "unsure"
@@ -117,22 +129,47 @@ def _aggregation(column: Column, table: Table, course: Course | None, carried: b
 
 def _surely_adds_up(column: Column, table: Table, is_steady: bool) -> bool:
     name = words(column.name)
-    if column.aggregation == "sum":  # The file's own totals add it up.
+    # The file's own totals may add it up.
+    if column.aggregation == "sum" or (is_tally(column.name) and column.whole):
         return True
-    others = (words(it.name) for it in table.columns)
     # The incomes of places differ as their sizes do, unless each is an average for one person.
     is_bunched = table.named_by and 0 < float(column.maximum or 0) < 4 * float(column.minimum or 0)
-    is_per_head = is_bunched or any(map(PERSONAL_WORDS.intersection, others))
-    if PER_HEAD_WORDS.intersection(name) and is_per_head:
+    if PER_HEAD_WORDS.intersection(name) and (is_bunched or describes_people(table)):
         return False
     if name == ["value"] or all(word.isdigit() for word in name):
         name = [*name, *words(table.name)] if table.derived_from else name
         name = [word for word in name if word != "value"]
-    if (AMOUNT_WORDS | STOCK_WORDS).intersection(name) or column.format.prefix:
+    # “Total” and “sold” say nothing of what is measured: total fat, month sold.
+    nouns = [word for word in name if word not in ("total", "sold")]
+    if not nouns:
+        return bool(name)
+    if (AMOUNT_WORDS | STOCK_WORDS).intersection(nouns) or column.format.prefix:
+        return True
+    if name[0] == "total" and table.dated_by and not column.whole:
         return True
     is_varied = column.distinct > min(SCALE, table.rows / 2)
-    is_tally = is_plural(name[-1:]) or bool(NUMBER_WORDS.intersection(name))
-    return is_tally and column.whole and is_varied and not is_steady
+    is_count = is_plural(nouns[-1:]) or bool(NUMBER_WORDS.intersection(name))
+    return is_count and column.whole and is_varied and not (is_steady or describes_people(table))
+
+
+def describes_people(table: Table) -> bool:
+    """Undated rows with an age or a sex are a sample, whose totals mostly tell its size."""
+    names = (words(it.name) for it in table.columns)
+    return not table.dated_by and any(map(PERSONAL_WORDS.intersection, names))
+
+
+def _ignores_size(column: Column, table: Table, sample: pa.Table) -> bool:
+    """What adds up across places is larger in those with more people. A rate per head is not."""
+    sizes = (it for it in table.columns if words(it.name) in (["pop"], ["population"]))
+    size = next((it for it in sizes if it.role == "measure"), None)
+    if size is None or size.name == column.name or table.series == []:
+        return False
+    pair = np.column_stack([sample[it.name].to_numpy().astype(float) for it in (column, size)])
+    pair = pair[np.isfinite(pair).all(axis=1)]
+    if len(np.unique(pair[:, 1])) < FEWEST_PLACES or pair[:, 1].max() < 3 * pair[:, 1].min():
+        return False
+    ranks = pair.argsort(axis=0).argsort(axis=0)
+    return bool(np.corrcoef(ranks.T)[0, 1] < GROWS_WITH_SIZE)
 
 
 def _names_of_rows(labels: list[Column], rows: int) -> list[str]:

@@ -6,10 +6,12 @@ from functools import partial
 
 from tools.tables.names import words
 from tools.tables.notes import listed, quote
-from tools.tables.roles import COUNT_WORDS, MONEY_WORDS, PRICE_WORDS, is_rate
+from tools.tables.roles import COUNT_WORDS, MONEY_WORDS, PRICE_WORDS, STOCK_WORDS, is_rate
 from tools.tables.sql import quoted
 from tools.tables.table import Column, Table
 
+SCALE = 10
+"""A column with no more values than this may be a rating."""
 HEADLINE_WORDS = {"revenue", "sales", "turnover", "amount", "total", "umsatz", "ventes", "ventas"}
 
 
@@ -48,21 +50,43 @@ def has_clear_lead(table: Table) -> bool:
 
 
 def interest(column: Column, table: Table) -> float:
-    rows, subject = table.rows, {word for word in words(table.name) if len(word) > 3}
+    """How likely it is to be what the table is about."""
     name = set(words(column.name))
     is_amount = column.additive or column.is_level
+    is_headline = bool(name & (HEADLINE_WORDS - {"total"})) or name == {"total"}
+    is_money = bool(name & (MONEY_WORDS | {"wage", "balance"}) - {"income", "value", "gdp"})
+    is_scale = column.whole and column.distinct <= SCALE < table.rows / 5
     return (
-        3 * (column.additive and bool(name & HEADLINE_WORDS))
-        + 2 * (is_amount and bool(name & (MONEY_WORDS | {"balance"}) or column.format.prefix))
-        + (is_amount and bool(name & COUNT_WORDS))
-        + (column.aggregation == "sum" or column.is_level or is_rate(column))
-        + 2.5 * bool(name & PRICE_WORDS and name <= PRICE_WORDS | {"sale", "close", "sold"})
-        + 0.5 * bool(name & {"score"})
-        + 2 * bool(name & subject)
+        3 * (column.additive and is_headline)
+        + 2 * (is_money or bool(is_amount and column.format.prefix))
+        + (is_amount and bool(name & (COUNT_WORDS | {"income"}) - STOCK_WORDS))
+        + (column.aggregation in ("sum", "running"))
+        + 1.5 * bool(name & PRICE_WORDS and name <= PRICE_WORDS | {"sale", "close", "sold"})
+        + 2.25 * bool(name & (PRICE_WORDS | {"score"}) or name == {"close"})
+        + 2.5 * names_the_table(column, table)
+        + 1.25 * stands_at_an_end(column, table)
         + 0.5 * (column.aggregation == "running")
-        - 4 * (column.missing > rows / 3 and not column.is_level)
+        - 2 * (is_scale or "age" in name)
+        - 4 * (column.missing > table.rows / 3 and not column.is_level)
         - 4 * (column.distinct == 1 and not name & COUNT_WORDS)
     )
+
+
+def names_the_table(column: Column, table: Table) -> bool:
+    """As salary does in salaries.csv."""
+    subject = {word[:5].rstrip("s") for word in words(table.name) if len(word) > 3}
+    return any(word[:5].rstrip("s") in subject for word in words(column.name))
+
+
+def stands_at_an_end(column: Column, table: Table) -> bool:
+    """People put what they want explained before or after all that might explain it."""
+    keys = {*table.named_by, *table.dated_by}
+    names = [
+        it.name
+        for it in table.columns
+        if it.role in ("measure", "category") and it.name not in keys
+    ]
+    return column.name in (*names[:1], *names[-1:])
 
 
 def _measure(column: Column, table: Table) -> Measure:

@@ -2,7 +2,7 @@
 
 import re
 
-from tools.tables.dates import MONTHS
+from tools.tables.dates import LAST_SHORT_YEAR, MONTHS
 from tools.tables.names import words
 from tools.tables.table import Column, ColumnRole, Table
 
@@ -138,6 +138,8 @@ def _is_year(column: Column) -> bool:
     if not (column.whole and isinstance(low, int | float) and isinstance(high, int | float)):
         return False
     name = set(words(column.name))
+    if name == {"year"} and LAST_SHORT_YEAR < low < high < 100:
+        return True
     if name & (AMOUNT_WORDS | PRICE_WORDS):
         # The name points both ways, as in “year sold”, so the values decide.
         return bool(name & YEAR_WORDS) and low >= 1900 and high <= 2050 and column.distinct > 2
@@ -163,6 +165,11 @@ def is_plural(name: list[str]) -> bool:
     return any(re.fullmatch(r"\w{2,}[^siu]s", word) for word in name)
 
 
+def is_tally(name: str) -> bool:
+    """Each row counts the cases that have its other values."""
+    return name.lower() in ("count", "n", "freq", "frequency")
+
+
 def is_rate(column: Column) -> bool:
     """A percentage, an average, or a price for one of something."""
     name = set(words(column.name))
@@ -182,6 +189,9 @@ def is_rate(column: Column) -> bool:
 def _is_additive(column: Column, table: str) -> bool:
     name = words(column.name)
     if column.unit_column or is_rate(column):
+        return False
+    # The last word says what is measured, as in “total working years” and “stock option level”.
+    if name[-1:] and name[-1] in LEVEL_WORDS - {"margin", "year"}:
         return False
     if name != ["value"] and (AMOUNT_WORDS | NUMBER_WORDS | STOCK_WORDS).intersection(name):
         return True

@@ -105,7 +105,8 @@ class Course:
         steps, rows = steps[steps != 0][:500], rows[steps != 0][:500]
         others = [np.nan_to_num(it[rows]) for key, it in self.values.items() if key != name]
         moves = [*others, *(-it for it in others), *(a - b for a, b in permutations(others[:6], 2))]
-        return any((np.abs(steps - move) < 0.011).mean() > 0.8 for move in moves if move.any())
+        slack = np.minimum(0.011, np.abs(steps) / 10)  # Tiny steps would pass for any zero.
+        return any((np.abs(steps - move) < slack).mean() > 0.8 for move in moves if move.any())
 
     def only_rises(self, name: str, fewest: int = LONG_RISE) -> bool:
         steps = self.steps(name)[0]

@@ -3,12 +3,12 @@
 from functools import partial
 
 from agents.draft import Draft
-from agents.offline.executive.sections import Examined, report_draft
+from agents.offline.executive.findings import Examined
+from agents.offline.executive.sections import report_draft
 from agents.run import Run
-from tools.analysis.insights.background import further_data
 from tools.analysis.insights.description import describe
 from tools.analysis.insights.examine import examine_study
-from tools.analysis.insights.metrics import plural_noun
+from tools.analysis.insights.metrics import is_clear_lead, plural_noun
 from tools.analysis.insights.study import Study
 from tools.errors import CitecrewError
 from tools.sandbox.conventions import TABLES_FOLDER
@@ -63,7 +63,10 @@ def _examined(run: Run, table: Table) -> Examined:
         name=table.name,
         description=describe(study),
         insights=examine_study(study),
-        further_data=further_data(study),
+        has_clear_lead=any(is_clear_lead(it, table) for it in study.metrics()[:1]),
+        is_series=table.series is not None,
+        is_followed=table.series is not None or all(it.is_total for it in study.metrics()[:1]),
+        subject=next((it.name for it in study.metrics()), ""),
         noun=plural_noun(table),
         has_named_rows=any(table[name].role != "id" for name in table.named_by),
     )

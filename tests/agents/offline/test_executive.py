@@ -36,14 +36,13 @@ def advice(report):
     )
 
 
-def test_the_report_has_four_sections_and_cites_every_claim(tmp_path):
+def test_the_report_has_only_the_sections_that_apply_and_cites_every_claim(tmp_path):
     frame = with_dominant_segment(noise(last_day="2024-12-10"))
     report = research.executive_report([saved(frame, tmp_path / "sales.csv")])
     assert (report.status, report.written_by, report.notices) == ("answered", "built-in", [])
-    assert headings(report) == SECTIONS
+    assert headings(report) == [it for it in SECTIONS if it != "What can be done"]
     assert "2. North leads in total revenue" in headings(report, 2)
     assert "December 2024 looks incomplete" in report.markdown
-    assert "(finding 2)" in advice(report)
     card = next(block for block in report.blocks if block.kind == "kpis").cards[1]
     assert (card.label, card.value) == (
         "Total revenue, whole period",
@@ -81,11 +80,13 @@ def test_measures_are_summed_only_where_that_means_something(tmp_path):
     path = tmp_path / "orders.csv"
     path.write_text("currency,amount,price\nEUR,10,2\nEUR,30,4\nJPY,5000,700\nJPY,,900\n")
     report = research.executive_report([path])
-    [measures] = [it for it in report.evidence if "Sum" in it.columns]
-    assert {row[0]: row[1] for row in measures.rows} == {
-        "amount in EUR": 40, "amount in JPY": 5000, "price in EUR": None, "price in JPY": None,
+    [measures] = [
+        it for it in report.evidence if "Median" in it.columns and "Measure" in it.columns
+    ]
+    assert {row[0]: row[2] for row in measures.rows} == {
+        "amount in EUR": 20, "amount in JPY": 5000, "price in EUR": 3, "price in JPY": 800,
     }  # fmt: skip
-    assert ["amount", "Empty", 1, 0.25] in [row for it in report.evidence for row in it.rows]
+    assert "Total amount in EUR is 40." in [it.text for it in report.claims]
 
 
 def test_the_command_reports_on_several_files(sales, tmp_path, capsys):
@@ -94,7 +95,7 @@ def test_the_command_reports_on_several_files(sales, tmp_path, capsys):
     assert main(["report", str(staff), str(sales), "--out", str(out), "--json"]) == 0
     assert json.loads(capsys.readouterr().out)["status"] == "answered"
     text = out.read_text(encoding="utf-8")
-    assert "Measures (staff)" in text
+    assert "| salary | 10 | 15 | 20 |" in text
     assert "North leads in total revenue (sales)" in text
 
 
@@ -105,17 +106,17 @@ def test_a_document_alone_is_refused_with_advice(tmp_path):
     assert "needs a table" in report.message
 
 
-def test_a_card_shows_an_average_to_two_decimals(tmp_path):
+def test_a_card_shows_an_average_to_three_digits(tmp_path):
     frame = pd.DataFrame({"age": [40] + [41] * 15})
     report = research.executive_report([saved(frame, tmp_path / "staff.csv")])
-    assert next(it for it in report.blocks if it.kind == "kpis").cards[0].value == "40.94"
+    assert next(it for it in report.blocks if it.kind == "kpis").cards[0].value == "40.9"
 
 
 def test_a_currency_in_a_header_is_shown_on_the_card_and_named_once(tmp_path):
     frame = pd.DataFrame({"Amount (EUR)": [10, 30]})
     report = research.executive_report([saved(frame, tmp_path / "fees.csv")])
     assert "**€40**" in report.markdown
-    assert "| amount (€) | 40 |" in report.markdown
+    assert "| amount (€) | 10 | 20 | 30 |" in report.markdown
 
 
 def test_a_running_total_is_reported_at_its_end_and_a_rate_is_never_added(tmp_path):
@@ -129,8 +130,8 @@ def test_a_running_total_is_reported_at_its_end_and_a_rate_is_never_added(tmp_pa
     )
     report = research.executive_report([saved(frame, tmp_path / "doses.csv")])
     whole = sum(new.sum() for new in lands.values())
-    assert report.claims[0].text == f"Total doses had reached {whole:,} by 01 Mar 2025."
-    assert f"highest for Peru ({lands['Peru'].sum():,})" in report.claims[1].text
+    assert report.claims[1].text == f"Total doses had reached {whole:,} by 01 Mar 2025."
+    assert f"highest for Peru ({lands['Peru'].sum():,})" in report.claims[2].text
     assert f"{frame['total doses'].sum():,}" not in report.markdown
     assert "total jobless" not in report.markdown.lower()
 
@@ -138,8 +139,8 @@ def test_a_running_total_is_reported_at_its_end_and_a_rate_is_never_added(tmp_pa
 def test_a_rise_that_fails_the_test_of_trend_is_still_told_as_a_rise(tmp_path):
     frame = pd.DataFrame({"year": range(2015, 2024), "Exports": [5, 9, 6, 14, 8, 11, 19, 12, 21]})
     report = research.executive_report([saved(frame, tmp_path / "trade.csv")])
-    assert "rose from 2015 to 2023" in headings(report, 2)[1]
-    assert "21 in 2023" in report.claims[0].text
+    assert "higher than in 2015" in headings(report, 2)[1]
+    assert "21 in 2023" in report.claims[1].text
     assert "trend" not in " ".join(claim.text for claim in report.claims)
 
 
@@ -149,9 +150,9 @@ def test_a_link_is_told_in_averages_and_sizes_that_grow_together_are_no_finding(
     frame = pd.DataFrame({"trips": trips, "miles": (trips * random.normal(9, 2, 300)).round()})
     frame = frame.assign(age=age, charges=age * 40 + random.normal(0, 400, 300).round())
     text = research.executive_report([saved(frame, tmp_path / "fleet.csv")]).markdown
-    oldest = frame[frame["age"] > frame["age"].quantile(0.75)]
-    assert f"{oldest['charges'].mean():,.0f} with age at {oldest['age'].min()} or more" in text
-    assert not re.search("with (trips|miles) at", text)
+    over = int(re.search(r"rise with age, from .* where it is over (\d+)", text)[1])
+    assert f"to {frame.loc[frame['age'] > over, 'charges'].mean():,.0f} where it is over" in text
+    assert not re.search("(rises?|falls?) with (trips|miles)", text)
 
 
 def test_notes_on_the_reading_come_without_advice_on_the_app(tmp_path):
@@ -159,3 +160,13 @@ def test_notes_on_the_reading_come_without_advice_on_the_app(tmp_path):
     path.write_text("shop,revenue\nA,10\nB,20\nC,ask Jo\nD,40\nE,55\n")
     [notice] = research.executive_report([path]).notices
     assert notice.endswith("“ask Jo”.")
+
+
+def test_a_series_that_joins_late_is_not_counted_as_growth(tmp_path):
+    rows = [(year, shop, 100 + year % 2) for year in range(2010, 2021) for shop in "ABC"]
+    frame = pd.DataFrame([*rows, (2020, "D", 900)], columns=["year", "shop", "revenue"])
+    report = research.executive_report([saved(frame, tmp_path / "shops.csv")])
+    assert report.claims[1].text == (
+        "Total revenue was 1,200 in 2020; for the 3 shops that have data for both periods,"
+        " the figure was 300, down 0.99% from 303 in 2019."
+    )

@@ -8,7 +8,7 @@ from tools.tables.roles import is_plural
 
 PLURAL_VERBS = {
     "is": "are", "was": "were", "has": "have", "follows": "follow", "peaks": "peak",
-    "moves": "move", "tends": "tend", "rises": "rise",
+    "moves": "move", "tends": "tend", "rises": "rise", "falls": "fall", "reaches": "reach",
 }  # fmt: skip
 
 
@@ -21,7 +21,7 @@ def pluralise(noun: str) -> str:
 def make_verbs_agree(text: str, labels: Iterable[str]) -> str:
     """Sentences are worded for a singular measure, and some labels are plurals."""
     for label in (it for it in labels if is_plural(words(it)[-1:]) and " of " not in it):
-        pattern = r"(?<!of )(?<!by )(?<!per )(?<!average )"
+        pattern = r"(?<!of )(?<!by )(?<!per )(?<!where )(?<!and )(?<!as )(?<!once )"
         pattern += rf"\b({re.escape(label)}) ({'|'.join(PLURAL_VERBS)})\b"
         text = re.sub(
             pattern, lambda it: f"{it[1]} {PLURAL_VERBS[it[2].lower()]}", text, flags=re.I

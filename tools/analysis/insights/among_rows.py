@@ -1,44 +1,25 @@
-"""Examinations of the rows themselves: outliers, related columns and natural groups."""
+"""Examinations of the rows themselves: outliers and natural groups."""
 
 from collections.abc import Sequence
-from itertools import combinations
 
-from tools.analysis.compiler.charts import axis
-from tools.analysis.insights.insight import CLEAR, Trial
+from tools.analysis.insights.insight import Trial
 from tools.analysis.insights.metrics import (
-    COST_WORDS,
-    CURRENCY_WORDS,
     PERCENT,
-    PROFIT_WORDS,
-    Metric,
     adds_up,
     commonest_currency,
     spaced,
     style_of,
 )
-from tools.analysis.insights.study import Sheet, Study, bar_labels
+from tools.analysis.insights.study import Study
 from tools.analysis.plan import Filter
-from tools.analysis.takeaways.sentences import Named, Piece, joined
+from tools.analysis.takeaways.sentences import Piece, joined
 from tools.analysis.wording import listed
-from tools.evidence import CellFormat, Claim
-from tools.figures import format_cell
-from tools.tables.measures import HEADLINE_WORDS, titled
-from tools.tables.names import words
-from tools.tables.rates import QUANTITY_WORDS
-from tools.tables.roles import is_rate
-from tools.tables.table import Column, Table
+from tools.tables.table import Column
 
 MOST_COLUMNS = 14
 MOST_CLUSTERED = 4
 CONTINUOUS = 30
 """Fewer different values than this form lumps that would pass for groups."""
-MOST_PAIRS_TOLD = 3
-LEDGER_WORDS = HEADLINE_WORDS | COST_WORDS | PROFIT_WORDS | QUANTITY_WORDS | {"tax", "price"}
-LEDGER_WORDS |= {"orders", "transactions"}
-VARIANT_WORDS = {
-    "min", "minimum", "max", "maximum", "mean", "avg", "average", "median", "low", "high", "open",
-    "close", "adj", "prev", "last", "band", "group", "bin", "rank", "log", "total", "raw",
-}  # fmt: skip
 UNTOLD = ("number", "boolean")
 """A value of these types does not say what it is of."""
 
@@ -91,111 +72,6 @@ def outliers(study: Study, columns: Sequence[Column]) -> Trial | None:
         f" since the figures in this report include {'it' if is_one else 'them'}.",
         title=f"Extreme values of {name}",
     )  # fmt: skip
-
-
-def relationships(study: Study, columns: Sequence[Column], lead: Metric | None) -> Trial | None:
-    """If `lead` is given, it is what the reader wants explained."""
-    is_outcome = lead is not None and study.table[lead.columns[0]].role != "measure"
-    outcome = lead if is_outcome else None
-    columns = [*([study.table[outcome.columns[0]]] if outcome else []), *columns][:MOST_COLUMNS]
-    styles = {it.name: PERCENT if it.role != "measure" else style_of(it) for it in columns}
-    if len(columns) < 2 or (lead and lead.is_tally):
-        return None
-    names = [it.name for it in columns]
-    order = study.table.dated_by if study.table.series == [] else []
-    only = _one_currency(study, columns)
-    sheet = study.run(
-        "relationships",
-        f"Relationships between the measures{_scope(only)}",
-        {},
-        columns=[*names, *order],
-        only=only,
-        measures=names,
-        order=order,
-        latest=bool(study.table.series),
-        outcome=outcome,
-        has_lead=lead is not None,
-        bars={name: bar_labels(style, "y") for name, style in styles.items()},
-        axes={name: axis("", style) for name, style in styles.items()},
-        amounts={it.name: _is_a_size(it, study.table) for it in columns},
-        obvious=[(a.name, b.name) for a, b in combinations(columns, 2) if _is_obvious(a, b)],
-    )
-    if not sheet.rows:
-        return None
-    clear = [
-        row
-        for row in sheet.rows[1:MOST_PAIRS_TOLD]
-        if sheet.figure("p-value", row) < CLEAR and sheet.figure("Effect", row)
-    ]
-    first, second = sheet.label("First"), sheet.label("Second")
-    clear = [row for row in clear if sheet.text("First", row) == sheet.text("First")]
-    is_outcome = is_outcome and sheet.text("First") == names[0]
-    subject = f"the “{first}” rate" if is_outcome else first
-    rises = "higher" if sheet.figure("Rank correlation") > 0 else "lower"
-    return sheet.trial(
-        "relationship",
-        f"There is a relationship between {first} and {second}.",
-        [_related(sheet, row, bool(order), styles) for row in [0, *clear]],
-        headline=f"{subject} moves {'with' if rises == 'higher' else 'against'} {second}"
-        if order
-        else f"{subject} is {rises} where {second} is higher",
-        otherwise="No measure is clearly related to another, leaving obvious pairs aside",
-        measure=first,
-        about=second,
-        action=""
-        if order
-        else f"Set separate expectations of {subject} for high and low {second}, and test the link"
-        " before treating it as a cause.",
-    )
-
-
-def _related(sheet: Sheet, row: int, in_changes: bool, styles: dict[str, CellFormat]) -> Claim:
-    first, second = (sheet.label(side, row) for side in ("First", "Second"))
-    if sheet.has("Up to", row):
-
-        def told(column: str, side: str) -> Piece:
-            at = sheet.at(row, column)
-            return Named(at, format_cell(sheet.value(at), styles[sheet.text(side, row)]))
-
-        is_outcome = sheet.script.schema[sheet.text("First", row)].role != "measure"
-        return sheet.say(
-            f"The “{first}” rate is " if is_outcome else f"{titled('Average', first)} is ",
-            told("Average then", "First"), f" with {second} at ", told("From", "Second"),
-            " or more, against ", told("Average there", "First"), " at ",
-            told("Up to", "Second"), " or less",
-        )  # fmt: skip
-    is_positive = sheet.figure("Rank correlation", row) > 0
-    if in_changes:
-        link = f"When {second} rises, {first} tends to {'rise' if is_positive else 'fall'}"
-    else:
-        link = (
-            f"Where {second} is higher, {first} tends to be {'higher' if is_positive else 'lower'}"
-        )
-    return sheet.say(link, " (rank correlation ", sheet.at(row, "Rank correlation"), ")")
-
-
-def _is_a_size(column: Column, table: Table) -> int:
-    """2 if it surely grows with the size of what a row stands for, and 1 if it may."""
-    if column.type != "number":
-        return 0
-    is_wide = 0 < 20 * float(column.minimum or 0) < float(column.maximum or 0)
-    may_be = column.additive or (is_wide and bool(table.named_by) and not is_rate(column))
-    return 2 if adds_up(column) or column.is_level else int(may_be)
-
-
-def _is_obvious(first: Column, second: Column) -> bool:
-    """Parts of one sale grow with its size, and the low and high of one thing move together."""
-    a, b = (set(words(it.name)) - CURRENCY_WORDS for it in (first, second))
-    for one, other in ((first, second), (second, first)):
-        if one.ratio and other.name in (one.ratio.numerator, one.ratio.denominator):
-            return True
-    if a < b or b < a:  # Such as deaths, and deaths per million.
-        return True
-    is_demand = "price" in a | b and bool(QUANTITY_WORDS & (a | b))
-    is_ledger = all(it & LEDGER_WORDS and len(it - LEDGER_WORDS - {"unit"}) == 0 for it in (a, b))
-    return (is_ledger and not is_demand) or a - VARIANT_WORDS - {"price"} == b - VARIANT_WORDS - {
-        "price"
-    }
 
 
 def clusters(study: Study, columns: Sequence[Column]) -> Trial | None:

@@ -2,17 +2,16 @@
 
 import math
 from collections import Counter
-from collections.abc import Callable
-from functools import partial
+from collections.abc import Callable, Iterable
 from pathlib import Path
 
 from tools.analysis.insights import across_groups, among_rows, group_shift, latest_change, over_time
+from tools.analysis.insights.drivers import find_drivers
 from tools.analysis.insights.insight import CLEAR, SMALLEST_EFFECT, Insight, Kind, Trial
-from tools.analysis.insights.metrics import Metric, is_named_lead, numbers, row_count
-from tools.analysis.insights.study import MOST_SEGMENTS, Study
+from tools.analysis.insights.metrics import Metric, numbers, row_count
+from tools.analysis.insights.study import Study
 from tools.analysis.insights.timeline import Timeline, period_format
 from tools.context import RunContext
-from tools.evidence import Cell
 from tools.sandbox.errors import CodeError
 from tools.sandbox.session import Session
 from tools.tables.table import Table
@@ -20,11 +19,12 @@ from tools.tables.table import Table
 FALSE_ALARMS = 0.01
 """The chance that a table of pure noise yields any finding at all."""
 FEWEST_ROWS = 8
-MOST_SPLITS = 3
+MOST_DRIVERS = 4
 SUSPECT = 0.05
 IMPORTANCE: dict[Kind, float] = {
     "break": 1, "shift": 1, "outlier": 0.95, "concentration": 0.9, "trend": 0.85, "segments": 0.8,
-    "season": 0.7, "change": 0.6, "relationship": 0.6, "clusters": 0.3, "forecast": 0.2,
+    "season": 0.7, "change": 0.6, "relationship": 0.8, "combination": 0.6,
+    "clusters": 0.3, "forecast": 0.2,
 }  # fmt: skip
 LATER_MEASURE = 0.75
 RETOLD = 0.4
@@ -49,7 +49,9 @@ def examine_study(study: Study, focus: str | None = None) -> list[Insight]:
     chosen = study.metrics(focus)
     for place, metric in enumerate(chosen):
         trials.weight = LATER_MEASURE if place else 1
-        trials.family = metric.label if metric.style.percent else ""
+        trials.family = (
+            metric.label if metric.is_outcome or metric.label.startswith("Margin") else ""
+        )
         trials.of_metric(metric, is_lead=place == 0, is_main=place < 2)
     trials.family = ""
     is_focused = bool(focus) and len(chosen) == 1
@@ -64,10 +66,8 @@ def examine_study(study: Study, focus: str | None = None) -> list[Insight]:
         own = [it for it in own if it.name not in leading]  # The odd row is the odd period.
     is_panel = bool(study.table.series)
     own = [it for it in own if not it.is_level and (it.aggregation == "sum" or not is_panel)]
-    lead = chosen[0] if chosen and (is_focused or is_named_lead(chosen[0], study.table)) else None
-    trials.subject = {*lead.columns} if lead else set()
+    trials.subject = set(leading)
     trials.add(lambda: among_rows.outliers(study, own))
-    trials.add(lambda: among_rows.relationships(study, columns, lead))
     if not is_focused and study.table.series is None:
         trials.add(lambda: among_rows.clusters(study, columns))
     return judged(trials.made)
@@ -79,29 +79,31 @@ class _Trials:
         self.made: list[Trial] = []
         self.weight, self.family = 1.0, ""
         self.has_spike = False
-        self.subject: set[Cell] = set()
+        self.done: set[str] = set()
+        self.subject: set[str] = set()
         """The main measure's columns, once the rows themselves are examined."""
 
     def add(self, examination: Callable[[], Trial | None]) -> Trial | None:
         """The trial, if it is clear enough to follow up."""
+        made = self.add_all(lambda: filter(None, [examination()]))
+        return next(
+            (it for it in made if it.p_value < CLEAR and it.effect >= SMALLEST_EFFECT), None
+        )
+
+    def add_all(self, examination: Callable[[], Iterable[Trial]]) -> list[Trial]:
         try:
-            trial = examination()
+            made = list(examination())
         except CodeError as error:
             self.study.context.progress("notice", f"One examination was left out: {error}")
-            return None
-        if trial is None:
-            return None
-        is_aside = self.weight < 1 and not self.family
-        if self.subject and trial.insight.kind in ("relationship", "outlier"):
-            result = trial.insight.computation
-            is_aside = self.subject.isdisjoint(
-                result.rows[0][result.columns.index(it)]
-                for it in ("First", "Column")
-                if it in result.columns
-            )
-        insight = trial.insight.model_copy(update={"family": self.family, "is_aside": is_aside})
-        self.made.append(trial.model_copy(update={"weight": self.weight, "insight": insight}))
-        return trial if trial.p_value < CLEAR and trial.effect >= SMALLEST_EFFECT else None
+            return []
+        for trial in made:
+            is_aside = self.weight < 1 and not self.family
+            if self.subject and trial.insight.kind == "outlier":
+                is_aside = trial.insight.about not in self.subject
+            insight = trial.insight.model_copy(update={"family": self.family, "is_aside": is_aside})
+            weight = self.weight * (RETOLD if insight.is_echo else 1)
+            self.made.append(trial.model_copy(update={"weight": weight, "insight": insight}))
+        return made
 
     def of_metric(self, metric: Metric, is_lead: bool, is_main: bool) -> None:
         study, dimensions = self.study, self.study.dimensions(metric)
@@ -109,21 +111,15 @@ class _Trials:
             self.over_time(metric, timeline, is_lead, is_main)
         elif timeline and not metric.is_running:
             self.add(lambda: over_time.trend(study, metric, timeline))
-        compared = study.dimensions(metric, MOST_SEGMENTS)
         if is_main:
             self.add(lambda: across_groups.concentration(study, metric, dimensions))
-        first = self.add(lambda: across_groups.segments(study, metric, compared))
         if is_lead:
             members = across_groups.entities(study)
             self.add(lambda: across_groups.concentration(study, metric, members))
-        told = [first] if is_lead and first else []
-        while 0 < len(told) < MOST_SPLITS:
-            others = [name for name in compared if all(name != it.insight.about for it in told)]
-            if not (next_best := self.add(partial(across_groups.segments, study, metric, others))):
-                break
-            if any(_figures(next_best) == _figures(it) for it in told):
-                self.made.pop()  # The same groups under other names, such as their codes.
-            told.append(next_best)
+        if is_main or study.table.series is None:
+            most = MOST_DRIVERS if is_lead else 1
+            self.add_all(lambda: find_drivers(study, metric, most, self.done))
+            self.done.update(metric.columns[:1] * (metric.base == "1.0"))
 
     def of_rows(self, has_measures: bool) -> None:
         study, timeline = self.study, self.study.timeline
@@ -157,10 +153,6 @@ class _Trials:
             (it.insight.kind, it.insight.about) == ("outlier", last) and it.p_value < SUSPECT
             for it in self.made
         )
-
-
-def _figures(trial: Trial) -> list[Cell]:
-    return [row[1] for row in trial.insight.computation.rows]
 
 
 def judged(trials: list[Trial]) -> list[Insight]:

@@ -48,8 +48,7 @@ def shift(study: Study, metric: Metric, timeline: Timeline) -> Trial | None:
         otherwise=[f"No one group clearly moved apart: by {by}, ", moved, sheet.doubt],
         measure=metric.label,
         about=group,
-        action=f"Find out what changed for {group} and not for the rest, and follow {name} for"
-        f" each {by} as well as overall.",
+        action=f"Find out what changed for {group} and not for the rest.",
     )
 
 

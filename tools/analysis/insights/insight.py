@@ -2,6 +2,8 @@
 
 from typing import Literal
 
+from pydantic import Field
+
 from tools.evidence import Claim, Computation
 from tools.records import Record
 
@@ -11,7 +13,7 @@ CLEAR = 1e-4
 
 Kind = Literal[
     "break", "outlier", "concentration", "trend", "segments", "change", "season",
-    "relationship", "clusters", "forecast", "shift", "course", "ranking",
+    "relationship", "clusters", "forecast", "shift", "course", "ranking", "combination",
 ]  # fmt: skip
 
 
@@ -38,12 +40,24 @@ class Insight(Record):
     """For a trend, break or change: 1 if the measure rose and -1 if it fell, held or not."""
     is_aside: bool = False
     """It is about neither the main measure nor a margin."""
+    is_echo: bool = False
+    """Its column adds nothing to those of other insights."""
+    screen: Computation | None = None
+    """Every column that was compared before this one was chosen."""
+    asides: list[Claim] = Field(default_factory=list)
+    """What became of the other columns."""
     is_gradual: bool = False
     """A break that is a bend in the course, and not a step."""
     p_value: float = 1
     """Corrected for every comparison made."""
+    focus: str = ""
+    """The rows in which an outcome gathers, such as: records where plan is “basic”."""
     action: str = ""
     """What a reader might do about it. This is advice, and holds no figure."""
+
+    @property
+    def computations(self) -> list[Computation]:
+        return [self.computation, *filter(None, [self.screen])]
 
 
 class Trial(Record):

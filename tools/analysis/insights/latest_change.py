@@ -1,15 +1,14 @@
 """What drove the latest change, with like compared with like."""
 
 from tools.analysis.insights.insight import Trial
-from tools.analysis.insights.metrics import PERCENT, Metric
+from tools.analysis.insights.metrics import PERCENT, POINTS, Metric
 from tools.analysis.insights.over_time import by_how_much
 from tools.analysis.insights.study import Sheet, Study
 from tools.analysis.insights.timeline import Timeline
 from tools.analysis.takeaways.sentences import Piece
 from tools.analysis.wording import in_sentence
-from tools.evidence import CellFormat, Claim
+from tools.evidence import Claim
 
-POINTS = CellFormat(suffix=" points", decimals=1)
 ADJACENT = {"day": (7,), "week": (1, 4, 13)}
 
 
@@ -77,8 +76,8 @@ def _drivers(sheet: Sheet, metric: Metric) -> tuple[list[Claim], str]:
     is_mix = not metric.is_total and abs(sheet.figure("All mix")) > abs(sheet.figure("All rate"))
     if not metric.is_total:
         claims.append(sheet.say(
-            f"Changes within each {by} (rate) account for ", sheet["All rate"],
-            " of this, and shifts of weight between them (mix) for ", sheet["All mix"],
+            f"Changes within each {by} account for ", sheet["All rate"],
+            " of this, and a different mix of them for ", sheet["All mix"],
         ))  # fmt: skip
     if not (sheet.figure("Uneven") or is_mix):
         return [*claims, sheet.say(f"No one {by} clearly moved apart from the rest")], ""

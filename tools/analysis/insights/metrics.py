@@ -7,15 +7,31 @@ from tools.analysis.compiler.script import cell
 from tools.analysis.insights.agreement import pluralise
 from tools.analysis.plan import Filter
 from tools.analysis.wording import capital
-from tools.evidence import CellFormat
-from tools.tables.measures import HEADLINE_WORDS, interest, measures, titled
+from tools.evidence import Cell, CellFormat
+from tools.tables.meaning import PER_HEAD_WORDS, PERSONAL_WORDS, describes_people
+from tools.tables.measures import (
+    HEADLINE_WORDS,
+    interest,
+    measures,
+    names_the_table,
+    stands_at_an_end,
+    titled,
+)
 from tools.tables.names import words
 from tools.tables.numbers import CURRENCY_CODES
 from tools.tables.rates import QUANTITY_WORDS
-from tools.tables.roles import AMOUNT_WORDS, MONEY_WORDS, ORDER_WORDS, PRICE_WORDS
+from tools.tables.roles import (
+    AMOUNT_WORDS,
+    COUNT_WORDS,
+    MONEY_WORDS,
+    ORDER_WORDS,
+    PRICE_WORDS,
+    is_tally,
+)
 from tools.tables.table import Column, Table
 
 MOST_METRICS = 5
+FEW_ROWS = 60
 LARGE = 1000
 """From here on, decimals only get in the way."""
 MONEY = MONEY_WORDS | PRICE_WORDS
@@ -23,6 +39,7 @@ CLOCK = 1e9
 """Whole numbers from here to twice this are seconds since 1970."""
 PLAIN = CellFormat()
 PERCENT = CellFormat(percent=True)
+POINTS = CellFormat(suffix=" points", decimals=1)
 PROFIT_WORDS = {"profit", "earnings", "ebit", "ebitda", "gewinn"}
 COST_WORDS = {"cost", "costs", "cogs", "expense", "expenses", "kosten"}
 CURRENCY_WORDS = set(CURRENCY_CODES.lower().split("|"))
@@ -33,6 +50,8 @@ OUTCOME_WORDS = {
     "survived", "churn", "churned", "exited", "converted", "returned", "default", "defaulted",
     "fraud", "cancelled", "canceled", "attrition", "outcome", "target", "success", "won", "late",
 }  # fmt: skip
+VERDICT_WORDS = {"status", "class", "result", "response", "purchase", "label", "y"}
+"""These name an outcome only in the first or last column."""
 
 
 @dataclass(frozen=True)
@@ -52,6 +71,8 @@ class Metric:
     is_level: bool = False
     """A total across things at one moment, such as a population, and never across dates."""
     is_running: bool = False
+    is_outcome: bool = False
+    """The share of rows that have one of a column's two values."""
     is_fine: bool = False
     """Single values are small enough for their decimals to matter."""
 
@@ -62,18 +83,18 @@ class Metric:
     @property
     def is_tally(self) -> bool:
         """Its rows are cells of a count, so their average means nothing."""
-        return self.name.lower() in ("count", "n", "freq", "frequency")
+        return is_tally(self.name)
 
     @property
     def has_ratios(self) -> bool:
         """Whether a change in percent means anything, as it does not for a rate or a score."""
-        return (
-            self.is_total or bool(self.style.prefix) or bool(MONEY.intersection(words(self.name)))
-        )
+        is_large = self.style.decimals == 0 and not self.style.percent
+        is_money = bool(self.style.prefix or MONEY.intersection(words(self.name)))
+        return self.is_total or is_large or is_money
 
     @property
     def plain_label(self) -> str:
-        return capital(self.name + self.scope) if self.name else self.label
+        return capital(self.name + self.scope) if self.name and not self.is_outcome else self.label
 
     @property
     def scope(self) -> str:
@@ -136,25 +157,42 @@ def metrics(table: Table, focus: str | None = None) -> list[Metric]:
     if margin := _margin(table):
         rest = [it for it in found if "margin" not in words(it.label) or it.is_total]
         found = [*rest[:1], margin, *rest[1:]]
-    outcomes = [rate for it in table.columns if _named(it, OUTCOME_WORDS) and (rate := _rate(it))]
-    is_commercial = bool(columns) and (
-        _named(columns[0], HEADLINE_WORDS) or bool(table.main_measure)
-    )
-    found[is_commercial:is_commercial] = outcomes[:1]
     rates = [rate for it in table.columns if (rate := _rate(it))]
+    if focus and (ratio := _asked_ratio(focus, columns, table)):
+        return [ratio]
     if focus and (chosen := _focused(focus, [*found, *_price(table), *rates], table)):
         return [chosen]
-    found[:0] = [it for it in rates if it.columns == (table.main_measure,) and it not in found]
+    if outcome := _outcome(table, rates, columns):
+        is_commercial = bool(found and found[0].is_flow and _named(columns[0], HEADLINE_WORDS))
+        found.insert(is_commercial, outcome)
     found.sort(key=lambda it: it.columns[:1] != (table.main_measure,))
     return found[:MOST_METRICS]
 
 
-def is_named_lead(metric: Metric, table: Table) -> bool:
+def _outcome(table: Table, rates: list[Metric], measured: list[Column]) -> Metric | None:
+    """The yes or no that the table is about: by its name, or else by its place."""
+    best = max((interest(it, table) for it in measured), default=0)
+
+    def standing(rate: Metric) -> float:
+        column = table[rate.columns[0]]
+        is_at_end = stands_at_an_end(column, table) and table.series is None
+        is_flag = _yes_in(column) is not None
+        return (
+            10 * (column.name == table.main_measure)
+            + 10 * _named(column, OUTCOME_WORDS)
+            + 3 * names_the_table(column, table)
+            + (words(column.name)[-1:] == words(table.name)[-1:])
+            + 7 * (is_at_end and set(words(column.name)) <= VERDICT_WORDS)
+            + 1.1 * (is_at_end and is_flag and not _named(column, PERSONAL_WORDS))
+        )
+
+    return max((it for it in rates if standing(it) > max(best, 0)), key=standing, default=None)
+
+
+def is_clear_lead(metric: Metric, table: Table) -> bool:
     """Whether something other than its place among the columns says that it matters most."""
     column = table[metric.columns[0]]
-    return (
-        column.role != "measure" or column.name == table.main_measure or interest(column, table) > 1
-    )
+    return metric.is_outcome or column.name == table.main_measure or interest(column, table) > 2
 
 
 def metric_of(column: Column, table: Table) -> Metric:
@@ -167,7 +205,7 @@ def metric_of(column: Column, table: Table) -> Metric:
             metric, label=label + metric.scope, is_total=True, is_level=True,
             is_running=column.aggregation == "running",
         )  # fmt: skip
-    if adds_up(column):
+    if _has_telling_total(column, table):
         is_fine = abs(column.mean or 0) < LARGE <= abs(column.sum or 0) / 100
         style = metric.style.model_copy(update={"decimals": 0}) if is_fine else metric.style
         label = titled("Total", said) + metric.scope
@@ -184,7 +222,8 @@ def metric_of(column: Column, table: Table) -> Metric:
         only = next(filter(None, (commonest_currency(it, table) for it in parts)), None)
         metric = replace(metric, only=only)
         return replace(metric, label=titled("Overall", said) + metric.scope)
-    label = titled("Average", said) + metric.scope
+    metric = replace(metric, name=said.removeprefix("avg "))
+    label = titled("Average", metric.name) + metric.scope
     if weight := column.weight:
         return replace(
             metric,
@@ -200,13 +239,26 @@ def adds_up(column: Column) -> bool:
     return column.aggregation == "sum"
 
 
+def _has_telling_total(column: Column, table: Table) -> bool:
+    """Across a sample, a total tells how many rows were collected, and an average tells more."""
+    if not adds_up(column) or column.is_stated or table.series is not None:
+        return adds_up(column)
+    if any(table[name].type == "date" for name in table.dated_by):
+        return True
+    if describes_people(table) or _named(column, PER_HEAD_WORDS):
+        return is_tally(column.name)
+    is_amount = bool(column.format.prefix) or _named(column, MONEY_WORDS | COUNT_WORDS)
+    is_listed = bool(table.named_by) and table.rows <= FEW_ROWS
+    return is_amount or is_listed or words(column.name) in (["total"], ["n"])
+
+
 def style_of(column: Column) -> CellFormat:
     """With the unit that the label leaves out."""
     style = column.format
     if column.unit and not (style.percent or style.prefix or style.suffix):
         style = CellFormat(suffix=column.unit if column.unit == "%" else f" {column.unit}")
     size = abs(column.mean or 0)
-    decimals = 0 if size >= LARGE else 2 if size >= 1 and not style.prefix else None
+    decimals = 0 if size >= LARGE else None if size < 1 or style.prefix else 2 - (size >= 10)
     return style.model_copy(update={"decimals": decimals})
 
 
@@ -264,14 +316,42 @@ def _price(table: Table) -> list[Metric]:
     return [replace(total, label=label, columns=names, base=_values(units.name), is_total=False)]
 
 
-def _rate(column: Column) -> Metric | None:
-    yes = [value for value, _ in column.top if str(value).lower() in ("1", "1.0", "true", "yes")]
-    if column.distinct != 2 or not yes or column.role != "category":
+def _asked_ratio(focus: str, columns: list[Column], table: Table) -> Metric | None:
+    """“cost / revenue” or “cost per order”, where each side is a whole column's name."""
+    named = {tuple(words(name)): it for it in columns for name in (it.short_name, it.name)}
+    if tuple(words(focus)) in named:
         return None
-    label = f"The “{column.short_name}” rate"
-    return Metric(
-        label, (column.name,), f"({cell(column.name)} == {yes[0]!r}) * 1.0", style=PERCENT
+    sides = [tuple(words(it)) for it in focus.replace(" per ", "/").split("/")]
+    parts = [named.get(it) or named.get((*it[:-1], f"{''.join(it[-1:])}s")) for it in sides]
+    if len(parts) != 2 or not (parts[0] and parts[1]):
+        return None
+    top, bottom = parts[0], parts[1]
+    only = commonest_currency(top, table) or commonest_currency(bottom, table)
+    label = capital(f"{top.short_name} divided by {bottom.short_name}")
+    metric = Metric("", (top.name, bottom.name), _values(top.name), _values(bottom.name), only=only)
+    return replace(metric, label=label + metric.scope)
+
+
+def _yes_in(column: Column) -> Cell:
+    return next(
+        (it for it, _ in column.top if str(it).lower() in ("1", "1.0", "true", "yes")), None
     )
+
+
+def _rate(column: Column) -> Metric | None:
+    """Of the yeses, unless there are none or they are the rule: then of the rarer value."""
+    if column.distinct != 2 or column.role != "category":
+        return None
+    name, value = column.short_name, _yes_in(column)
+    label = f"The share with {name} “yes”"
+    rarer, count = column.top[-1]
+    if value is not None and _named(column, OUTCOME_WORDS):
+        label = f"The “{name}” rate" if name.endswith("ed") else f"The {name} rate"
+    elif value is None or (value != rarer and 2 * count < column.top[0][1]):
+        label = f"The share with {name} “{spaced(str(rarer)) if value is None else 'no'}”"
+        value = rarer
+    amount = f"({cell(column.name)} == {value!r}) * 1.0"
+    return Metric(label, (column.name,), amount, style=PERCENT, name=name, is_outcome=True)
 
 
 def _focused(focus: str, candidates: list[Metric], table: Table) -> Metric | None:
@@ -281,7 +361,7 @@ def _focused(focus: str, candidates: list[Metric], table: Table) -> Metric | Non
     said = [word.removesuffix("s") for word in words(focus)]
 
     def fit(metric: Metric) -> tuple[float, bool]:
-        label = metric.label.partition(" (weighted")[0].removesuffix("” rate")
+        label = metric.name if metric.is_outcome else metric.label.partition(" (weighted")[0]
         own = stems(label) - {"total", "average", "overall"}
         # In “credit card balance”, the last noun is the subject and the others describe it.
         is_qualifier = any(a in own and b in others - own for a, b in pairwise(said))

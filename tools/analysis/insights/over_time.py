@@ -28,10 +28,7 @@ def trend(study: Study, metric: Metric, timeline: Timeline) -> Trial | None:
     if shape == "line":
         hypothesis = f"{metric.label} rises or falls over time."
         headline = f"{metric.label} has been {'rising' if rose else 'falling'}"
-        action = (
-            f"Plan for {name} to keep {'rising' if rose else 'falling'} rather than for its past"
-            " average, and set a level at which the course would be reviewed."
-        )
+        action = ""
     else:
         hypothesis = f"{metric.label} changed course at one point in time."
         moved = _turn(sheet) if shape == "turn" else f"stepped {'up' if rose else 'down'}"
@@ -144,8 +141,8 @@ def season(study: Study, metric: Metric, timeline: Timeline) -> Trial | None:
         otherwise=f"{metric.label} shows no clear pattern by {cycle}",
         measure=metric.label,
         about=cycle,
-        action=f"Plan around the peak of {peak}, and judge each {timeline.grain} against the same"
-        f" {cycle}, not against the {timeline.grain} before.",
+        action=f"Judge {in_sentence(metric.label)} against the same {cycle}, not against the"
+        f" {timeline.grain} before: a rise into {peak} is usual.",
     )
 
 

@@ -2,7 +2,7 @@
 
 from tools.analysis.insights.agreement import pluralise
 from tools.analysis.insights.insight import Insight
-from tools.analysis.insights.metrics import PERCENT, Metric
+from tools.analysis.insights.metrics import PERCENT, Metric, plural_noun
 from tools.analysis.insights.study import Sheet, Study
 from tools.analysis.insights.timeline import Timeline
 from tools.analysis.takeaways.sentences import Piece, joined
@@ -11,7 +11,6 @@ from tools.evidence import Claim
 
 LEVEL = 0.02
 """A change of less than this share is told as little changed."""
-NOTABLE = 0.1
 MOST_NAMED = 3
 
 
@@ -29,11 +28,12 @@ def spans(study: Study, metric: Metric, timeline: Timeline) -> dict[str, int]:
 
 
 def course(study: Study, metric: Metric, timeline: Timeline) -> Insight | None:
-    formats = dict.fromkeys(["Latest", "Before", "First", "Highest", "Lowest"], metric.style)
+    figures = ["Latest", "Before", "First", "Latest against before", "Latest against first"]
     sheet = study.run(
         "course",
         f"{metric.label} by {timeline.grain}",
-        formats | dict.fromkeys(["Change", "Change since"], PERCENT),
+        dict.fromkeys([*figures, "Highest", "Lowest"], metric.style)
+        | dict.fromkeys(["Change on before", "Change on first"], PERCENT),
         metric=metric,
         timeline=timeline,
         is_of_events=study.table.series is None,
@@ -41,122 +41,88 @@ def course(study: Study, metric: Metric, timeline: Timeline) -> Insight | None:
     )
     if not sheet.rows:
         return None
-    latest, name = sheet.figure("Latest"), in_sentence(metric.label)
-    recent, overall = (_direction(sheet.figure(it), latest) for it in ("Before", "First"))
-    has_start = sheet.text("First period") != sheet.text("Period before")
+    series = study.table.series or []
+    things = f" {pluralise(study.label(series[0]))}" if len(series) == 1 else " series"
+    sides = [side for side in ("Before", "First") if sheet.has(side) and not metric.is_running]
     if metric.is_running:
-        headline, action = f"{metric.label} so far", ""
-        claims = [
-            sheet.say(
-                f"{metric.label} had reached ", sheet["Latest"], " by ", sheet["Latest period"]
-            )
-        ]
+        reached = f"{metric.label} had reached "
+        claims = [sheet.say(reached, sheet["Latest"], " by ", sheet["Latest period"])]
     else:
-        headline = _headline(metric, sheet, recent, overall if has_start else recent)
-        claims = _course_claims(sheet, metric, timeline, has_start)
-        action = _course_action(sheet, name, recent, overall)
-    claims += _coverage(study, sheet, metric)
+        claims = _course_claims(sheet, metric, timeline, sides, things)
+    if series:
+        opening = "The latest figure covers "
+        if metric.is_running:
+            opening = "This adds up the last figure given for each of "
+        elif not metric.is_total and metric.base == "1.0":
+            opening = "The latest figure is a plain average, not weighted by size, over "
+        is_part = sheet.figure("Series") < sheet.figure("All series")
+        of: Piece = [" of the ", sheet["All series"]] if is_part else ""
+        claims.append(sheet.say(opening, sheet["Series"], of, things))
     found = sheet.trial(
         "course",
         "",
         claims,
-        headline=headline,
+        headline=_headline(metric, sheet, sides),
         otherwise="",
-        direction=overall,
+        direction=_direction(sheet, sides[-1]) if sides else 0,
         measure=metric.label,
-        action=action,
     )
     return found.insight.model_copy(update={"held": True})
 
 
-def _direction(before: float, after: float) -> int:
+def _direction(sheet: Sheet, side: str) -> int:
+    before, after = sheet.figure(side), sheet.figure(f"Latest against {side.lower()}")
     return 0 if abs(after - before) <= LEVEL * abs(before) else 1 if after > before else -1
 
 
-def _headline(metric: Metric, sheet: Sheet, recent: int, overall: int) -> str:
-    ends = [sheet.text("First period"), sheet.text("Latest period")]
-    when = "over the period" if "the " in "".join(ends) else f"from {ends[0]} to {ends[1]}"
-    moved = {1: "rose", -1: "fell", 0: "changed little"}
-    turn = f", but {moved[recent]} lately" if recent and recent != overall else ""
-    return f"{metric.label} {moved[overall]} {when}{turn}"
-
-
-def _course_action(sheet: Sheet, name: str, recent: int, overall: int) -> str:
-    latest = sheet.text("Latest period")
-    if recent * overall < 0:
-        return (
-            f"Find out why {name} {'rose' if recent > 0 else 'fell'} {during(latest)}, against the"
-            " longer course, and whether that is a turning point."
-        )
-    if recent != overall or sheet.figure("Change since") < NOTABLE:
-        return ""
-    return (
-        f"Decide whether plans should assume that {name} will keep"
-        f" {'rising' if overall > 0 else 'falling'}, as it has lately and over the longer run."
-    )
+def _headline(metric: Metric, sheet: Sheet, sides: list[str]) -> str:
+    if not sides:
+        return f"{metric.label} so far"
+    recent, overall = _direction(sheet, sides[0]), _direction(sheet, sides[-1])
+    since = sheet.text(f"{sides[-1]} period")
+    stands = {1: "is higher than", -1: "is lower than", 0: "is about the same as"}[overall]
+    turn = f", but {'rose' if recent > 0 else 'fell'} lately" if recent * overall < 0 else ""
+    return f"{metric.label} {stands} {during(since)}{turn}"
 
 
 def _course_claims(
-    sheet: Sheet, metric: Metric, timeline: Timeline, has_start: bool
+    sheet: Sheet, metric: Metric, timeline: Timeline, sides: list[str], things: str
 ) -> list[Claim]:
     def when(column: str) -> Piece:
         return [f" {during(sheet.text(column)).partition(' ')[0]} ", sheet[column]]
 
-    def against(value: str, period: str, change: str) -> Piece:
-        old, new = sheet.figure(value), sheet.figure("Latest")
+    def against(side: str) -> Piece:
+        change, among = f"Change on {side.lower()}", f"Series in {side.lower()}"
+        latest = f"Latest against {side.lower()}"
+        old, new = sheet.figure(side), sheet.figure(latest)
         size: Piece = [" ", sheet[change]] if metric.has_ratios and sheet.has(change) else ""
-        if old == new:
-            return ["the same as", when(period)]
-        return ["up" if new > old else "down", size, " from ", sheet[value], when(period)]
+        moved: Piece = ["up" if new > old else "down", size, " from ", sheet[side]]
+        told: Piece = ["the same as" if old == new else moved, when(f"{side} period")]
+        if not sheet.has(among):
+            return told
+        return [
+            "for the ", sheet[among], f"{things} that have data for both periods, the figure was ",
+            sheet[latest], ", ", told,
+        ]  # fmt: skip
 
+    whole = [side for side in sides if not sheet.has(f"Series in {side.lower()}")]
+    apart = [side for side in sides if side not in whole]
     claims = [
         sheet.say(
-            f"{metric.label} was ", sheet["Latest"], when("Latest period"), ", ",
-            against("Before", "Period before", "Change"),
-            [", and ", against("First", "First period", "Change since")] if has_start else "",
-        )
+            f"{metric.label} was ", sheet["Latest"], when("Latest period"),
+            [", ", joined([against(side) for side in whole], last=", and ")] if whole else "",
+            ["; ", against(apart.pop(0))] if apart and not whole else "",
+        ),
+        *(sheet.say(against(side)) for side in apart),
     ]  # fmt: skip
     ends = {sheet.text("From"), sheet.text("To")}
-    if sheet.figure("Periods") > 3 and ends != {
-        sheet.text(f"{it} period") for it in ("Highest", "Lowest")
-    }:
+    extremes = {sheet.text(f"{it} period") for it in ("Highest", "Lowest")}
+    if sheet.figure("Periods") > 3 and sheet.figure("Is even") and ends != extremes:
         claims.append(sheet.say(
-            "From ", sheet["From"], " to ", sheet["To"], f", the highest {timeline.grain} was ",
-            sheet["Highest period"], " (", sheet["Highest"], ") and the lowest ",
-            sheet["Lowest period"], " (", sheet["Lowest"], ")",
+            f"By {timeline.grain}, it was highest", when("Highest period"), " (", sheet["Highest"],
+            ") and lowest", when("Lowest period"), " (", sheet["Lowest"], ")",
         ))  # fmt: skip
     return claims
-
-
-def _coverage(study: Study, sheet: Sheet, metric: Metric) -> list[Claim]:
-    """A figure over several series moves with how many of them there are."""
-    if not (series := study.table.series):
-        return []
-    things = " series" if series[1:] else f" {pluralise(study.label(series[0]))}"
-    first, last = sheet["Series at first"], sheet["Series at last"]
-    if metric.is_running:
-        return [
-            sheet.say(
-                "This adds up the last figure given for each of the ", last, things, " listed"
-            )
-        ]
-    opening = (
-        "This is a plain average of "
-        if not metric.is_total and metric.base == "1.0"
-        else "This covers "
-    )
-    if sheet.number(first) == sheet.number(last):
-        return [sheet.say(opening, last, things)]
-    return [
-        sheet.say(
-            opening,
-            first,
-            things,
-            " at first and ",
-            last,
-            " at the end, so it is not quite like for like",
-        )
-    ]
 
 
 def ranking(study: Study, metric: Metric, by: str, timeline: Timeline | None) -> Insight | None:
@@ -176,7 +142,7 @@ def ranking(study: Study, metric: Metric, by: str, timeline: Timeline | None) ->
     sheet = study.run(
         "ranking",
         f"{label} by {noun}",
-        formats | dict.fromkeys(["Share", "Share of three"], PERCENT),
+        formats | dict.fromkeys(["Share", "Share of three", "Share of rows"], PERCENT),
         metric=metric,
         timeline=timeline,
         columns=[by],
@@ -196,20 +162,15 @@ def ranking(study: Study, metric: Metric, by: str, timeline: Timeline | None) ->
         if sheet.has("Period")
         else ""
     )
-    claims = [
-        sheet.say(
-            when,
-            f"{name} by {noun} {'was' if when else 'is'} highest for "
-            if is_coded
-            else f"{name} {'was' if when else 'is'} highest for ",
-            leaders[0],
-            [", followed by ", joined(leaders[1:])] if top[1:] else "",
-        )
-    ]
+    opening: Piece = [
+        when, name, f" by {noun}" * is_coded, f" {'was' if when else 'is'} highest for ",
+        leaders[0], [", followed by ", joined(leaders[1:])] if top[1:] else "",
+    ]  # fmt: skip
+    claims = [sheet.say(opening)]
     if sheet.has("Share") and sheet.figure("Groups") > 5:
         claims.append(
             sheet.say(
-                "These three of the ",
+                "The top three of the ",
                 sheet["Groups"],
                 " make up ",
                 sheet["Share of three"],
@@ -217,7 +178,11 @@ def ranking(study: Study, metric: Metric, by: str, timeline: Timeline | None) ->
             )
         )
     elif sheet.has("Share"):
-        claims.append(sheet.say(sheet["Group"], " makes up ", sheet["Share"], " of the total"))
+        rows: Piece = [", from ", sheet["Share of rows"], f" of the {plural_noun(study.table)}"]
+        claims.append(sheet.say(
+            sheet["Group"], " makes up ", sheet["Share"], " of the total",
+            rows if is_coded and metric.columns and not metric.is_tally else "",
+        ))  # fmt: skip
     if sheet.figure("Tied last") == 1 and (not metric.is_total or sheet.figure("Groups") <= 10):
         middle: Piece = (
             [", and the median is ", sheet["Median"]] if sheet.figure("Groups") > 10 else ""
@@ -234,28 +199,11 @@ def ranking(study: Study, metric: Metric, by: str, timeline: Timeline | None) ->
         if sheet.has(side)
     ]  # fmt: skip
     if moves:
-        claims.append(sheet.say("Since ", sheet["Since"], ", ", joined(moves, last=", and ")))
+        since: Piece = [". Since ", sheet["Since"], ", ", joined(moves, last=", and ")]
+        claims[0] = sheet.say(opening, since)
     first = listed([sheet.text("Group", row) for row in range(int(sheet.figure("Tied first")))])
     found = sheet.trial(
         "ranking", "", claims, headline=f"{label} by {noun}: highest for {first}", otherwise="",
-        measure=metric.label, about=by, action=_ranking_action(sheet, metric, name),
+        measure=metric.label, about=by,
     )  # fmt: skip
     return found.insight.model_copy(update={"held": True})
-
-
-def _ranking_action(sheet: Sheet, metric: Metric, name: str) -> str:
-    if sheet.has("Riser") and sheet.has("Faller"):
-        return (
-            f"Ask why {name} fell for {sheet.text('Faller')} and rose for {sheet.text('Riser')},"
-            " and whether the cause applies elsewhere."
-        )
-    if sheet.figure("Share of three") >= max(0.3, 1.5 * MOST_NAMED / sheet.figure("Groups")):
-        leaders = listed([sheet.text("Group", row) for row in range(MOST_NAMED)])
-        return (
-            f"Follow {leaders} separately in regular reporting: a change there moves {name} most."
-        )
-    if not metric.is_total and sheet.figure("Tied last") == 1 and sheet.figure("Groups") > 7:
-        return (
-            f"Look into what sets {sheet.text('Group')} apart from {sheet.text('Last')} in {name}."
-        )
-    return ""

@@ -50,7 +50,8 @@ RECIPES.filters |= {"code": Code, "label": lambda text: html.escape(text, quote=
 
 
 def bar_labels(style: CellFormat, letter: str = "x") -> str:
-    digits = ".1%" if style.percent else ",.0f" if style.decimals == 0 else ",.2~f"
+    places = 3 if style.decimals is None and not style.prefix else style.decimals
+    digits = ".1%" if style.percent else f",.{2 if places is None else places}~f"
     return f"%{{{letter}:{digits}}}"
 
 
@@ -87,10 +88,6 @@ class Sheet(Result):
     def citing(self, sentence: Piece, *cells: At) -> Claim:
         """A sentence that rests on cells without quoting them."""
         return self.say(sentence, [Named(cell, "") for cell in cells])
-
-    def by_column(self) -> str:
-        """Nothing where each group's name says which column it is of."""
-        return "" if _is_bare(self.text("Group")) else f" by {self.label('Column')}"
 
     def group(self, row: int) -> Piece:
         name = self.at(row, "Group")
@@ -227,7 +224,7 @@ class Study:
     ) -> Sheet:
         """The recipe finds `rows` in place, with `columns` and those of the metric and timeline.
 
-        With `latest`, a table of series keeps only the last row of each.
+        With `latest`, the rows are in order of time, and of several series each keeps its last.
         """
         only = metric.only if metric else only
         plan = Plan(table=self.table.variable, filters=[only] if only else [])

@@ -15,7 +15,7 @@ from tools.tables.table import Column, Table
 
 FEWEST_PERIODS = 2
 ENOUGH_PERIODS = 12
-ENOUGH_MONTHS = 18
+ENOUGH_MONTHS = 12
 MOST_PERIODS = 360
 WEEKDAY_WEEKS = 26
 STRAY_SHARE = 0.02
@@ -91,6 +91,8 @@ def _dates(column: Column, table: Table) -> tuple[tuple[str, ...], str, str]:
     own, sql = cell(column.name), quoted(column.name)
     if column.type == "date":
         return (column.name,), own, sql
+    if float(column.maximum or 0) < 100:
+        own, sql = f"1900 + {own}", f"(1900 + {sql})"
     names, month, month_sql = [column.name], "1", "1"
     for other in (it for it in table.columns if words(it.name) == ["quarter"]):
         if (other.minimum, other.maximum) == (1, 4):
@@ -133,9 +135,9 @@ def _cadence(days: pd.DatetimeIndex, usual_gap: float) -> Grain:
 
 
 def _grain(days: pd.DatetimeIndex, cadence: Grain, rows: int) -> Grain:
-    if cadence not in ("day", "month"):
+    if cadence != "day":
         return cadence  # Weeks are not added up by month, which would hold now four, now five.
-    grains: tuple[Grain, ...] = ("month", "week", "day") if cadence == "day" else ("month",)
+    grains: tuple[Grain, ...] = ("month", "week", "day")
     fitting: list[Grain] = []
     for grain in grains:
         periods = days.to_period(frequency(grain, 1))

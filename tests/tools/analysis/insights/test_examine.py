@@ -29,7 +29,6 @@ def test_a_planted_effect_leads_the_findings(findings, kind, words):
     assert first.kind == kind
     assert words in text(first)
     assert first.headline
-    assert first.action
     assert first.computation.figure
     assert not first.computation.builds_on
     for claim in first.claims:
@@ -107,8 +106,7 @@ def test_a_derived_column_is_not_a_relationship_but_a_real_link_is(findings):
     assert findings(plots) == []
     plots["harvest"] = 2 * plots["rain"] + random.normal(0, 8, 300)
     [related] = findings(plots)
-    assert {related.measure, related.about} == {"rain", "harvest"}
-    assert len(related.claims) == 1
+    assert (related.measure, related.about) == ("Average harvest", "rain")
 
 
 def test_rows_that_form_separate_groups_are_segmented(findings):

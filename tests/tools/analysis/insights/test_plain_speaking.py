@@ -30,7 +30,7 @@ def test_a_tall_month_that_fails_the_test_is_named_with_the_rows_it_rests_on(ins
 
 def test_a_gap_that_fails_the_test_is_given_in_figures(insights):
     tried = insights(noise(rows=60, spread="lognormal")[["region", "revenue"]])
-    assert "runs from" in said(tried, "segments")
+    assert "highest for “Central” (110.7)" in said(tried, "segments")
     assert "may be chance" in said(tried, "segments")
     assert "revenue reaches" in said(tried, "outlier")
 
@@ -56,7 +56,7 @@ def test_groups_that_only_restate_a_category_are_left_out(findings):
 def test_pay_differs_by_level_and_is_neither_concentrated_nor_a_course_in_time(insights):
     tried = insights(staff())
     assert [it.headline for it in tried if it.held] == [
-        "Average salary by level: highest for Director"
+        "Average salary is highest where level is “Director”"
     ]
     assert not {"trend", "break", "change"} & {it.kind for it in tried}
 

@@ -1,0 +1,95 @@
+"""Which of the things found in the tables the executive report tells, and in what order."""
+
+from collections import Counter
+from collections.abc import Sequence
+from itertools import zip_longest
+from typing import NamedTuple
+
+from tools.analysis.insights.description import Description
+from tools.analysis.insights.examine import story
+from tools.analysis.insights.insight import Insight
+from tools.evidence import Computation
+from tools.records import Record
+
+MOST_FINDINGS = 6
+ENOUGH_FINDINGS = 3
+COMPARISONS = ("segments", "relationship", "combination")
+OVER_TIME = ("trend", "break", "change")
+
+
+class Examined(Record):
+    name: str
+    description: Description
+    insights: list[Insight]
+    noun: str = "records"
+    """What its rows are."""
+    subject: str = ""
+    """The short name of its main measure."""
+    has_named_rows: bool = False
+    has_clear_lead: bool = True
+    is_series: bool = False
+    is_followed: bool = True
+    """Its main measure is a total or a reading, whose course is news even if it is level."""
+
+    @property
+    def computations(self) -> list[Computation]:
+        described = self.description
+        found = [it for told in (*described.standing, *self.insights) for it in told.computations]
+        return [described.overview, *filter(None, [described.measures]), *found]
+
+
+class Finding(NamedTuple):
+    table: str
+    insight: Insight
+
+
+def choose_findings(parts: Sequence[Examined]) -> list[Finding]:
+    """Each table's best first, so that a large one does not crowd out the others."""
+    ranks = zip_longest(*([Finding(part.name, it) for it in _stories(part)] for part in parts))
+    return [it for rank in ranks for it in rank if it][: MOST_FINDINGS + len(parts) - 1]
+
+
+def _stories(part: Examined) -> list[Insight]:
+    """Where the main measure stands, what was found about it, and then the other measures."""
+    tested = _tested(part)
+    found = [it for it in tested if not it.is_aside and it.kind != "forecast"]
+    found = [it for place, it in enumerate(found) if not it.is_echo or place <= ENOUGH_FINDINGS]
+    split = {it.about for it in found if it.kind == "concentration"}
+    standing = [it for it in part.description.standing if it.about not in split]
+    lead = [it for it in standing if it.measure == part.description.standing[0].measure]
+    others = [it for it in standing if it not in lead]
+    moved = any(it.held and it.kind in OVER_TIME and not it.is_aside for it in part.insights)
+    if part.is_followed:
+        found.sort(key=lambda it: it.kind in COMPARISONS)
+        found = [*lead, *found[: max(MOST_FINDINGS - len(lead) - len(others), 3)], *others]
+    else:
+        lead = [it for it in lead if it.kind != "course" or moved or not found]
+        found[2:2] = lead
+    if len(found) < ENOUGH_FINDINGS and not (found and part.has_clear_lead):
+        asides = [it for it in tested if it.is_aside and it.kind != "outlier"]
+        found += asides[: ENOUGH_FINDINGS - len(found)]
+    outlook = [it for it in tested if it.kind == "forecast" and part.has_clear_lead]
+    return [*found[: MOST_FINDINGS - len(outlook)], *outlook]
+
+
+def _tested(part: Examined) -> list[Insight]:
+    """Each story once, and none that a course or a ranking already tells."""
+    standing = part.description.standing
+    ranked = {it.about for it in standing if it.kind == "ranking" and part.has_named_rows}
+    has_course = any(it.kind == "course" for it in standing)
+    kinds: Counter[str] = Counter()
+    stories: dict[object, Insight] = {}
+    for it in sorted(part.insights, key=lambda it: (it.is_aside, it.is_echo)):
+        is_course = (
+            it.kind == "trend"
+            or it.is_gradual
+            or (it.kind == "change" and (not it.about or it.measure.startswith("Average")))
+        )
+        is_told = (is_course and has_course) or (it.kind == "concentration" and it.about in ranked)
+        # A column that adds nothing is told only to warn of that.
+        is_minor = it.kind == "clusters" or (it.is_echo and not it.action)
+        if it.held and not (is_told or is_minor or story(it) in stories):
+            kinds[it.kind] += 1
+            if kinds[it.kind] == 1 or it.kind in COMPARISONS:
+                stories[story(it)] = it
+    return list(stories.values())

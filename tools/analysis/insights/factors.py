@@ -1,0 +1,57 @@
+"""The columns to compare a measure by, without those that go with it by definition."""
+
+from tools.analysis.insights.metrics import CURRENCY_WORDS, Metric, adds_up, numbers
+from tools.analysis.insights.study import Study
+from tools.tables.names import words
+from tools.tables.table import Column, Table
+
+MOST_FACTORS = 45
+"""Of categories, and as many again of numbers."""
+VARIANT_WORDS = {
+    "min", "minimum", "max", "maximum", "mean", "avg", "average", "median", "low", "high", "open",
+    "close", "adj", "prev", "last", "band", "group", "bin", "rank", "log", "total", "raw",
+}  # fmt: skip
+
+
+def find_factors(study: Study, metric: Metric) -> list[str]:
+    """In the table's order."""
+    table = study.table
+    own = [table[name] for name in metric.columns]
+    years = [it for it in table.columns if it.role == "date" and it.type == "number"]
+    measured = [
+        it.name
+        for it in (*numbers(table), *years)
+        if it.name not in (*metric.columns, *table.dated_by)
+        and it.missing <= table.rows / 2
+        and not it.unit_column
+        and not table.series  # Among countries or firms, nearly all measures go together.
+        and not any(is_variant(it, other) for other in own)
+    ]
+    found = {*study.dimensions(metric, MOST_FACTORS), *measured[:MOST_FACTORS]}
+    return [it.name for it in table.columns if it.name in found]
+
+
+def is_variant(first: Column, second: Column) -> bool:
+    """Such as deaths and deaths per million, or the low and the high of one thing."""
+    for one, other in ((first, second), (second, first)):
+        if one.ratio and other.name in (one.ratio.numerator, one.ratio.denominator):
+            return True
+    a, b = (set(words(it.name)) - CURRENCY_WORDS for it in (first, second))
+    return a < b or b < a or a - VARIANT_WORDS == b - VARIANT_WORDS
+
+
+def limit_closeness(table: Table, metric: Metric, name: str) -> float:
+    """The rank correlation above which a column only restates the measure, or the row's size."""
+    pair = (table[metric.columns[0]], table[name])
+    if metric.base != "1.0" or not all(it.additive or it.is_level for it in pair):
+        return 0.97
+    return 0.3 if all(adds_up(it) or it.is_level for it in pair) else 0.8
+
+
+def list_scales(table: Table, names: list[str]) -> dict[str, tuple[int, str, str, str]]:
+    """For each column to cut into bands: its multiplier, prefix, thousands mark and suffix."""
+    styles = {name: table[name].format for name in names if table[name].role in ("measure", "date")}
+    return {
+        name: (100, "", ",", "%") if it.percent else (1, it.prefix, "," * (not it.plain), it.suffix)
+        for name, it in styles.items()
+    }
