@@ -1,14 +1,18 @@
 """An answer as a typed document. Every rendering starts from this."""
 
-from collections.abc import Sequence
+from collections.abc import Iterator, Sequence
+from datetime import datetime
 from typing import Annotated, Literal, TypeVar
 
 from pydantic import Field, JsonValue
 
-from tools.evidence import Citation, Claim, Computation, Evidence, SkippedSource
+from tools.evidence import Cell, Citation, Claim, Computation, Evidence, SkippedSource
 from tools.records import Record
 
 Status = Literal["answered", "partial", "needs_input", "not_found", "cancelled", "failed"]
+
+BEFORE_EDITING = "before editing"
+"""In a draft's state: each edited claim as it was written, by its place."""
 
 
 class Heading(Record):
@@ -134,6 +138,31 @@ class ContextItem(Record):
     """The follow-up that removes it, which a click sends."""
 
 
+class Change(Record):
+    """One thing that differs from the earlier version of an answer."""
+
+    kind: Literal["figure", "leader", "quote", "source", "statement"]
+    subject: str
+    before: Cell = None
+    after: Cell = None
+    text: str
+    """The whole of it, as a sentence."""
+    url: str = ""
+    citation: Citation | None = None
+    """Of today's evidence."""
+
+
+class Update(Record):
+    of: str
+    """The run of the earlier version."""
+    since: datetime
+    version: int
+    changes: list[Change]
+    notes: list[str] = Field(default_factory=list)
+    is_whole: bool = True
+    """Every page could be read again, and every search made."""
+
+
 class Draft(Record):
     question: str
     status: Status
@@ -160,6 +189,8 @@ class Draft(Record):
     """What each role wants back at the next question, under the role's name."""
     language: str = "en"
     written_by: Literal["built-in", "crew"] = "built-in"
+    update: Update | None = None
+    """Set in each version after the first."""
 
     @property
     def sentences(self) -> list[Claim]:
@@ -181,6 +212,23 @@ def claims_in(block: Block) -> list[Claim]:
     if isinstance(block, Comparison):
         return [cell for row in block.rows for cell in row.cells if cell]
     return []
+
+
+def citations_in(block: Block) -> list[Citation]:
+    if isinstance(block, Kpis):
+        return [card.citation for card in block.cards]
+    return [citation for claim in claims_in(block) for citation in claim.citations]
+
+
+def list_cited_keys(draft: Draft) -> list[str]:
+    """Of the evidence that its blocks cite or show, in reading order."""
+
+    def list_keys(block: Block) -> Iterator[str]:
+        if isinstance(block, ResultTable | Chart):
+            yield block.evidence
+        yield from (citation.evidence for citation in citations_in(block))
+
+    return list(dict.fromkeys(key for block in draft.blocks for key in list_keys(block)))
 
 
 def computations_in(drafts: Sequence[Draft]) -> list[Computation]:

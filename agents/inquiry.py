@@ -119,6 +119,12 @@ class Inquiry:
             outcome = self.run.step("correct", Round, self._mend)
             self.units, self.review = outcome.units, outcome.review or self.review
 
+    def revise(self, units: list[Unit]) -> None:
+        """An earlier answer goes to the writer with today's evidence, and all of it is reviewed."""
+        self.units = units
+        outcome = self.run.step("revise", Round, partial(self._mend, reviews_anyway=True))
+        self.units, self.review = outcome.units, outcome.review
+
     def make_grounds(self, more: Sequence[Work] = ()) -> Grounds:
         evidence = self.staffing.recalled | self.found
         evidence |= {name: item for work in more for name, item in work.findings.evidence.items()}
@@ -201,7 +207,11 @@ class Inquiry:
             plan_writing(manuscript, self.run.context, instructions, has_failed), staff.tasks
         )
         outcome = self._review(
-            crew, manuscript, [*staff.tasks, writing], may_send_back=self._send_backs >= 0
+            crew,
+            manuscript,
+            [*staff.tasks, writing],
+            self.units,
+            may_send_back=self._send_backs >= 0,
         )
         first_fault = next((desk.fault for desk in staff.desks if desk.fault), None)
         fault = first_fault if has_failed() else manuscript.fault
@@ -209,17 +219,24 @@ class Inquiry:
             update={"work": staff.collect(), "fault": fault and Fault.of(fault)}
         )
 
-    def _mend(self) -> Round:
+    def _mend(self, reviews_anyway: bool = False) -> Round:
         crew, manuscript = self._make_crew(), self._open_manuscript(Staff())
         manuscript.units = self.units
         for unit in (it for it in self.units if it.is_faulted):
             self.run.context.progress("review", f"Sent back: {unit.reason}")
         mending = crew.add(plan_mending(manuscript, self.run.context))
-        return self._review(crew, manuscript, [mending], may_send_back=False)
+        reviewed = [] if reviews_anyway else self.units
+        return self._review(crew, manuscript, [mending], reviewed, may_send_back=False)
 
     def _review(
-        self, crew: RunCrew, manuscript: Manuscript, context: list[Task], may_send_back: bool
+        self,
+        crew: RunCrew,
+        manuscript: Manuscript,
+        context: list[Task],
+        reviewed: list[Unit],
+        may_send_back: bool,
     ) -> Round:
+        """The analyst is not called if the writer hands in what has been `reviewed` already."""
         reviews: list[Review] = []
         desk = Desk(
             self.run.apart("review"),
@@ -239,7 +256,7 @@ class Inquiry:
             word_review(manuscript.briefing, sources, can_find),
             reviews.append,
             [Library(desk, uploads=True).find] if can_find else [],
-            is_over=lambda: manuscript.units in ([], self.units),
+            is_over=lambda: manuscript.units in ([], reviewed),
         )
         crew.add(job, context)
         crew.kickoff()

@@ -1,11 +1,12 @@
 """One question, with the choices that go with it."""
 
+from datetime import datetime
 from typing import Literal
 
 from pydantic import Field, JsonValue
 
 from tools.records import Record
-from tools.web.records import Recency
+from tools.web.records import Query, Recency
 
 Depth = Literal["quick", "standard", "deep"]
 WebUse = Literal["auto", "on", "off"]
@@ -29,6 +30,20 @@ class Question(Record):
     refresh: bool = False
 
 
+class Updating(Record):
+    """What a run needs in order to bring an earlier answer up to date."""
+
+    run: str
+    """Of the version that it starts from."""
+    first: str
+    """Of the first version."""
+    since: datetime
+    searches: list[Query] = Field(default_factory=list)
+    seen: list[str] = Field(default_factory=list)
+    """The addresses that the searches of earlier versions found."""
+    notes: list[str] = Field(default_factory=list)
+
+
 class Request(Question):
     files: list[str] = Field(default_factory=list)
     """Names of the uploads that came with this question."""
@@ -46,6 +61,7 @@ class Request(Question):
     """A person is watching, and can be asked whether a model's code may run unconfined."""
     executive: bool = False
     """Examine the tables with no question asked, and write the executive report."""
+    update: Updating | None = None
 
 
 def check_request(markdown: str) -> Request:

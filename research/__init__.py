@@ -4,7 +4,7 @@ from importlib import import_module
 from typing import TYPE_CHECKING, Any
 
 if TYPE_CHECKING:
-    from research.api import RunHandle, ask, detach, executive_report, resume, runs, start
+    from research.api import RunHandle, ask, detach, executive_report, resume, runs, start, update
     from research.bundle.replay import replay
     from research.checking import check, check_claim
     from research.exports.formats import export
@@ -29,6 +29,7 @@ __all__ = [
     "resume",
     "runs",
     "start",
+    "update",
 ]
 
 _HOMES = {

@@ -13,6 +13,7 @@ from agents.review import Action, Decision
 from research.report import Report
 from research.settings import load_settings
 from research.uploads import is_address
+from research.updating import start_update
 from research.workspace import Workspace
 from tools.errors import CitecrewError
 from tools.events import Event
@@ -90,12 +91,16 @@ def _started(
     request: Request, files: Sequence[FilePath], databases: Sequence[str], conversation: str | None
 ) -> RunHandle:
     workspace = Workspace(load_settings())
-    files = [files] if isinstance(files, str | PathLike) else files
+    files = _list_files(files)
     paths = [Path(file) for file in files if not is_address(file)]
     sources = [str(file) for file in files if is_address(file)]
     sources += [databases] if isinstance(databases, str) else databases
     run = workspace.ask(conversation or workspace.new_conversation(), request, paths, sources)
     return RunHandle(workspace, run)
+
+
+def _list_files(files: Sequence[FilePath]) -> Sequence[FilePath]:
+    return [files] if isinstance(files, str | PathLike) else files
 
 
 def ask(question: str, **options: Any) -> Report:
@@ -115,6 +120,16 @@ def executive_report(
 ) -> Report:
     """Examine the tables in these files and databases with no question asked."""
     return start_executive_report(files, databases=databases, model=model).report()
+
+
+def start_updating(run: str, *, files: Sequence[FilePath] = ()) -> RunHandle:
+    workspace = Workspace(load_settings())
+    return RunHandle(workspace, start_update(workspace, run, list(map(Path, _list_files(files)))))
+
+
+def update(run: str, *, files: Sequence[FilePath] = ()) -> Report:
+    """A new version of that run's answer, from today's data and pages or from these files."""
+    return start_updating(run, files=files).report()
 
 
 def resume(

@@ -9,12 +9,13 @@ from pathlib import Path
 
 from filelock import FileLock, Timeout
 
+from research.models import chosen_model
 from research.provenance import mark_answers, results_from, tables_in_use
 from research.quota import check_disk, reading_turn
 from research.settings import Settings
 from research.store.schema import ConversationRow, zoned
 from research.store.store import Store
-from research.uploads import Upload, download_link, read_upload, relate_tables
+from research.uploads import Upload, download_link, hash_file, read_upload, relate_tables
 from tools.errors import CitecrewError, NotFound
 from tools.records import fingerprint
 from tools.sandbox.conventions import TABLES_FOLDER
@@ -50,25 +51,12 @@ class Attachments:
             return self._add(path, known or self._free_name(name), scratch, link)
 
     def fetch_again(self, name: str) -> Upload:
-        """Fetches a linked upload anew, and reads it with the corrections made to the old one.
-
-        If the file has not changed, the upload comes back as it was. Otherwise its tables keep
-        their variables, and earlier answers are marked. A failure raises `CitecrewError`, and
-        changes nothing.
-        """
+        """A linked file, renewed. A failure raises `CitecrewError`, and changes nothing."""
         if not (link := self._existing(name).link):
             raise CitecrewError(f"{name} did not come from a link; attach its new version.")
         with self._changing() as scratch:
             download_link(link, path := scratch / "download", self._settings)
-            old = self._existing(name)
-            check_disk(self._store, self._owner, self._settings, path)
-            new = self._read(path, name, scratch, _combine_options(old.options, old.suggested))
-            if new.sha256 == old.sha256:
-                return old
-            new = new.with_changes(options=old.options, link=link, created_at=old.created_at)
-            self._take_in(_with_reviews(new, old.suggested), old, scratch, "was fetched anew")
-        self.relate()
-        return self._existing(name)
+            return self._renew(name, path, name, scratch, link)
 
     def connect(self, address: str) -> Upload:
         """Connecting to the same database again profiles it anew."""
@@ -93,8 +81,8 @@ class Attachments:
             raise CitecrewError(f"A database is connected as {name}; give the file another name.")
         check_disk(self._store, self._owner, self._settings, path)
         new = self._read(path, name, scratch, {}).with_changes(link=link)
-        own = [] if link else [str(path.resolve())]
-        origins = list(dict.fromkeys([*(old.origins if old else []), *own]))
+        origins = old.origins if old else []
+        origins = origins if link else _add_origin(origins, path)
         if old and old.sha256 == new.sha256:
             old = old.with_changes(origins=origins, link=link or old.link)
             return self._put(old.with_changes(created_at=new.created_at))
@@ -105,6 +93,47 @@ class Attachments:
         suffix = Path(name).suffix
         stems = {it.name.removesuffix(suffix).lower() for it in self.uploads()}
         return unused(name.removesuffix(suffix), stems, " ") + suffix
+
+    def renew(self, name: str, path: Path, new_name: str) -> Upload:
+        """A new version of a file, read as the last was, and known to code by the same names."""
+        with self._changing() as scratch:
+            return self._renew(name, path, new_name, scratch, "")
+
+    def _renew(self, name: str, path: Path, new_name: str, scratch: Path, link: str) -> Upload:
+        old = self._existing(name)
+        if new_name != name and self._named(new_name):
+            raise CitecrewError(f"Another file named {new_name} is attached; remove it first.")
+        if new_name == name and old.sha256 == hash_file(
+            path, name, self._settings.upload_bytes
+        ):
+            return old
+        unrepeatable = (
+            old.options if chosen_model(self._settings) else old.suggested | old.options
+        )
+        if any(it.skip_rows for it in unrepeatable.values()):
+            raise CitecrewError(
+                f"Rows of {name} were left out by number, which says nothing of a new version;"
+                " attach that on the page, correct how it is read, and then update."
+            )
+        check_disk(self._store, self._owner, self._settings, path)
+        stems = {Path(name).stem: Path(new_name).stem}
+        chosen = {stems.get(key, key): it for key, it in old.options.items()}
+        # What a model left out by number is for a model to judge again.
+        suggested = {
+            stems.get(key, key): it for key, it in old.suggested.items() if not it.skip_rows
+        }
+        others = [upload for upload in self.uploads() if upload.name != name]
+        options = _merge_options(chosen, suggested)
+        new = read_upload(path, new_name, scratch, others, self._settings.upload_bytes, options)
+        new = _with_reviews(_with_variables_of(old, new), suggested).with_changes(
+            options=chosen,
+            origins=old.origins if link else _add_origin(old.origins, path),
+            link=link,
+            former_names=[
+                it for it in dict.fromkeys([*old.former_names, name]) if it != new_name
+            ],
+        )
+        return self._take_in(new, old, scratch, "was replaced by a newer version")
 
     def reread(self, name: str, table: str, options: ReadOptions) -> Upload:
         """The person has seen what a model suggested, and their choices take its place."""
@@ -140,11 +169,11 @@ class Attachments:
     ) -> Upload:
         if old.connection:
             raise CitecrewError(f"{old.name} is a database, and is read as it declares itself.")
-        both = _combine_options(chosen, suggested)
+        both = _merge_options(chosen, suggested)
         new = self._read(old.original(self._folder), old.name, scratch, both)
-        new = new.with_changes(
-            options=chosen, origins=old.origins, earlier=old.earlier, created_at=old.created_at
-        ).with_changes(link=old.link)
+        new = _with_variables_of(old, new) if old.former_names else new
+        kept = old.model_dump(include={"origins", "former_names", "link", "created_at"})
+        new = new.with_changes(options=chosen, earlier=old.earlier, **kept)
         return self._take_in(_with_reviews(new, suggested), old, scratch, "was read in another way")
 
     def keep_both(self, name: str) -> Upload:
@@ -228,6 +257,8 @@ class Attachments:
         if old is None:
             return self._put(new)
         new = self._put(new.with_changes(copies=sorted(old.table_hashes())))
+        if new.name != old.name:
+            self._store.delete_upload(self._id, old.name)
         self._drop_stacks(old)
         outdated = old.table_hashes() - self._current_tables()
         mark_answers(self._store, self._id, old, outdated, change)
@@ -283,11 +314,44 @@ class Attachments:
         return upload
 
 
-def _combine_options(
+def _add_origin(origins: list[str], path: Path) -> list[str]:
+    """The latest comes last."""
+    latest = str(path.resolve())
+    return [*(it for it in origins if it != latest), latest]
+
+
+def _merge_options(
     chosen: dict[str, ReadOptions], suggested: dict[str, ReadOptions]
 ) -> dict[str, ReadOptions]:
     both = {key: it for key, it in suggested.items() if key not in chosen}
     return both | {key: it.over(suggested.get(key, ReadOptions())) for key, it in chosen.items()}
+
+
+def _with_variables_of(old: Upload, new: Upload) -> Upload:
+    """A table is the earlier one of its name or, failing that, the only one with its columns."""
+
+    def find_earlier(table: Table) -> Table | None:
+        names = [column.name for column in table.columns]
+        free = [it for it in old.own_tables if all(it.name != own.name for own in new.tables)]
+        alike = [it for it in old.own_tables if it.name == table.name] or [
+            it for it in free if len(free) == 1 or [each.name for each in it.columns] == names
+        ]
+        return alike[0] if len(alike) == 1 else None
+
+    earlier = {it.variable: match.variable for it in new.tables if (match := find_earlier(it))}
+    variables = {it.variable: earlier.get(it.variable, it.variable) for it in new.tables}
+    if len(set(variables.values())) < len(variables):
+        return new
+    tables = [
+        it.model_copy(
+            update={
+                "variable": variables[it.variable],
+                "derived_from": variables.get(it.derived_from or ""),
+            }
+        )
+        for it in new.tables
+    ]
+    return new.with_changes(tables=tables)
 
 
 def _with_reviews(upload: Upload, suggested: dict[str, ReadOptions]) -> Upload:

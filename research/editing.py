@@ -3,7 +3,7 @@
 from pydantic import JsonValue
 
 from agents.conversation import Conversation
-from agents.draft import replace_sentences
+from agents.draft import BEFORE_EDITING, replace_sentences
 from agents.rechecking import make_grounds, recheck_claims
 from agents.run import Run
 from research.models import model_for_run
@@ -15,8 +15,6 @@ from tools.errors import CitecrewError
 from tools.events import Event
 from tools.evidence import Claim
 
-ORIGINALS = "before editing"
-"""The key in a report's state under which each edited claim is kept as it was written."""
 LONGEST_SENTENCE = 2000
 
 
@@ -31,7 +29,7 @@ def edit_sentence(workspace: Workspace, run: str, place: int, text: str) -> Repo
         raise CitecrewError("That answer has no such sentence; reload the page.")
     if len(text := " ".join(text.split())) > LONGEST_SENTENCE:
         raise CitecrewError(f"The sentence is over {LONGEST_SENTENCE:,} characters; shorten it.")
-    kept = report.state.get(ORIGINALS)
+    kept = report.state.get(BEFORE_EDITING)
     originals: dict[str, JsonValue] = {str(place): sentences[place].model_dump(mode="json")}
     originals |= kept if isinstance(kept, dict) else {}
     sentences[place] = original = Claim.model_validate(originals[str(place)])
@@ -40,7 +38,7 @@ def edit_sentence(workspace: Workspace, run: str, place: int, text: str) -> Repo
         own = {"text": text, "edited": True, "continues": original.continues}
         sentences[place] = checked.model_copy(update=own)
     edited = replace_sentences(report, sentences)
-    edited = edited.model_copy(update={"state": report.state | {ORIGINALS: originals}})
+    edited = edited.model_copy(update={"state": report.state | {BEFORE_EDITING: originals}})
     workspace.replace_report(run, edited)
     return edited
 

@@ -5,10 +5,12 @@ from typing import TYPE_CHECKING
 
 from agents.draft import Draft
 from agents.model.errors import EmptyReply, OutOfBudget, UnusableReply
+from agents.request import Updating
 from agents.review import Decision
 from agents.reviewing import Rejected, reviewed_answer
 from agents.run import Run
 from agents.scope import addresses_in
+from research.provenance import OUTDATED
 from research.report import Report
 from research.running.salvage import salvage
 from tools.errors import CitecrewError
@@ -25,6 +27,8 @@ WRITE_AGAIN = "Write that answer again, and take another approach."
 def answer(run: Run) -> Draft:
     # Each path is imported only when taken: they need different, and large, libraries.
     request = run.request
+    if request.update is not None:
+        return _update(run, request.update)
     if request.check is not None:
         from research.check_document import check_document
 
@@ -110,6 +114,21 @@ def _make_do(run: Run, inquiry: "Inquiry", fault: UnusableReply) -> Draft:
     ):
         return _fall_back(run, fault, is_whole=False)
     return salvage(run.request.question, "partial" if found else "failed", message, found)
+
+
+def _update(run: Run, updating: Updating) -> Draft:
+    from agents.updating.update import update_answer
+
+    runs = [it.run if isinstance(it, Report) else "" for it in run.history]
+    previous = run.history[runs.index(updating.run)]
+    notices = [it for it in previous.notices if OUTDATED not in it]
+
+    def ask_again(again: Run) -> Draft:
+        urls = [*run.request.urls, *addresses_in(run.request.question)]
+        before = run.history[: runs.index(updating.first)]
+        return _answer_offline(replace(again, history=before, unfinished=()).asking(urls=urls))
+
+    return update_answer(run, updating, previous.model_copy(update={"notices": notices}), ask_again)
 
 
 def _double_check(run: Run, run_id: str) -> Draft:

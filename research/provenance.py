@@ -11,6 +11,8 @@ from tools.evidence import Computation, Passage
 from tools.tables.notes import listed
 from tools.tables.table import Table
 
+OUTDATED = "after this answer was made"
+
 
 def with_tables_named(
     draft: Draft, store: Store, conversation: str, fresh: Collection[str]
@@ -49,11 +51,26 @@ def _cautions(used: list[Table], read: set[str], tables: dict[str, Table]) -> li
     return list(dict.fromkeys(cautions))
 
 
+def list_files_used(draft: Draft, earlier: Iterable[Draft], uploads: list[Upload]) -> list[Upload]:
+    """Those whose tables its code read, or whose text it was given."""
+    read = {variable for variable, _ in _inputs(_computations(draft), earlier)}
+    tables = [table for upload in uploads for table in upload.tables]
+    read |= {it.derived_from for it in tables if it.variable in read and it.derived_from}
+    read |= {part for table in tables if table.variable in read for part in table.parts}
+    quoted = {item.url for item in draft.evidence if isinstance(item, Passage)}
+    return [
+        upload
+        for upload in uploads
+        if any(table.variable in read for table in upload.own_tables)
+        or any(UPLOAD_SCHEME + name in quoted for name in (upload.name, *upload.former_names))
+    ]
+
+
 def mark_answers(
     store: Store, conversation: str, upload: Upload, tables: Collection[str], change: str
 ) -> None:
     """Say what has happened to a file on each answer that used it or one of these tables."""
-    notice = f"{upload.name} {change} after this answer was made; ask again to bring it up to date."
+    notice = f"{upload.name} {change} {OUTDATED}; update the answer, or ask again."
     runs = store.runs(conversation)
     reports = [report_of(run) for run in runs]
     for run, report in zip(runs, reports, strict=True):

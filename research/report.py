@@ -1,13 +1,12 @@
 """A finished answer: the draft, with where it came from and its evidence numbered."""
 
-from collections.abc import Iterator
 from datetime import UTC, datetime
 from functools import cached_property
 from typing import Any
 
 from pydantic import Field
 
-from agents.draft import Block, Chart, Draft, Kpis, ResultTable, claims_in
+from agents.draft import Draft, list_cited_keys
 from agents.review import Pause
 from research.usage import Usage
 from tools.evidence import Citation, Computation, Evidence, Passage
@@ -67,8 +66,19 @@ class Report(Draft):
                 for number, item in enumerate(index.everything, start=1)
             ],
             "tables": self.tables,
+            "update_of": self.update and self.update.of,
+            "changes": [
+                change.model_dump(exclude={"citation"})
+                | {
+                    "evidence": [
+                        str(n) for n in index.numbers([change.citation] if change.citation else [])
+                    ]
+                }
+                for change in (self.update.changes if self.update else [])
+            ],
             "usage": self.usage.model_dump(exclude_none=True),
-            **self.model_dump(include={"message", "choices", "reading", "notices", "written_by"}),
+            **self.model_dump(include={"message", "choices", "reading", "written_by"}),
+            "notices": [*(self.update.notes if self.update else []), *self.notices],
             "pause": self.pause and self.pause.model_dump(exclude={"preview"}),
         }
 
@@ -81,7 +91,9 @@ class EvidenceIndex:
 
     def __init__(self, report: Draft) -> None:
         self._by_key = {item.key: item for item in report.evidence}
-        used = (key for block in report.blocks for key in _keys_in(block) if key in self._by_key)
+        changes = report.update.changes if report.update else []
+        keys = [*list_cited_keys(report), *(it.citation.evidence for it in changes if it.citation)]
+        used = (key for key in keys if key in self._by_key)
         self._numbers = {key: n for n, key in enumerate(dict.fromkeys(used), start=1)}
         # The SQL behind cited code is evidence too.
         behind = list(self._numbers)
@@ -119,15 +131,3 @@ class EvidenceIndex:
 def _name_database(item: Evidence) -> dict[str, str]:
     query = item.query if isinstance(item, Computation) else None
     return {"database": query.database} if query else {}
-
-
-def citations_in(block: Block) -> list[Citation]:
-    if isinstance(block, Kpis):
-        return [card.citation for card in block.cards]
-    return [citation for claim in claims_in(block) for citation in claim.citations]
-
-
-def _keys_in(block: Block) -> Iterator[str]:
-    if isinstance(block, ResultTable | Chart):
-        yield block.evidence
-    yield from (citation.evidence for citation in citations_in(block))

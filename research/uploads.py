@@ -53,6 +53,8 @@ class Upload(Record):
     notes: list[str] = Field(default_factory=list)
     origins: list[str] = Field(default_factory=list)
     """The paths on this machine that were attached under this name. No export goes there."""
+    former_names: list[str] = Field(default_factory=list)
+    """Of the files whose place it took in an update."""
     earlier: "Upload | None" = None
     """The file of the same name that this one replaced. It is kept, so it can be brought back."""
     copies: list[str] = Field(default_factory=list)
@@ -159,7 +161,7 @@ def read_upload(
     options: Mapping[str, ReadOptions] | None = None,
 ) -> Upload:
     """`others` are the conversation's other uploads, whose variable names are taken."""
-    upload = Upload(name=name, sha256=_checked_hash(path, name, max_bytes), options=options or {})
+    upload = Upload(name=name, sha256=hash_file(path, name, max_bytes), options=options or {})
     folder.mkdir(parents=True, exist_ok=True)
     caps = _caps(path.stat().st_size)
     if name.lower().endswith(".pdf"):  # a small file may hold many scans
@@ -227,7 +229,7 @@ def _relate(
     return related(tables, rounds, folder, scratch)
 
 
-def _checked_hash(path: Path, name: str, max_bytes: int) -> str:
+def hash_file(path: Path, name: str, max_bytes: int) -> str:
     if not path.is_file():
         raise CitecrewError(f"There is no file at {path}; check the path.")
     if path.stat().st_size > max_bytes:

@@ -18,13 +18,14 @@ from research.report import Report
 from research.running.admission import admit, place_of
 from research.running.engine import engine_for
 from research.settings import Settings
-from research.store.schema import ConversationRow, RunRow, zoned
+from research.store.schema import ConversationRow, RunRow, new_id, zoned
 from research.store.store import StoredMemo, report_of, request_of
 from research.uploads import Upload, distinct_names, files_at, is_link
 from tools.errors import CitecrewError
 from tools.errors import NotFound as NotFound
 from tools.events import Event
 from tools.tables.options import TABLE_SUFFIXES, ReadOptions
+from tools.web.records import SEARCH_KEY, SearchResult
 
 LONGEST_QUESTION = 8000
 LONGEST_TITLE = 80
@@ -121,6 +122,9 @@ class Workspace:
     def fetch_again(self, conversation: str, name: str) -> Upload:
         """Fetch a linked upload anew, as `Attachments.fetch_again` describes."""
         return self._attachments(conversation).fetch_again(name)
+    def renew(self, conversation: str, name: str, path: Path, new_name: str) -> Upload:
+        """Put a new version of a file in its place."""
+        return self._attachments(conversation).renew(name, path, new_name)
 
     def reread(self, conversation: str, name: str, table: str, options: ReadOptions) -> Upload:
         """Read an upload again, with the person's corrections to one of its tables."""
@@ -145,11 +149,13 @@ class Workspace:
         request: Request,
         files: Sequence[Path] = (),
         sources: Sequence[str] = (),
+        run: str | None = None,
     ) -> str:
-        """Start a run and return its id. Bad input gives a run that has already failed.
+        """Start a run under the id given, or a new one. Bad input gives one that has failed.
 
         `sources` are for `connect`. They may hold passwords, so they are no part of the request.
         """
+        run = run or new_id()
         title = self.conversation(conversation).title
         check_disk(self._store, self.owner, self.settings)
         # Every executive report has the same question, so its file's name tells them apart.
@@ -166,10 +172,10 @@ class Workspace:
                 raise CitecrewError("This site chooses the model; name another with your own key.")
         except CitecrewError as error:
             refused = Request(question=request.question[:LONGEST_QUESTION], web=request.web)
-            run = self._store.add_run(conversation, refused)
-            self._store.end_run(run, "failed", str(error))
-            return run.id
-        return self._launch(conversation, request)
+            row = self._store.add_run(conversation, refused, id=run)
+            self._store.end_run(row, "failed", str(error))
+            return run
+        return self._launch(conversation, request, run)
 
     def quota(self, conversation: str) -> Quota | None:
         """Set where the person uses the host's model."""
@@ -193,6 +199,11 @@ class Workspace:
 
     def events(self, run: str) -> list[tuple[int, Event]]:
         return self._store.events(self._run(run).id)
+
+    def searches(self, run: str) -> list[SearchResult]:
+        """Those that the run made, with what they found."""
+        memo = StoredMemo(self._store, self._run(run).id)
+        return [SearchResult.model_validate_json(memo[key]) for key in memo if SEARCH_KEY in key]
 
     def follow(self, run: str, after: int = 0) -> Iterator[tuple[int, Event] | None]:
         """Numbered events until the run ends, taking it over if its process has died."""
@@ -251,7 +262,8 @@ class Workspace:
         check_disk(self._store, self.owner, self.settings)
         request = request_of(row)
         request = request.model_copy(update={"branch_of": request.branch_of or run})
-        return self._launch(row.conversation_id, request, (row.workflow_id, known.index(str(step))))
+        after = (row.workflow_id, known.index(str(step)))
+        return self._launch(row.conversation_id, request, new_id(), after)
 
     def _attachments(self, conversation: str) -> Attachments:
         return Attachments(self._store, self.conversation(conversation), self.settings)
@@ -276,18 +288,19 @@ class Workspace:
         return Turn(run.id, run.conversation_id, request_of(run), report, status, asked_at)
 
     def _launch(
-        self, conversation: str, request: Request, after: tuple[str, int] | None = None
+        self, conversation: str, request: Request, run: str, after: tuple[str, int] | None = None
     ) -> str:
-        run = self._store.add_run(
+        row = self._store.add_run(
             conversation,
             request,
+            id=run,
             executor=self._engine.presence.id,
             priority=admit(self._store, self.owner, self.settings) if self._engine.serving else 0,
             portable=self._engine.serving and not self._own_key,
             own_key=self._own_key,
         )
-        self._engine.start(run, self.settings, after)
-        return run.id
+        self._engine.start(row, self.settings, after)
+        return run
 
     def _carry_on(self, run: RunRow) -> None:
         if run.own_key and not self._own_key:

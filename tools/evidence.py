@@ -170,3 +170,5 @@ class SkippedSource(Record):
     title: str = ""
     cause: Literal["unreadable", "slow", "weak", "duplicate"]
     reason: str
+    status: int | None = None
+    """The HTTP status, if the site answered with an error."""

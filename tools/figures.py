@@ -1,10 +1,12 @@
-"""How a result cell is written, in a sentence and in a table alike."""
+"""How a result's cells are written, in a sentence and in a table alike, and compared."""
 
 import math
 
 from tools.evidence import Cell, CellFormat, Computation
 
 GAP = "–"
+TOLERANCE = 1e-6
+"""Relative. Sums and fits differ in their last digits from one processor to another."""
 SMALLEST_FIXED = 1e-4
 ROWS_COMPARED = 50
 SWAPPED = str.maketrans(",.", ".,")
@@ -45,6 +47,27 @@ def cell_text(computation: Computation, row: int, column: int) -> str:
         round(it, 4) == it for it in others if isinstance(it, float)
     )
     return format_cell(value, style, computation.language, 4 if is_rounded else 2)
+
+
+def list_chart_points(computation: Computation) -> object:
+    traces = (computation.figure or {}).get("data")
+    keys = ("x", "y", "z", "values", "labels", "q1", "median", "q3")
+    if not isinstance(traces, list) or not all(isinstance(trace, dict) for trace in traces):
+        return None
+    return [[trace.get(key) for key in keys] for trace in traces]
+
+
+def is_same_value(old: object, new: object) -> bool:
+    if isinstance(old, list) and isinstance(new, list):
+        return len(old) == len(new) and all(map(is_same_value, old, new))
+    if isinstance(old, float) and isinstance(new, float):
+        # Money is held to the cent, however large the sum.
+        gap_allowed = max(0.004, abs(old) * 1e-12)
+        return (
+            math.isclose(old, new, rel_tol=TOLERANCE, abs_tol=1e-12)
+            and abs(old - new) <= gap_allowed
+        )
+    return old == new
 
 
 def _digits(size: float, decimals: int, most: int) -> str:

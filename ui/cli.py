@@ -13,6 +13,7 @@ from tools.errors import DISK_FULL, CitecrewError, is_disk_full
 COMMANDS = (
     "serve",
     "ask",
+    "update",
     "resume",
     "runs",
     "profile",

@@ -1,7 +1,6 @@
 """Compares what a bundle says with what it holds, and with what its code gives now."""
 
 import hashlib
-import math
 from collections.abc import Iterator
 from typing import Literal
 
@@ -12,13 +11,11 @@ from research.bundle.reading import Bundle
 from research.exports.markdown import escape
 from research.report import Report
 from tools.evidence import Citation, Claim, Computation, Evidence
-from tools.figures import cell_text
+from tools.figures import cell_text, is_same_value, list_chart_points
 from tools.records import Record
 from tools.text.check.tracing import find_numbers
 from tools.text.language import WORD
 
-TOLERANCE = 1e-6
-"""Relative. Sums and fits differ in their last digits from one processor to another."""
 CELLS_NAMED = 3
 LONGEST_SUBJECT = 70
 
@@ -84,14 +81,14 @@ def result_fault(recorded: Computation, fresh: Computation) -> str:
         f"row {number}, {name} is now {new!r}, not {old!r}"
         for number, rows in enumerate(zip(recorded.rows, fresh.rows, strict=True), start=1)
         for name, old, new in zip(recorded.columns, *rows, strict=True)
-        if not _alike(old, new)
+        if not is_same_value(old, new)
     ]
     if cells:
         more = f"; and {len(cells) - CELLS_NAMED:,} more" if cells[CELLS_NAMED:] else ""
         return "; ".join(cells[:CELLS_NAMED]) + more
     if recorded.rows_used != fresh.rows_used:
         return f"it now uses {fresh.rows_used} rows, not {recorded.rows_used}"
-    if recorded.figure and not _alike(_points(recorded), _points(fresh)):
+    if recorded.figure and not is_same_value(list_chart_points(recorded), list_chart_points(fresh)):
         return "its chart shows other values"
     return ""
 
@@ -144,24 +141,3 @@ def _support_fault(claim: Claim, evidence: dict[str, Evidence], report: Report) 
 
 def _words(text: str) -> str:
     return f" {' '.join(WORD.findall(text.casefold()))} "
-
-
-def _points(computation: Computation) -> object:
-    traces = (computation.figure or {}).get("data")
-    keys = ("x", "y", "z", "values", "labels", "q1", "median", "q3")
-    if not isinstance(traces, list) or not all(isinstance(trace, dict) for trace in traces):
-        return None
-    return [[trace.get(key) for key in keys] for trace in traces]
-
-
-def _alike(old: object, new: object) -> bool:
-    if isinstance(old, list) and isinstance(new, list):
-        return len(old) == len(new) and all(map(_alike, old, new))
-    if isinstance(old, float) and isinstance(new, float):
-        # Money is held to the cent, however large the sum.
-        gap_allowed = max(0.004, abs(old) * 1e-12)
-        return (
-            math.isclose(old, new, rel_tol=TOLERANCE, abs_tol=1e-12)
-            and abs(old - new) <= gap_allowed
-        )
-    return old == new

@@ -10,6 +10,7 @@ import jinja2
 from markupsafe import Markup
 
 from research.exports import labels
+from research.exports.changes import describe_changes
 from research.exports.formats import FORMATS, formats_for
 from research.exports.material import Files, Material, title_of
 from research.report import EvidenceIndex, Report
@@ -52,6 +53,7 @@ def environment(*packages: str) -> jinja2.Environment:
     templates.filters |= {"json": json.dumps, "host": lambda url: urlsplit(url).hostname or ""}
     templates.globals |= {
         "words": labels,
+        "describe_changes": describe_changes,
         "formats": FORMATS,
         "formats_for": formats_for,
         "cell_text": cell_text,

@@ -3,6 +3,7 @@
 from collections import Counter, defaultdict
 from collections.abc import Sequence
 from dataclasses import dataclass
+from datetime import datetime
 from urllib.parse import quote
 
 from research.checking import STATE as CHECK
@@ -132,8 +133,11 @@ def provenance_line(report: Report) -> str:
 
 
 def date_line(reports: Sequence[Report]) -> str:
-    latest = max(report.created_at for report in reports)
-    return f"{latest.day} {latest:%B %Y}" if reports[0].language == "en" else f"{latest:%Y-%m-%d}"
+    return format_day(max(report.created_at for report in reports), reports[0].language)
+
+
+def format_day(moment: datetime, language: str) -> str:
+    return f"{moment.day} {moment:%B %Y}" if language == "en" else f"{moment:%Y-%m-%d}"
 
 
 def address(passage: Passage) -> str:

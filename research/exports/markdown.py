@@ -17,6 +17,7 @@ from agents.draft import (
     Paragraph,
     ResultTable,
 )
+from research.exports.changes import describe_changes
 from research.exports.labels import (
     address,
     labels_for,
@@ -84,6 +85,11 @@ class _Renderer:
         report, labels = self.report, self.labels
         if report.title:
             yield f"# {escape(report.title)}"
+        if opening := describe_changes(report):
+            yield f"**{escape(opening.headline)}**"
+            yield _bullets(map(self.claim, opening.lines))
+            yield from (f"> {escape(note)}" for note in opening.notes)
+            yield "---"
         yield escape(report.message)
         yield _bullets(map(escape, report.choices))
         if report.pause and report.pause.content:

@@ -8,6 +8,7 @@ from urllib.parse import urlsplit
 from agents import draft
 from research.exports import labels
 from research.exports.breaks import estimate_pages
+from research.exports.changes import describe_changes
 from research.exports.grids import grids
 from research.exports.material import Material, results_of, title_of
 from research.exports.pieces import (
@@ -22,7 +23,7 @@ from research.exports.pieces import (
     Text,
     ems,
 )
-from research.report import EvidenceIndex, Report, citations_in
+from research.report import EvidenceIndex, Report
 from tools.evidence import Citation, Claim, Computation, Passage
 from tools.figures import cell_text
 
@@ -120,6 +121,10 @@ class _Answer:
             yield Text([Span(title)], "caption")
         if report.reading and report.reading != title:
             yield Text([Span(f"{words.read_as}: {report.reading}")], "caption")
+        if opening := describe_changes(report):
+            yield Text([Span(opening.headline, bold=True)], stays_with_next=True)
+            yield from (Text(self.claim(line), "bullet") for line in opening.lines)
+            yield from (Text([Span(note)], "notice") for note in opening.notes)
         if report.message:
             yield Text([Span(report.message)], "notice")
         for place, block in enumerate(report.blocks):
@@ -221,7 +226,9 @@ class _Answer:
     def sources(self) -> Iterator[Piece]:
         if self.index.cited:
             yield Head(self.labels.sources, 3 if self.depth else 1, f"{self.name}s")
-        citations = [citation for block in self.report.blocks for citation in citations_in(block)]
+        citations = [
+            citation for block in self.report.blocks for citation in draft.citations_in(block)
+        ]
         for number, item in enumerate(self.index.cited, start=1):
             anchor = f"{self.name}s{number}"
             yield Text(

@@ -146,7 +146,8 @@ class Attempt:
         draft = with_tables_named(
             draft, self._store, self._row.conversation_id, self._request.files
         )
-        cut_short = self._out_of_budget and draft.status == "answered"
+        is_unchecked = draft.update is not None and not draft.update.is_whole
+        cut_short = (self._out_of_budget or is_unchecked) and draft.status == "answered"
         fields = {name: getattr(draft, name) for name in Draft.model_fields} | {
             "question": self._request.question,
             "status": "partial" if cut_short else draft.status,

@@ -10,7 +10,7 @@ from tools.web.guard import Guard, Resolver, resolve
 from tools.web.pace import Pace
 from tools.web.pages import Pages
 from tools.web.reading import read_all
-from tools.web.records import Hit, Query, Reading, SearchResult
+from tools.web.records import SEARCH_KEY, Hit, Query, Reading, SearchResult
 from tools.web.rotation import Rotation
 from tools.web.settings import WebSettings
 from tools.web.sources.catalog import chosen_sources
@@ -38,7 +38,7 @@ class Web:
             return self._rotation.search(query, run)
 
         run.raise_if_stopped()
-        key = f"search:{fingerprint(query.model_dump())}"
+        key = f"{SEARCH_KEY}{fingerprint(query.model_dump())}"
         result = run.once(key, SearchResult, ask)
         if result.outcome in ("throttled", "failed"):
             # Trying the run again must make this search again.

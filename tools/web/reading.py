@@ -9,7 +9,7 @@ from functools import partial
 from tools.context import RunContext
 from tools.documents.document import Document
 from tools.evidence import SkippedSource
-from tools.web.fetch import NotRead
+from tools.web.fetch import BadStatus, NotRead
 from tools.web.pages import Pages
 from tools.web.records import Hit, Reading
 from tools.web.waiting import POLL_SECONDS, Deadline, Late, in_background
@@ -83,6 +83,10 @@ def _read_one(pages: Pages, hit: Hit, deadline: Deadline, refresh: bool) -> Outc
         return pages.read(hit, deadline, refresh)
     except Late as late:
         return _slow(hit, str(late))
+    except BadStatus as fault:
+        return SkippedSource(
+            url=hit.url, title=hit.title, cause="unreadable", reason=str(fault), status=fault.status
+        )
     except NotRead as fault:
         reason = str(fault)
     except Exception:  # one strange page must not cost the answer

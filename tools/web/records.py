@@ -12,6 +12,9 @@ from tools.records import Record
 Topic = Literal["general", "encyclopedia", "papers", "prices", "news"]
 Recency = Literal["day", "week", "month", "year"]
 
+SEARCH_KEY = "search:"
+"""Marks a `SearchResult` in a run's memo."""
+
 
 class Query(Record):
     text: str

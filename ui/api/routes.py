@@ -18,6 +18,7 @@ from research.hosting import is_healthy
 from research.own_keys import OwnKey, keyring
 from research.profiles import described
 from research.scratch import scratch_folder
+from research.updating import start_update
 from research.uploads import Upload
 from research.workspace import NotFound, Workspace
 from ui import downloads
@@ -182,6 +183,12 @@ def resume(mine: Mine, run: str, body: bodies.Resumption, wait: Wait = 0) -> bod
         return run_itself(mine, mine.branch(run, body.from_step), wait)
     decision = Decision(action=body.action, text=body.text) if body.action else None
     return run_itself(mine, mine.resume(run, decision), wait)
+
+
+@router.post("/runs/{run}/update", status_code=202)
+def update(mine: Mine, run: str, wait: Wait = 0) -> bodies.Run:
+    """Make a new version of the answer. Attach any new version of a file first, under its name."""
+    return run_itself(mine, start_update(mine, run), wait)
 
 
 @router.post("/runs/{run}/cancel", status_code=202)

@@ -16,6 +16,7 @@ from research.models import chosen_model, list_offered
 from research.own_keys import OwnKey, keyring
 from research.probes import greet_model
 from research.remembered_model import forget_model, remember_model
+from research.updating import start_update
 from research.uploads import distinct_names
 from research.workspace import NotFound, Workspace
 from tools.errors import CitecrewError
@@ -50,10 +51,12 @@ class Visit:
         return Request.model_validate(chosen | more | {"question": question, "is_attended": True})
 
     def ask(self, request: Request, files: Sequence[Path] = ()) -> None:
-        turns = self.workspace.turns(self.started())
-        if any(turn.report is None for turn in turns):
-            raise CitecrewError("An answer is still being made; wait for it, or press Stop.")
+        self.refuse_if_busy()
         self.workspace.ask(self.conversation, request, files)
+
+    def refuse_if_busy(self) -> None:
+        if any(turn.report is None for turn in self.workspace.turns(self.started())):
+            raise CitecrewError("An answer is still being made; wait for it, or press Stop.")
 
     def relate_tables(self) -> None:
         if self.conversation:
@@ -249,6 +252,12 @@ def forget_key(visit: Visit, fields: Fields) -> None:
 def refresh(visit: Visit, fields: Fields) -> None:
     request = visit.workspace.turn(fields["run"]).request
     visit.ask(request.model_copy(update={"refresh": True, "branch_of": fields["run"]}))
+
+
+@action
+def update(visit: Visit, fields: Fields) -> None:
+    visit.refuse_if_busy()
+    start_update(visit.workspace, fields["run"])
 
 
 @action

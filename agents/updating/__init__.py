@@ -1,0 +1,1 @@
+"""Brings an answer up to date, and says what has changed."""
