@@ -34,6 +34,12 @@ EVIDENCE_CHARACTERS = 20_000
 WITHHELD = "(This is withheld from you, since it has values from the user's tables.)"
 
 
+def list_page_tables(history: Sequence[Draft]) -> list[Table]:
+    """Those that earlier answers took from pages and documents."""
+    stored = (draft.state.get(PAGE_TABLES) for draft in history)
+    return [Table.model_validate(it) for each in stored if isinstance(each, list) for it in each]
+
+
 class Conversation:
     def __init__(self, run: Run) -> None:
         self.run = run
@@ -63,11 +69,7 @@ class Conversation:
 
     @property
     def page_tables(self) -> list[Table]:
-        """Those that earlier answers took from pages and documents."""
-        stored = (draft.state.get(PAGE_TABLES) for draft in self.run.history)
-        return [
-            Table.model_validate(it) for each in stored if isinstance(each, list) for it in each
-        ]
+        return list_page_tables(self.run.history)
 
     @property
     def given(self) -> str:

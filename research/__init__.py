@@ -10,6 +10,7 @@ if TYPE_CHECKING:
     from research.exports.formats import export
     from research.profiles import profile
     from research.report import Report
+    from research.schedules.api import add_schedule, list_schedules, remove_schedule, run_schedule
     from tools.errors import CitecrewError
     from tools.events import Event
 
@@ -18,15 +19,19 @@ __all__ = [
     "Event",
     "Report",
     "RunHandle",
+    "add_schedule",
     "ask",
     "check",
     "check_claim",
     "detach",
     "executive_report",
     "export",
+    "list_schedules",
     "profile",
+    "remove_schedule",
     "replay",
     "resume",
+    "run_schedule",
     "runs",
     "start",
     "update",
@@ -36,6 +41,10 @@ _HOMES = {
     "CitecrewError": "tools.errors",
     "Event": "tools.events",
     "Report": "research.report",
+    "add_schedule": "research.schedules.api",
+    "list_schedules": "research.schedules.api",
+    "remove_schedule": "research.schedules.api",
+    "run_schedule": "research.schedules.api",
     "check": "research.checking",
     "check_claim": "research.checking",
     "export": "research.exports.formats",

@@ -13,6 +13,7 @@ from research.attachments import Attachments
 from research.logs import log_error
 from research.owners import LOCAL_OWNER
 from research.running.engine import Duty, close_engine, engine_for
+from research.schedules.firing import fire_due_schedules
 from research.scratch import sweep_scratch
 from research.settings import Settings
 from research.store.counters import Counters
@@ -29,7 +30,7 @@ def on_duty(settings: Settings, duty: Duty) -> Iterator[None]:
     services.sandbox(settings).warm_up()
     engine_for(settings, duty)
     leaving = threading.Event()
-    upkeep = threading.Thread(target=_keep_up, args=(settings, leaving), daemon=True)
+    upkeep = threading.Thread(target=_keep_up, args=(settings, duty, leaving), daemon=True)
     upkeep.start()
     try:
         yield
@@ -65,11 +66,13 @@ def is_healthy(settings: Settings) -> bool:
         return False
 
 
-def _keep_up(settings: Settings, leaving: threading.Event) -> None:
+def _keep_up(settings: Settings, duty: Duty, leaving: threading.Event) -> None:
     next_expiry = 0.0
     while not leaving.wait(RECOVERY_SECONDS):
         try:
             engine_for(settings).recover_lost_runs()
+            if settings.web_takes_runs or duty == "worker":
+                fire_due_schedules(settings)
             if time.monotonic() >= next_expiry:
                 next_expiry = time.monotonic() + EXPIRY_SECONDS
                 delete_expired(settings)

@@ -27,6 +27,7 @@ MEGABYTE = 1024 * 1024
 SHORTEST_SECRET = 32
 HOSTED_UPLOAD_MB = 200
 LOCAL_UPLOAD_MB = 5 * 1024
+JSON_EXAMPLES = {"prices": '{"model": [0.4, 1.6]}', "channels": '{"name": "slack://…"}'}
 
 
 def _split(value: object) -> object:
@@ -113,6 +114,8 @@ class Settings(BaseSettings):
     coingecko_api_key: SecretStr | None = _own_name("COINGECKO_API_KEY")
     firecrawl_api_key: SecretStr | None = _own_name("FIRECRAWL_API_KEY")
 
+    channels: dict[str, SecretStr] = Field(default_factory=dict)
+
     code_seconds: PositiveFloat = 15
     long_code_seconds: PositiveFloat = 120
 
@@ -189,7 +192,8 @@ class Settings(BaseSettings):
         return settings
 
     def secrets(self) -> list[str]:
-        return [value.get_secret_value() for _, value in self if isinstance(value, SecretStr)]
+        values = [*(value for _, value in self), *self.channels.values()]
+        return [value.get_secret_value() for value in values if isinstance(value, SecretStr)]
 
 
 def load_settings() -> Settings:
@@ -201,9 +205,10 @@ def load_settings() -> Settings:
         name = name if name.isupper() else PREFIX + name.upper()
         reason = fault["msg"].removeprefix("Value error, ")
         raise CitecrewError(f"The setting {name} is not valid ({reason}); correct it.") from None
-    except SettingsError:
+    except SettingsError as error:
+        name = next((it for it in JSON_EXAMPLES if f'"{it}"' in str(error)), "prices")
         raise CitecrewError(
-            f'The setting {PREFIX}PRICES is not valid; write it as {{"model": [0.4, 1.6]}}.'
+            f"The setting {PREFIX}{name.upper()} is not valid; write it as {JSON_EXAMPLES[name]}."
         ) from None
 
 

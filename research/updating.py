@@ -84,8 +84,21 @@ def _renew_files(
             day = format_day(upload.created_at, "en")
             notes.append(f"No newer {upload.name} was given, so the one of {day} was used.")
     for file in added:
-        workspace.attach(turn.conversation, file)
+        _add_part(workspace, turn.conversation, file, used[0])
     return notes
+
+
+def _add_part(workspace: Workspace, conversation: str, file: Path, other: Upload) -> None:
+    own = {table.variable for table in workspace.attach(conversation, file).own_tables}
+    workspace.relate_tables(conversation)
+    others = {table.variable for table in other.own_tables}
+    stacks = (set(it.parts) for upload in workspace.uploads(conversation) for it in upload.tables)
+    if not any(parts & own and parts & others for parts in stacks):
+        workspace.detach(conversation, file.name)
+        raise CitecrewError(
+            f"{file.name} is not one more part like {other.name}; give it the same columns, or the"
+            " name of the file that it replaces."
+        )
 
 
 def _joins_stack(file: Path, used: list[Upload], uploads: list[Upload]) -> bool:

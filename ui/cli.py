@@ -14,6 +14,7 @@ COMMANDS = (
     "serve",
     "ask",
     "update",
+    "schedule",
     "resume",
     "runs",
     "profile",

@@ -18,9 +18,10 @@ from starlette.types import ASGIApp, Receive, Scope, Send
 from research.own_keys import keyring
 from research.owners import LOCAL_OWNER, VISITOR, visitor_name
 from research.settings import Settings
+from research.signing import signing_secret
 from research.workspace import Workspace
 from ui.accounts import is_own_connection
-from ui.tokens import owner_of_token, signing_secret
+from ui.tokens import owner_of_token
 
 # The longest that browsers keep a cookie. Each day of use renews it.
 COOKIE_SECONDS = 400 * 24 * 3600

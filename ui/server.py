@@ -27,7 +27,7 @@ from research.settings import Settings, load_settings
 from research.workspace import NotFound
 from tools.errors import DISK_FULL, CitecrewError, is_disk_full
 from ui import cited_pages, downloads
-from ui.api import routes
+from ui.api import routes, schedules
 from ui.api.mcp_tools import mcp_server
 from ui.guards import Guards
 from ui.identity import API, add_identity
@@ -73,6 +73,7 @@ def create_app(settings: Settings) -> FastAPI:
     )
     app.state.settings = settings
     app.include_router(routes.router)
+    app.include_router(schedules.router)
     app.include_router(downloads.router)
     app.include_router(cited_pages.router)
     app.router.routes.extend(tools.streamable_http_app().routes)

@@ -1,18 +1,17 @@
-"""The secret that signs cookies and tokens, and the API's expiring tokens."""
+"""The API's expiring tokens, and the ticket with which a framed page signs in."""
 
 import math
-import secrets
 import time
 from datetime import UTC, datetime, timedelta
 
 import jwt
-from filelock import FileLock
 from limits import RateLimitItemPerHour
 from limits.strategies import FixedWindowRateLimiter
 
 from research.running.admission import Busy
 from research.running.engine import engine_for
 from research.settings import Settings
+from research.signing import signing_secret
 from research.store.counters import Counters
 from tools.records import Record
 
@@ -25,17 +24,6 @@ TOKENS_A_SHARE = 15
 class Token(Record):
     token: str
     expires_at: datetime
-
-
-def signing_secret(settings: Settings) -> str:
-    if settings.secret:
-        return settings.secret.get_secret_value()
-    path = settings.home / "signing.key"
-    with FileLock(settings.home / "migration.lock"):
-        if not (path.exists() and path.read_text()):
-            path.touch(mode=0o600)
-            path.write_text(secrets.token_urlsafe(32))
-        return path.read_text()
 
 
 def admit_token(network: str, settings: Settings) -> None:

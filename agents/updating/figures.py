@@ -38,6 +38,12 @@ class ResultPair:
         is_there = row in self._rows and name in self._shared
         return (self._rows[row], self.new.columns.index(name)) if is_there else None
 
+    def has_moved(self, cells: Collection[Position]) -> bool:
+        """Whether one of these cells has another value, or the result another leader."""
+        values = ((_read(self.old, it), _read(self.new, self.follow_cell(it))) for it in cells)
+        has_new_leader = any(self._compare_leaders(cells, self.old.language))
+        return has_new_leader or not all(is_same_value(*pair) for pair in values)
+
     def list_changes(self, cited: Collection[Position], language: str) -> list[Change]:
         """Leaders first, and then the figures, of which first those that the text states."""
         if self.is_same:

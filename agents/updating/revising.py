@@ -72,6 +72,14 @@ class Renewal:
             for it in claim.citations
         )
 
+    def find_fault(self, claim: Claim) -> str:
+        """A finished sentence has lost its formulas, so code can prove it only once rewritten."""
+        for citation in claim.citations:
+            pair = self.pairs.get(citation.evidence)
+            if self.follow(citation) is None or (pair and pair.has_moved(citation.cells)):
+                return say(self.previous.language, "outdated")
+        return ""
+
     def carry_over(self) -> Draft:
         """The same words, pointing at today's evidence."""
         sentences = [
@@ -114,9 +122,8 @@ def rewrite_outdated(run: Run, renewal: Renewal, changes: list[Change]) -> Draft
     else:
         notes = render_prompt("update", changes=changes)
         inquiry.done.append(Work(step=UPDATE, findings=Findings(text=notes, evidence=evidence)))
-        inquiry.revise(
-            list(UnitMaker(conversation, previous.sentences).list_units(renewal.carry_over()))
-        )
+        maker = UnitMaker(conversation, [renewal.find_fault(it) for it in previous.sentences])
+        inquiry.revise(list(maker.list_units(renewal.carry_over())))
     inquiry.mend()
     draft = make_draft(inquiry)
     edited = {claim.text for claim in previous.sentences if claim.edited}

@@ -8,14 +8,12 @@ from agents.writing.layout import GAP
 from agents.writing.manuscript import Unit
 from tools.evidence import Claim
 
-OUTDATED = "What it rested on has changed or gone."
-
 
 class UnitMaker:
-    def __init__(self, conversation: Conversation, earlier: Sequence[Claim]) -> None:
-        """`earlier` are the answer's sentences with the citations that they used to have."""
+    def __init__(self, conversation: Conversation, faults: Sequence[str]) -> None:
+        """`faults` say of each sentence why it must be written again, if it must."""
         self._conversation = conversation
-        self._earlier = iter(earlier)
+        self._faults = iter(faults)
 
     def list_units(self, draft: Draft) -> Iterator[Unit]:
         if draft.title:
@@ -56,8 +54,8 @@ class UnitMaker:
                 )
 
     def _make(self, claim: Claim, **place: object) -> Unit:
-        has_lost = len(claim.citations) < len(next(self._earlier).citations)
-        fault = {"verdict": "unsupported", "reason": OUTDATED} if has_lost else {}
+        reason = next(self._faults)
+        fault = {"verdict": "unsupported", "reason": reason} if reason else {}
         undoubted = claim.model_copy(update={"support": "unchecked"})
         source = "" if claim.text == GAP else self._conversation.show_claim(undoubted)
         return Unit.model_validate({"source": source, **place, **fault})

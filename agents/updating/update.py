@@ -5,7 +5,7 @@ from dataclasses import replace
 
 from pydantic import TypeAdapter
 
-from agents.conversation import PAGE_TABLES, Conversation
+from agents.conversation import PAGE_TABLES, list_page_tables
 from agents.draft import (
     BEFORE_EDITING,
     Change,
@@ -125,7 +125,7 @@ def _read_again(run: Run, updating: Updating, previous: Draft) -> Sources:
     read = {pair for result in computations_in([previous]) for pair in result.inputs.items()}
     page_tables = {
         table.variable: reload_page_table(run, table, passage, readings[passage.url], reread)
-        for table in Conversation(run).page_tables
+        for table in list_page_tables(run.history)
         if (table.variable, table.sha256) in read and (passage := passages.get(table.source))
     }
     return Sources(searched=searched, reread=reread, page_tables=list(page_tables.values()))

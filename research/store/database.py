@@ -10,7 +10,7 @@ from sqlalchemy.exc import SQLAlchemyError
 from research.home import create_private_file
 from tools.errors import CitecrewError
 
-SCHEMA_VERSION = 1
+SCHEMA_VERSION = 2
 """The newest migration. Knowing it here saves loading Alembic at every start."""
 
 

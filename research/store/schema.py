@@ -77,6 +77,30 @@ class RunRow(Row):
     """The memo key under which a paused run looks for the person's decision."""
 
 
+class ScheduleRow(Row):
+    __tablename__ = "schedules"
+
+    id: Mapped[str] = mapped_column(primary_key=True, default=new_id)
+    conversation_id: Mapped[str] = mapped_column(_part_of("conversations.id"), index=True)
+    created_at: Mapped[datetime] = mapped_column(default=now)
+    run_id: Mapped[str]
+    """The version that the next update starts from."""
+    cron: Mapped[str]
+    zone: Mapped[str]
+    channels: Mapped[str]
+    only_changes: Mapped[bool]
+    due_at: Mapped[datetime] = mapped_column(index=True)
+    executor: Mapped[str | None]
+    """The process that has claimed the update that is due."""
+    pending_run: Mapped[str | None]
+    """That update's run, named before it starts, so that it cannot start twice."""
+    outcomes: Mapped[str] = mapped_column(default="[]")
+    """For each channel to which it has been sent, why that failed, or nothing."""
+    last_at: Mapped[datetime | None]
+    last_run: Mapped[str | None]
+    last_fault: Mapped[str] = mapped_column(default="")
+
+
 class EventRow(Row):
     __tablename__ = "events"
 

@@ -16,12 +16,14 @@ from research.models import chosen_model, list_offered
 from research.own_keys import OwnKey, keyring
 from research.probes import greet_model
 from research.remembered_model import forget_model, remember_model
+from research.schedules.keeping import Schedules
 from research.updating import start_update
 from research.uploads import distinct_names
 from research.workspace import NotFound, Workspace
 from tools.errors import CitecrewError
 from tools.tables.options import ReadOptions
 from ui.page.gate import release_upload
+from ui.page.scheduling import write_cron
 
 Fields = Mapping[str, Any]
 
@@ -258,6 +260,24 @@ def refresh(visit: Visit, fields: Fields) -> None:
 def update(visit: Visit, fields: Fields) -> None:
     visit.refuse_if_busy()
     start_update(visit.workspace, fields["run"])
+
+
+@action
+def schedule(visit: Visit, fields: Fields) -> None:
+    """Fields such as `channel:NAME` choose the operator's channels."""
+    named = [name.removeprefix("channel:") for name in fields if name.startswith("channel:")]
+    Schedules(visit.workspace).add(
+        fields["run"],
+        write_cron(fields["days"], fields["time"]),
+        [*named, *fields.get("send", "").split()],
+        fields["timezone"],
+        "only_changes" in fields,
+    )
+
+
+@action
+def unschedule(visit: Visit, fields: Fields) -> None:
+    Schedules(visit.workspace).remove(fields["schedule"])
 
 
 @action

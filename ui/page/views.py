@@ -12,6 +12,7 @@ from research.models import chosen_model, describe_model, list_offered
 from research.own_keys import KEPT_HOURS, provider_names
 from research.profiles import keys_between, list_names, overview
 from research.remembered_model import is_remembered
+from research.schedules.keeping import Schedules
 from research.workspace import Turn, Workspace
 from tools.analysis.plan import Grain
 from tools.analysis.wording import asked_of
@@ -20,6 +21,7 @@ from tools.events import Event
 from tools.figures import format_cell
 from tools.records import fingerprint
 from tools.tables.table import without_repeats
+from ui.page.scheduling import DAYS, describe_timing
 from ui.progress import assemble_draft, news
 from ui.tokens import issue_ticket
 
@@ -32,6 +34,8 @@ TEMPLATES.globals |= {
     "results_in": editable_results,
     "asked_of": asked_of,
     "grains": get_args(Grain),
+    "schedule_days": DAYS,
+    "describe_timing": describe_timing,
 }
 
 
@@ -131,11 +135,14 @@ def render_thread(workspace: Workspace, conversation: str, turns: Sequence[Turn]
                 tables=tables,
                 events=list(news(event for _, event in workspace.events(turn.run))),
                 may_edit_code=may_edit_code,
+                settings=settings,
                 has_model=bool(chosen_model(settings)),
                 steps=workspace.steps(turn.run) if latest else [],
             )
             items.append((turn.asked_at, html))
-    return "".join(html for _, html in sorted(items))
+    schedules = Schedules(workspace).list_all(conversation)
+    below = _render("schedules", schedules=schedules) if schedules else ""
+    return "".join(html for _, html in sorted(items)) + below
 
 
 def _render(template: str, subject: str = "", /, **values: object) -> str:

@@ -33,13 +33,14 @@ function show(container, html) {
     if (container.children[place] !== section) container.insertBefore(section, container.children[place] ?? null);
   });
   added.forEach(window.citecrewReport.drawCharts);
-  const last = sections.at(-1);
+  const last = sections.findLast((section) => !section.matches(".schedules"));
   const isBeingEdited = last?.querySelector(".save[open]");
   return { wasEmpty: shown.size === 0, last: added.includes(last) && !isBeingEdited ? last : null };
 }
 
 function fieldsOf(form, submitter) {
   const fields = Object.fromEntries(new FormData(form, submitter));
+  if ("timezone" in fields) fields.timezone = Intl.DateTimeFormat().resolvedOptions().timeZone;
   if (form.dataset.confirm && !confirm(form.dataset.confirm)) return null;
   if (form.dataset.prompt) {
     fields.title = prompt(form.dataset.prompt, fields.title);

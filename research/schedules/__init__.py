@@ -1,0 +1,1 @@
+"""Updates an answer at set times, and delivers it."""
