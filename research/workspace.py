@@ -25,7 +25,7 @@ from tools.errors import CitecrewError
 from tools.errors import NotFound as NotFound
 from tools.events import Event
 from tools.tables.options import TABLE_SUFFIXES, ReadOptions
-from tools.web.records import SEARCH_KEY, SearchResult
+from tools.web.records import SearchResult, is_search
 
 LONGEST_QUESTION = 8000
 LONGEST_TITLE = 80
@@ -203,7 +203,7 @@ class Workspace:
     def searches(self, run: str) -> list[SearchResult]:
         """Those that the run made, with what they found."""
         memo = StoredMemo(self._store, self._run(run).id)
-        return [SearchResult.model_validate_json(memo[key]) for key in memo if SEARCH_KEY in key]
+        return [SearchResult.model_validate_json(memo[key]) for key in memo if is_search(key)]
 
     def follow(self, run: str, after: int = 0) -> Iterator[tuple[int, Event] | None]:
         """Numbered events until the run ends, taking it over if its process has died."""

@@ -165,7 +165,9 @@ class Workbench:
             cited, document = self._get_passage(passage), self._library.open(passage)
             end = cited.start + len(cited.text)
             grids = [it for it in tables_of(document) if it.start < end and cited.start < it.end]
-            if not grids:
+            if cited.text not in document.text:
+                raise CitecrewError("That page has changed since it was read; search again.")
+            if not (grids := grids or tables_of(document) * (len(tables_of(document)) == 1)):
                 raise CitecrewError("No table was recognised there; pass its figures in `quoted`.")
             folder, taken = desk.run.folder / TABLES_FOLDER, {it.variable for it in self._tables}
             grid = max(grids, key=lambda it: min(it.end, end) - max(it.start, cited.start))

@@ -13,7 +13,7 @@ from tools.text.finding import find_passages
 from tools.text.passages import split_passages, word_count
 from tools.text.quality import rate
 from tools.text.rewrites import find_rewrites
-from tools.web.records import Hit
+from tools.web.records import TIMELY_TOPICS, Hit
 
 FOUND_WORDS = 1200
 WORDS_OF_EACH = 450
@@ -147,7 +147,7 @@ class Library:
     ) -> Findings:
         desk = self._desk
         used = [it for it in documents if any(passage.url == it.url for passage in passages)]
-        timely = bool(desk.step.recent) or desk.step.topic in ("news", "prices")
+        timely = bool(desk.step.recent) or desk.step.topic in TIMELY_TOPICS
         rated = {it.url: rate(it, desk.language, timely, agreeing=0, copied=False) for it in used}
         entries = desk.enter(
             it.model_copy(update={"quality": rated[it.url].score, "reasons": rated[it.url].reasons})

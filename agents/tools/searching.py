@@ -9,10 +9,12 @@ from agents.scope import scope_of
 from agents.tools.desk import Desk, Findings
 from agents.tools.reading import FOUND_WORDS, Library
 from tools.evidence import Passage
+from tools.text.passages import split_passages
 from tools.text.phrases import say
 from tools.web.domains import wanted
-from tools.web.records import Hit, Query, Recency, SearchResult, Topic
+from tools.web.records import PRICE_TOPICS, Hit, Query, Recency, SearchResult, Topic
 
+PRICE_PASSAGES = 3
 SPENT = "No searches are left. Use find and read on the pages at hand, or finish."
 WITHHELD = "Not sent, since it may hold a value from the user's files: {}. Reword it without {}."
 
@@ -69,7 +71,23 @@ class Searcher:
         documents = [it for it in reading.documents if wanted(it.url, results[0].query)]
         self._library.keep(documents)
         queries = [result.query.text for result in results]
-        passages = self._library.choose(queries, documents, words)
+        # A price stands first in its text, and ranking would bury it under the rows of its history.
+        quoted = {
+            it.url
+            for each in results
+            for it in each.hits
+            if it.document and each.query.topic in PRICE_TOPICS
+        }
+        pages = [it for it in documents if it.url not in quoted]
+        passages = [
+            *(
+                it
+                for each in documents
+                if each not in pages
+                for it in split_passages(each)[:PRICE_PASSAGES]
+            ),
+            *self._library.choose(queries, pages, words),
+        ]
         others = [it for it in hits if all(it.url != passage.url for passage in passages)]
         found = self._library.present(passages, documents, _list_others(others))
         more = Findings(

@@ -6,7 +6,7 @@ from concurrent.futures import ThreadPoolExecutor
 from pydantic import Field
 from rapidfuzz import fuzz, process
 
-from agents.draft import Change, Draft
+from agents.draft import Change, Draft, computations_in
 from agents.run import Run
 from tools.documents.document import UPLOAD_SCHEME, Document
 from tools.errors import CitecrewError
@@ -97,9 +97,8 @@ def _name_place(citation: Citation) -> str:
 def _list_uses(previous: Draft, passage: Passage) -> Iterator[tuple[Citation, str]]:
     """Each citation of it, with the words that rest on it."""
     uses = [(it, claim.text) for claim in previous.sentences for it in claim.citations]
-    uses += [
-        (it, "") for item in previous.evidence if item.kind == "computation" for it in item.quotes
-    ]
+    # A table that code has loaded has no quote: it is loaded again, and its figures are compared.
+    uses += [(it, "") for result in computations_in([previous]) for it in result.quotes if it.quote]
     return ((citation, text) for citation, text in uses if citation.evidence == passage.key)
 
 

@@ -40,12 +40,10 @@ def rerun_results(
         parents = [earlier[key] for key in old.builds_on if key in earlier]
         reads = names_in(old.code).reads
         copied = [it for it in parents if reads.isdisjoint(names_in(it.code).writes)]
-        loaded = {table.source for table in tables.values()}
-        quotes = [it for it in old.quotes if it.quote or it.evidence not in found.passages]
         if (
             any(it.key not in today for it in parents)
             or any(not ResultPair(it, today[it.key]).is_same for it in copied)
-            or any(it in found.lapsed and it.evidence not in loaded for it in quotes)
+            or any(it.quote and it in found.lapsed for it in old.quotes)
         ):
             continue
         new = _follow_sources(old, today, found)

@@ -16,6 +16,9 @@ from tools.web.settings import WebSettings
 from tools.web.sources.catalog import chosen_sources
 from tools.web.sources.source import SourceFault, Throttled
 
+GIVEN_KEY = "given "
+"""In a run's memo: a text that a source returned itself, which its address would not give."""
+
 
 class Web:
     """One for the process: its limits and caches are shared by all users. Thread-safe."""
@@ -43,6 +46,9 @@ class Web:
         if result.outcome in ("throttled", "failed"):
             # Trying the run again must make this search again.
             run.memo.pop(key, None)
+        for hit in (it for it in result.hits if it.document):
+            self._pages.remember(hit)
+            run.memo[GIVEN_KEY + hit.url] = hit.model_dump_json()
         return result
 
     def read(
@@ -52,6 +58,11 @@ class Web:
 
         In a `hurry`, so are the few that lag far behind the rest, or have just failed.
         """
+        given = (run.memo.get(GIVEN_KEY + hit.url) for hit in hits)
+        hits = [
+            Hit.model_validate_json(text) if text else hit
+            for hit, text in zip(hits, given, strict=True)
+        ]
         return read_all(self._pages, hits, run, seconds, hurry)
 
     def try_source(self, name: str) -> list[Hit]:

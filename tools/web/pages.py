@@ -12,6 +12,7 @@ from tools.documents.content import Unreadable
 from tools.documents.document import Document
 from tools.documents.read import KINDS, read_bytes
 from tools.evidence import SkippedSource
+from tools.web.browser import render_page
 from tools.web.cache import Cache
 from tools.web.fetch import (
     MAX_PAGE_MB,
@@ -29,11 +30,16 @@ from tools.web.pace import Pace, retry_seconds
 from tools.web.records import Hit
 from tools.web.settings import WebSettings
 from tools.web.waiting import Deadline, Turns
-from tools.web.walls import wall_reason
+from tools.web.walls import NEEDS_SCRIPTS, wall_reason
 
 PAGES_KEPT = 24 * 3600
 FAILURES_KEPT = 120
 PER_HOST = 5
+SHELL_CHARACTERS = 80
+
+
+class Empty(Blocked):
+    """The page came, with no text of its own."""
 
 
 class Pages:
@@ -50,22 +56,29 @@ class Pages:
 
     def read(self, hit: Hit, deadline: Deadline, refresh: bool) -> Document:
         """Raises NotRead or Late."""
-        # A page that was read under a wider allowance is not served under a narrower one.
-        key = ("page", hit.url, self._settings.allow_hosts)
-        if not refresh and (stored := self._cache.get(*key)):
+        if not refresh and (stored := self._cache.get(*self._key(hit))):
             with suppress(ValidationError):
                 document = Document.model_validate_json(stored)
                 if (datetime.now(UTC) - document.retrieved_at).total_seconds() <= hit.max_age:
                     return document
         try:
-            document = self._extract(self._download(hit.url, deadline), hit, deadline)
+            document = self._fetch(hit, deadline)
         except Blocked:
-            rendered = self._render(hit.url, 0 if refresh else hit.max_age, deadline)
+            rendered = self._ask_firecrawl(hit.url, 0 if refresh else hit.max_age, deadline)
             if rendered is None:
                 raise
             document = rendered
-        self._cache.put(*key, text=document.model_dump_json(), seconds=PAGES_KEPT)
+        self.remember(hit.model_copy(update={"document": document}))
         return document
+
+    def remember(self, hit: Hit) -> None:
+        if hit.document:
+            text = hit.document.model_dump_json()
+            self._cache.put(*self._key(hit), text=text, seconds=PAGES_KEPT)
+
+    def _key(self, hit: Hit) -> tuple[object, ...]:
+        """A page that was read under a wider allowance is not served under a narrower one."""
+        return "page", hit.url, self._settings.allow_hosts
 
     def note_failures(self, outcomes: Iterable[Document | SkippedSource]) -> None:
         for outcome in outcomes:
@@ -76,6 +89,28 @@ class Pages:
     def recent_failure(self, url: str) -> SkippedSource | None:
         stored = self._cache.get("failure", url, self._settings.allow_hosts)
         return SkippedSource.model_validate_json(stored) if stored else None
+
+    def _fetch(self, hit: Hit, deadline: Deadline) -> Document:
+        """Plainly, and in a browser if the page is an empty shell for its scripts to fill."""
+        download = self._download(hit.url, deadline)
+        try:
+            plain = self._extract(download, hit, deadline)
+        except Empty:
+            if filled := self._run_scripts(download, hit, deadline):
+                return filled
+            raise
+        is_shell = len(plain.text.removeprefix(plain.title)) < SHELL_CHARACTERS
+        return (is_shell and self._run_scripts(download, hit, deadline)) or plain
+
+    def _run_scripts(self, download: Download, hit: Hit, deadline: Deadline) -> Document | None:
+        if _kind(download) != "html" or b"<script" not in download.body.lower():
+            return None
+        html = render_page(download.url, self._guard, self._settings.user_agent, deadline)
+        return (
+            self._extract(Download(download.url, "text/html", "utf-8", html), hit, deadline)
+            if html
+            else None
+        )
 
     def _download(self, url: str, deadline: Deadline) -> Download:
         visited = [url]
@@ -104,12 +139,12 @@ class Pages:
                 content = read_bytes(download.body, kind, url, download.charset, deadline.check)
             document = content.document(url, hit.title or url)
         except Unreadable as fault:
-            raise (Blocked if kind == "html" else NotRead)(f"The page {fault.cause}.") from fault
+            raise (Empty if kind == "html" else NotRead)(f"The page {fault.cause}.") from fault
         if kind in ("html", "text") and (reason := wall_reason(document)):
-            raise Blocked(reason)
+            raise (Empty if reason == NEEDS_SCRIPTS else Blocked)(reason)
         return document
 
-    def _render(self, url: str, max_age: float, deadline: Deadline) -> Document | None:
+    def _ask_firecrawl(self, url: str, max_age: float, deadline: Deadline) -> Document | None:
         if self._firecrawl is None:
             return None
         try:

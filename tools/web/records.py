@@ -9,9 +9,11 @@ from tools.documents.document import Document
 from tools.evidence import SkippedSource
 from tools.records import Record
 
-Topic = Literal["general", "encyclopedia", "papers", "prices", "news"]
+Topic = Literal["general", "encyclopedia", "papers", "prices", "shares", "currencies", "news"]
 Recency = Literal["day", "week", "month", "year"]
 
+PRICE_TOPICS: tuple[Topic, ...] = ("prices", "shares", "currencies")
+TIMELY_TOPICS: tuple[Topic, ...] = (*PRICE_TOPICS, "news")
 SEARCH_KEY = "search:"
 """Marks a `SearchResult` in a run's memo."""
 
@@ -51,3 +53,8 @@ class SearchResult(Record):
 class Reading(Record):
     documents: list[Document] = Field(default_factory=list)
     skipped: list[SkippedSource] = Field(default_factory=list)
+
+
+def is_search(memo_key: str) -> bool:
+    """Work that is done afresh puts a prefix of its own before its keys."""
+    return memo_key.rpartition(":")[0].rpartition(":")[2] + ":" == SEARCH_KEY

@@ -16,7 +16,7 @@ from tools.context import RunContext
 from tools.web.cache import Cache
 from tools.web.domains import wanted
 from tools.web.pace import Pace
-from tools.web.records import Hit, Query, SearchResult
+from tools.web.records import PRICE_TOPICS, Hit, Query, SearchResult
 from tools.web.sources.source import Silent, Source, SourceFault, Throttled, Unreachable
 from tools.web.waiting import POLL_SECONDS, Deadline, in_background
 from tools.web.wording import canonical
@@ -41,7 +41,7 @@ log = logging.getLogger(__name__)
 
 def lifetime(query: Query) -> float:
     """How long the results of a query, and the pages they lead to, stay good."""
-    if query.topic == "prices":
+    if query.topic in PRICE_TOPICS:
         return MINUTE
     if query.topic == "news" or query.recent == "day" or TIMELY.search(query.text):
         return 10 * MINUTE

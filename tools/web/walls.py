@@ -7,6 +7,7 @@ from tools.documents.document import Document
 LONGEST_WALL = 1500
 """Characters. A longer page that uses these words is about them."""
 
+NEEDS_SCRIPTS = "The page shows nothing without JavaScript."
 WALLS = {
     "The site showed a check for robots in place of the page.": (
         r"(verify|verifying|confirm|prove) (that )?you(’|'| a)re (a |not a )?(human|robot)"
@@ -16,7 +17,7 @@ WALLS = {
         r"($|cloudflare)|you have been blocked|your (request|access) (was|has been) (block|deni)"
         r"|you don.t have permission to access|ray id:|pardon our interruption|press (&|and) hold t"
     ),
-    "The page shows nothing without JavaScript.": (
+    NEEDS_SCRIPTS: (
         r"(please|need to|must) (enable|turn on|activate) (javascript|js\b)"
         r"|enable javascript (and|to)"
         r"|^javascript is (disabled|required|not available)|^(loading|redirecting)\W*$"

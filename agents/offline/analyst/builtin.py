@@ -20,6 +20,7 @@ from tools.text.phrases import cue, say
 from tools.text.quality import host_of, publisher, rate
 from tools.text.ranking import Ranker
 from tools.text.rewrites import find_rewrites, repeats
+from tools.web.records import TIMELY_TOPICS
 
 MOST_CANDIDATES = 200
 WEAKEST_FIT = 0.15
@@ -128,7 +129,7 @@ def _whole(plan: Plan, documents: Sequence[Document], words: int) -> list[Passag
 def _rated(
     plan: Plan, chosen: list[Passage], documents: Sequence[Document], rewrites: dict[str, Document]
 ) -> list[Passage]:
-    timely = any(query.recent or query.topic in ("news", "prices") for query in plan.queries)
+    timely = any(query.recent or query.topic in TIMELY_TOPICS for query in plan.queries)
     originals = {original.url for original in rewrites.values()}
     qualities = {
         document.url: rate(

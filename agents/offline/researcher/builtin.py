@@ -17,7 +17,9 @@ from tools.documents.document import UPLOAD_SCHEME, Document
 from tools.text.language import detect_language, keywords, terms
 from tools.text.names import names
 from tools.text.phrases import cue, say
-from tools.web.records import Query, Topic
+from tools.web.records import PRICE_TOPICS, Query, Topic
+from tools.web.sources.frankfurter import read_pair
+from tools.web.sources.yahoo_finance import SHARE
 
 MOST_SUBJECTS = 5
 MOST_ASPECTS = 6
@@ -64,6 +66,10 @@ def query_for(text: str, language: str) -> Query:
 def _topic(text: str, language: str) -> Topic:
     if cue(language, "prices").search(text) and COIN.search(text):
         return "prices"
+    if cue(language, "prices").search(text) and SHARE.search(text.lower()):
+        return "shares"
+    if read_pair(text):
+        return "currencies"
     if cue(language, "papers").search(text):
         return "papers"
     return "news" if cue(language, "news").search(text) else "general"
@@ -115,7 +121,7 @@ def _shaped(plan: Plan, wants_more: bool) -> Plan:
         return plan.model_copy(update={"parts": parts})
     bare_topic = len(text.split()) <= 3 and not (
         "?" in plan.question
-        or _topic(text, language) == "prices"
+        or _topic(text, language) in PRICE_TOPICS
         or any(cue(language, name).search(text) for name in ("question_word", "wants_number"))
     )
     broad = cue(language, "overview").search(text) or _is_summary(text, language)

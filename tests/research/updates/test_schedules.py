@@ -3,8 +3,10 @@ import json
 from datetime import UTC, datetime, timedelta
 
 import pytest
+from apprise.plugins.slack import NotifySlack
 
 import research
+from agents.request import Request
 from research.running.engine import close_engine, engine_for
 from research.schedules import channels
 from research.schedules.firing import fire_due_schedules
@@ -84,8 +86,6 @@ def test_the_summary_and_the_pdf_reach_a_mailbox_and_a_webhook(answer, sales_csv
 
 
 def test_slack_gets_the_summary_as_text(tmp_path, serve, monkeypatch):
-    from apprise.plugins.slack import NotifySlack
-
     slack = serve({"/T1/B2/C3": Reply(b"ok")})
     monkeypatch.setattr(NotifySlack, "webhook_url", slack.url)
     (path := tmp_path / "s.csv").write_text("team,revenue\n<!channel>,5\nB,3\nB,1\n")
@@ -191,8 +191,6 @@ def test_a_time_that_the_clocks_skip_or_repeat_comes_once_a_day(start):
 
 
 def test_a_hosted_app_sends_only_to_its_operators_channels(sales_csv, hook, monkeypatch):
-    from agents.request import Request
-
     monkeypatch.setenv("CITECREW_HOSTED", "true")
     monkeypatch.setenv("CITECREW_CHANNELS", json.dumps({"team": hook_address(hook)}))
     mine, theirs = (Workspace(load_settings(), f"visitor:net.{name}") for name in "ab")

@@ -10,11 +10,13 @@ from tools.web.sources.brave import Brave
 from tools.web.sources.coingecko import CoinGecko
 from tools.web.sources.crewai_tool import CrewaiTool
 from tools.web.sources.engines import Engine
+from tools.web.sources.frankfurter import Frankfurter
 from tools.web.sources.searxng import Searxng
 from tools.web.sources.serper import Serper
 from tools.web.sources.source import Source
 from tools.web.sources.tavily import Tavily
 from tools.web.sources.wikipedia import Wikipedia
+from tools.web.sources.yahoo_finance import YahooFinance
 
 
 def _brave(settings: WebSettings) -> Source:
@@ -32,6 +34,8 @@ SOURCES: dict[str, Callable[[WebSettings], Source]] = {
     "wikipedia": Wikipedia,
     "arxiv": Arxiv,
     "coingecko": CoinGecko,
+    "yahoo_finance": YahooFinance,
+    "frankfurter": Frankfurter,
 }
 
 
