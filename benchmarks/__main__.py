@@ -12,7 +12,7 @@ def commands(options: argparse.Namespace) -> list[list[object]]:
     plain = (
         "articles hotpot xquad manuals failures messy pollock dabench wtq claims planted "
         "check_speed sandbox_start followup_speed report_coverage responsiveness financebench "
-        "saved_documents document_speed"
+        "saved_documents document_speed updates"
     )
     chosen: list[list[object]] = [[name, *data] for name in plain.split()]
     ydata = ["--ydata-python", options.ydata_python] if options.ydata_python else []
@@ -21,6 +21,7 @@ def commands(options: argparse.Namespace) -> list[list[object]]:
     chosen.append(["sentences", *data])
     if options.database:
         chosen.append(["hosting", "workers", *data, "--database", options.database])
+        chosen.append(["schedules", "--database", options.database])
     if options.model_url and options.peer_python:
         both = [*data, "--peer-python", options.peer_python, "--keep", options.keep]
         both += ["--model-url", options.model_url]

@@ -76,9 +76,9 @@ def check_quotes(
         if match := process.extractOne(old.text, [it.text for it in today], scorer=fuzz.ratio):
             found.passages[old.key] = _keep_scores(today[match[2]], old)
         for citation, stated in _list_uses(previous, old):
-            if change := _check_quote(citation, stated, old, today, language):
+            if changes := _check_quote(citation, stated, old, today, language):
                 found.lapsed.append(citation)
-                found.changes.extend([change] * (change not in found.changes))
+                found.changes.extend(it for it in changes if it not in found.changes)
             elif holder := _find_holder(_quote_sentences(old, citation.quote), today):
                 found.passages[_name_place(citation)] = _keep_scores(holder, old)
     return found.model_copy(update={"unread": list(dict.fromkeys(found.unread))})
@@ -104,7 +104,7 @@ def _list_uses(previous: Draft, passage: Passage) -> Iterator[tuple[Citation, st
 
 def _check_quote(
     citation: Citation, stated: str, old: Passage, today: Sequence[Passage], language: str
-) -> Change | None:
+) -> list[Change]:
     """A quote is a few words, so the whole sentences around it must stand, and those from which
     the statement took its numbers."""
     source_language = detect_language(old.text)
@@ -120,14 +120,14 @@ def _check_quote(
     holder = _find_holder(relied_on[:1], today)
     if not lost and holder and holder.context != old.context and old.context:
         # The row stands as it did, under other units or headings.
-        return _describe_loss(old, old.context, [holder.context], language)
+        return [_describe_loss(old, old.context, [holder.context], language)]
     if not lost:
-        return None
+        return []
     known = set(sentences(old.text, source_language))
     new = [
         text for it in today for text in sentences(it.text, source_language) if text not in known
     ]
-    return _describe_loss(old, lost[0], new, language)
+    return [_describe_loss(old, text, new, language) for text in lost]
 
 
 def _describe_loss(old: Passage, before: str, candidates: Sequence[str], language: str) -> Change:
