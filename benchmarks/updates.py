@@ -21,28 +21,24 @@ Outcome = tuple[str, bool, bool]
 
 
 def change_a_cell(rows: pd.DataFrame, chance: random.Random) -> pd.DataFrame:
-    rows = rows.copy()
-    rows.iloc[chance.randrange(len(rows)), 1] += 1  # type: ignore[operator]
-    return rows
+    return rows.assign(amount=rows["amount"] + (rows.index == chance.choice(list(rows.index))))
 
 
 def add_a_row(rows: pd.DataFrame, chance: random.Random) -> pd.DataFrame:
-    return pd.concat(
-        [rows, rows[rows.iloc[:, 1] != 0].sample(1, random_state=chance.randrange(99))]
-    )
+    return pd.concat([rows, rows[rows["amount"] != 0].sample(1, random_state=chance.randrange(99))])
 
 
 def add_a_group(rows: pd.DataFrame, chance: random.Random) -> pd.DataFrame:
-    return pd.concat([rows, rows.head(3).assign(**{str(rows.columns[0]): "Newcomer"})])
+    return pd.concat([rows, rows.head(3).assign(group="Newcomer")])
 
 
 def drop_a_group(rows: pd.DataFrame, chance: random.Random) -> pd.DataFrame:
-    return rows[rows.iloc[:, 0] != chance.choice(sorted(set(rows.iloc[:, 0])))]
+    return rows[~rows["group"].isin([chance.choice(sorted(set(rows["group"])))])]
 
 
 def swap_the_leaders(rows: pd.DataFrame, chance: random.Random) -> pd.DataFrame:
     first, second = add_up(rows).nlargest(2).index
-    return rows.replace({rows.columns[0]: {first: second, second: first}})
+    return rows.replace({"group": {first: second, second: first}})
 
 
 def drop_rows(rows: pd.DataFrame, chance: random.Random) -> pd.DataFrame:
@@ -61,14 +57,18 @@ EDITS: dict[str, Callable[[str], str]] = {
 
 
 def add_up(rows: pd.DataFrame) -> "pd.Series[float]":
-    return rows.groupby(rows.columns[0])[rows.columns[1]].sum()
+    return rows.groupby("group")["amount"].sum()
 
 
 def list_tables(folder: Path, chance: random.Random) -> Iterator[pd.DataFrame]:
     """Of each table that has them: a column of a few groups, and one of numbers."""
     for path in chance.sample(files := sorted(folder.rglob("*.csv")), len(files)):
         rows = pd.read_csv(path, encoding_errors="replace", low_memory=False).head(5000)
-        groups = [it for it in rows.select_dtypes("str") if 3 <= rows[it].nunique() <= 12]
+        groups = [
+            it
+            for it in rows.select_dtypes(exclude=["number", "bool"])
+            if 3 <= rows[it].nunique() <= 12
+        ]
         numbers = [it for it in rows.select_dtypes("number") if rows[it].nunique() > 20]
         if groups and numbers:
             pair = rows[[chance.choice(groups), chance.choice(numbers)]].dropna()

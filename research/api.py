@@ -12,8 +12,8 @@ from agents.request import Depth, Request, ReviewMode, WebUse
 from agents.review import Action, Decision
 from research.report import Report
 from research.settings import load_settings
-from research.uploads import is_address
 from research.updating import start_update
+from research.uploads import is_address
 from research.workspace import Workspace
 from tools.errors import CitecrewError
 from tools.events import Event

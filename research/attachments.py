@@ -103,13 +103,9 @@ class Attachments:
         old = self._existing(name)
         if new_name != name and self._named(new_name):
             raise CitecrewError(f"Another file named {new_name} is attached; remove it first.")
-        if new_name == name and old.sha256 == hash_file(
-            path, name, self._settings.upload_bytes
-        ):
+        if new_name == name and old.sha256 == hash_file(path, name, self._settings.upload_bytes):
             return old
-        unrepeatable = (
-            old.options if chosen_model(self._settings) else old.suggested | old.options
-        )
+        unrepeatable = old.options if chosen_model(self._settings) else old.suggested | old.options
         if any(it.skip_rows for it in unrepeatable.values()):
             raise CitecrewError(
                 f"Rows of {name} were left out by number, which says nothing of a new version;"
@@ -129,9 +125,7 @@ class Attachments:
             options=chosen,
             origins=old.origins if link else _add_origin(old.origins, path),
             link=link,
-            former_names=[
-                it for it in dict.fromkeys([*old.former_names, name]) if it != new_name
-            ],
+            former_names=[it for it in dict.fromkeys([*old.former_names, name]) if it != new_name],
         )
         return self._take_in(new, old, scratch, "was replaced by a newer version")
 

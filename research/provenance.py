@@ -61,7 +61,7 @@ def list_files_used(draft: Draft, earlier: Iterable[Draft], uploads: list[Upload
     return [
         upload
         for upload in uploads
-        if any(table.variable in read for table in upload.own_tables)
+        if (not upload.connection and any(table.variable in read for table in upload.own_tables))
         or any(UPLOAD_SCHEME + name in quoted for name in (upload.name, *upload.former_names))
     ]
 

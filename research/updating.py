@@ -78,6 +78,8 @@ def _renew_files(
         if file := chosen.get(upload.name):
             workspace.renew(turn.conversation, upload.name, file, file.name)
             notes += [f"{file.name} took the place of {upload.name}."] * (file.name != upload.name)
+        elif upload.link:
+            workspace.fetch_again(turn.conversation, upload.name)
         elif origin and not workspace.settings.shared and origin.is_file():
             workspace.renew(turn.conversation, upload.name, origin, upload.name)
         elif upload.created_at <= turn.asked_at and not is_followed:

@@ -122,6 +122,7 @@ class Workspace:
     def fetch_again(self, conversation: str, name: str) -> Upload:
         """Fetch a linked upload anew, as `Attachments.fetch_again` describes."""
         return self._attachments(conversation).fetch_again(name)
+
     def renew(self, conversation: str, name: str, path: Path, new_name: str) -> Upload:
         """Put a new version of a file in its place."""
         return self._attachments(conversation).renew(name, path, new_name)

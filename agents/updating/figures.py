@@ -1,6 +1,8 @@
 """Sets two versions of a result side by side: which figures moved, and who leads now."""
 
 from collections.abc import Collection, Iterator
+from functools import cached_property
+from typing import Any
 
 from agents.draft import Change
 from tools.evidence import Cell, Citation, Computation
@@ -24,13 +26,23 @@ class ResultPair:
         self._rows = {row: now[key] for key, row in before.items() if key in now}
         self._added = [row for key, row in now.items() if key not in before]
 
-    @property
+    @cached_property
     def is_same(self) -> bool:
+        """Apart from the order of its rows, which a database does not promise."""
         old, new = self.old, self.new
+        matched = [new.rows[self._rows[row]] for row in range(len(old.rows)) if row in self._rows]
         return (
             (old.columns, old.row_count) == (new.columns, new.row_count)
-            and is_same_value(old.rows, new.rows)
-            and is_same_value(list_chart_points(old), list_chart_points(new))
+            and is_same_value(old.rows, matched)
+            and (matched != new.rows or self._has_same_chart)
+        )
+
+    @property
+    def _has_same_chart(self) -> bool:
+        """A chart may draw every row of the data, in the order in which they came."""
+        points = (_flatten(list_chart_points(result)) for result in (self.old, self.new))
+        return is_same_value(
+            *(sorted(it, key=lambda cell: (str(type(cell)), cell)) for it in points)
         )
 
     def follow_cell(self, cell: Position) -> Position | None:
@@ -64,7 +76,7 @@ class ResultPair:
         changes = [change for pair in pairs if (change := self._compare(*pair, language))]
         if old.row_count != new.row_count and max(old.row_count, new.row_count) > len(cells):
             changes.append(self._count_rows(language))
-        if not changes and not is_same_value(list_chart_points(old), list_chart_points(new)):
+        if not changes and not self._has_same_chart:
             text = say(language, "chart_changed", subject=new.title)
             citation = Citation(evidence=new.key)
             changes.append(Change(kind="figure", subject=new.title, text=text, citation=citation))
@@ -172,3 +184,9 @@ def _list_figures(result: Computation, name: str) -> dict[int, float]:
 
 def _read(result: Computation, cell: Position | None) -> Cell:
     return result.rows[cell[0]][cell[1]] if cell else None
+
+
+def _flatten(points: object) -> list[Any]:
+    if isinstance(points, list):
+        return [value for part in points for value in _flatten(part)]
+    return [points] if isinstance(points, str | int | float) else []

@@ -5,6 +5,7 @@ from collections.abc import Mapping, Sequence
 from pydantic import Field
 
 from agents.code_review import may_run_code
+from agents.databases import rerun_query
 from agents.own_code import NOT_HERE
 from agents.run import Run
 from agents.updating.figures import ResultPair
@@ -37,9 +38,14 @@ def rerun_results(
     session = run.sandbox.session(run.folder, list(tables.values()))
     earlier, today = {it.key: it for it in results}, dict[str, Computation]()
     for old in results:
+        if old.query:
+            today[old.key] = rerun_query(run, old, session)
+            continue
         parents = [earlier[key] for key in old.builds_on if key in earlier]
         reads = names_in(old.code).reads
-        copied = [it for it in parents if reads.isdisjoint(names_in(it.code).writes)]
+        read = [it for it in parents if reads & _list_variables(it)]
+        # A calculation in a sentence has its parents' figures written into it.
+        copied = [it for it in parents if it not in read]
         if (
             any(it.key not in today for it in parents)
             or any(not ResultPair(it, today[it.key]).is_same for it in copied)
@@ -47,10 +53,8 @@ def rerun_results(
         ):
             continue
         new = _follow_sources(old, today, found)
-        inputs = {variable: tables[variable].sha256 for variable in old.inputs}
-        if inputs != old.inputs or any(
-            today[it.key].key != it.key for it in parents if it not in copied
-        ):
+        has_new_table = any(tables[k].sha256 != v for k, v in old.inputs.items() if k in tables)
+        if has_new_table or any(today[it.key].key != it.key for it in read):
             new = _run_again(run, session, new, [today[it.key] for it in parents])
         session.remember(new)
         today[old.key] = new
@@ -73,6 +77,11 @@ def reload_page_table(
     raise CitecrewError(
         f"“{passage.title}” no longer has the table that this answer read; ask the question anew."
     )
+
+
+def _list_variables(result: Computation) -> frozenset[str]:
+    """Those that it leaves for later code."""
+    return frozenset([result.query.table]) if result.query else names_in(result.code).writes
 
 
 def _follow_sources(

@@ -29,6 +29,7 @@ from agents.updating.statements import (
     keep_edits,
     pair_results,
 )
+from tools.database_table import DatabaseTable
 from tools.documents.document import UPLOAD_SCHEME
 from tools.errors import CitecrewError
 from tools.evidence import Claim, Computation, Evidence, Passage
@@ -54,19 +55,19 @@ def update_answer(
     """`ask_again` has the built-in roles answer, as they did for the first version."""
     grounds = _trace_grounds(previous, run.history)
     previous = previous.model_copy(update={"evidence": grounds})
-    results = [item for item in grounds if isinstance(item, Computation)]
+    results = computations_in([previous])
     sources = run.step("read again", Sources, lambda: _read_again(run, updating, previous))
     reread, newer = sources.reread, sources.searched.newer
-    current = {it.variable: it.sha256 for upload in run.uploads for it in upload.tables}
-    read = [pair for result in results for pair in result.inputs.items()]
-    if run.model and any(current.get(name, sha256) != sha256 for name, sha256 in read):
-        review_tables(run, None)
-    known = [*(it for upload in run.uploads for it in upload.tables), *sources.page_tables]
-    tables = match_tables(results, known, run.folder / TABLES_FOLDER)
+    tables = _find_tables(run, results, sources.page_tables)
     changes = [*reread.changes, *describe_sources(newer, previous.language)]
-    is_new = any(tables[name].sha256 != it for name, it in read)
+    is_new = any(
+        name in tables and tables[name].sha256 != sha256
+        for result in results
+        for name, sha256 in result.inputs.items()
+    )
+    may_differ = bool(changes) or is_new or any(result.query for result in results)
 
-    if previous.written_by == "built-in" and run.request.code is None and (changes or is_new):
+    if previous.written_by == "built-in" and run.request.code is None and may_differ:
         draft = _answer_anew(run, previous, list(tables.values()), ask_again)
         draft = draft.model_copy(update={"evidence": _join(draft.evidence, newer)})
         changes = compare_figures(previous, pair_results(previous, draft)) + changes
@@ -117,6 +118,24 @@ def _trace_grounds(previous: Draft, history: Sequence[Draft]) -> list[Evidence]:
     return list(found.values())
 
 
+def _find_tables(
+    run: Run, results: Sequence[Computation], page_tables: Sequence[Table]
+) -> dict[str, Table]:
+    """Today's, by variable, once a model has checked how any new file was read."""
+    fetched = {result.query.table for result in results if result.query}
+    on_files = [
+        it.model_copy(update={"inputs": {k: v for k, v in it.inputs.items() if k not in fetched}})
+        for it in results
+        if not it.query
+    ]
+    current = {it.variable: it.sha256 for upload in run.uploads for it in upload.tables}
+    read = [pair for result in on_files for pair in result.inputs.items()]
+    if run.model and any(current.get(name, sha256) != sha256 for name, sha256 in read):
+        review_tables(run, None)
+    known = [*(it for upload in run.uploads for it in upload.tables), *page_tables]
+    return match_tables(on_files, known, run.folder / TABLES_FOLDER)
+
+
 def _read_again(run: Run, updating: Updating, previous: Draft) -> Sources:
     passages = {it.key: it for it in previous.evidence if isinstance(it, Passage)}
     searched = search_again(run, updating, previous)
@@ -139,10 +158,12 @@ def _answer_anew(
     quoted = any(
         it.url.startswith(UPLOAD_SCHEME) for it in previous.evidence if it.kind == "passage"
     )
+    queried = {it.query.connection for it in computations_in([previous]) if it.query}
     uploads = [
         upload
         for upload in run.uploads
         if any(not read.isdisjoint((it.sha256, it.variable)) for it in upload.tables)
+        or any(isinstance(it, DatabaseTable) and it.connection in queried for it in upload.tables)
         or (quoted and not upload.tables)
     ]
     draft = ask_again(replace(run, uploads=uploads))

@@ -1,0 +1,48 @@
+"""Update and schedules, on the page and through the API."""
+
+from playwright.sync_api import expect
+
+import research
+from tests.support.client import Visitor
+from tests.support.loopback import Reply
+
+
+def test_an_answer_is_updated_and_scheduled_on_the_page(app, visit, sales_csv, serve):
+    hook = serve({"/hook": Reply({})})
+    first = research.ask("revenue by region", files=[sales_csv])
+    page = visit(f"{app.url}/?c={first.conversation}", timezone_id="Asia/Tokyo")
+    sales_csv.write_text(sales_csv.read_text() + "South,Retail,2000\n")
+    page.get_by_role("button", name="Update: redo").click()
+    expect(page.locator(".changes")).to_contain_text("South: 850 before, 2,850 now")
+    expect(page.locator(".question").last).to_contain_text("version 2")
+
+    latest = page.locator("section.turn").last
+    latest.get_by_text("Update this regularly").click()
+    latest.locator("select[name=days]").select_option(label="Every Friday")
+    latest.get_by_label("Send to").fill(f"{hook.url}/hook")
+    latest.get_by_role("button", name="Schedule").click()
+    expect(page.locator(".schedule")).to_contain_text("Every Friday at 08:00 (Asia/Tokyo)")
+
+    [schedule] = research.list_schedules()
+    sales_csv.write_text("region,turnover\nNorth,1\nSouth,2\n")
+    research.run_schedule(schedule.id)
+    page.reload()
+    expect(page.locator(".schedule .notice")).to_contain_text("no longer has “revenue”")
+    page.get_by_role("button", name="End this schedule").click()
+    expect(page.locator(".schedule")).to_have_count(0)
+
+
+def test_the_api_updates_from_a_new_upload_and_keeps_schedules(app, sales_csv):
+    visitor = Visitor(app.url)
+    conversation = visitor.conversation(sales_csv)
+    run = visitor.ask("total revenue", conversation)["run"]
+    with sales_csv.open("rb") as file:
+        newer = {"file": ("sales.csv", file.read() + b"West,Retail,60\n")}
+    visitor.post(f"/conversations/{conversation}/files", files=newer)
+    [figure, _] = visitor.post(f"/runs/{run}/update?wait=60").json()["report"]["changes"]
+    assert (figure["before"], figure["after"]) == (2840, 2900)
+
+    added = visitor.post(f"/runs/{run}/schedules", json={"cron": "0 8 * * 1"}).json()
+    assert visitor.get("/schedules").json() == [added]
+    assert visitor.delete(f"/schedules/{added['id']}").status_code == 204
+    assert visitor.get("/schedules").json() == []
