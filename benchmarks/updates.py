@@ -98,7 +98,7 @@ def plant_in_tables(folder: Path, home: Path, chance: random.Random) -> Iterator
 
 
 def is_same(one: float | None, other: float | None) -> bool:
-    return one == other if one is None or other is None else math.isclose(one, other, rel_tol=1e-10)
+    return one == other if one is None or other is None else math.isclose(one, other, rel_tol=1e-12)
 
 
 def plant_in_pages(folder: Path, site: Site, chance: random.Random) -> Iterator[Outcome]:

@@ -7,6 +7,7 @@ from pathlib import Path
 from typing import Any, cast
 
 import sqlalchemy as sa
+from sqlglot import TokenType, tokenize
 
 from tools.database_table import Listing
 from tools.databases import catalog
@@ -189,6 +190,11 @@ class SQLite(Driver):
         self._raw.set_authorizer(
             lambda action, *_: sqlite3.SQLITE_OK if action in self.READING else sqlite3.SQLITE_DENY
         )
+        # SQLite takes a "name" that it does not know for text, whose sum is 0. A `name` it refuses.
+        for token in reversed(tokenize(sql, "sqlite")):
+            if token.token_type == TokenType.IDENTIFIER:
+                name = token.text.replace("`", "``")
+                sql = f"{sql[: token.start]}`{name}`{sql[token.end + 1 :]}"
         return super().read(sql)
 
     def cancel(self) -> None:
