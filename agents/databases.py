@@ -88,7 +88,9 @@ def find_database_for(run: Run, code: str) -> str | None:
             statement = parse_statement(code, database.dialect)
             if len(connections) > 1:
                 listed = database.list_tables(run.context)
-                check_tables(statement, [(it.schema_name, it.name) for it in listed])
+                check_tables(
+                    statement, database.dialect, [(it.schema_name, it.name) for it in listed]
+                )
             fitting.append(name)
         except Refused as fault:
             faults.append(fault)
@@ -127,7 +129,7 @@ def _fetch_tables(run: Run) -> _Fetched:
     remote = [it for it in run.tables if isinstance(it, DatabaseTable)]
     fetched: list[FetchedTable] = []
     notices, left = [], []
-    for table in sorted(remote, key=lambda it: -max(it.rows, it.listing.estimated_rows or 0)):
+    for table in sorted(remote, key=lambda it: -it.likely_rows):
         try:
             if len(fetched) == MOST_EXAMINED:
                 left.append(table.name)

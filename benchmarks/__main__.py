@@ -1,6 +1,7 @@
 """Runs the benchmarks one after another: `python -m benchmarks --data FOLDER`."""
 
 import argparse
+import os
 import subprocess
 import sys
 from pathlib import Path
@@ -19,6 +20,8 @@ def commands(options: argparse.Namespace) -> list[list[object]]:
     chosen += [["everyday"], ["report_speed"], ["table_scale", "--ten-million", *ydata]]
     chosen += [["hosting", scenario, *data] for scenario in ("crowd", "soak")]
     chosen.append(["sentences", *data])
+    if "TEST_POSTGRES_URL" in os.environ and "TEST_MYSQL_URL" in os.environ:
+        chosen += [["databases", measure] for measure in ("speed", "writes")]
     if options.database:
         chosen.append(["hosting", "workers", *data, "--database", options.database])
         chosen.append(["schedules", "--database", options.database])

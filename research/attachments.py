@@ -10,7 +10,7 @@ from pathlib import Path
 from filelock import FileLock, Timeout
 
 from research.models import chosen_model
-from research.provenance import mark_answers, results_from, tables_in_use
+from research.provenance import mark_answers, tables_in_use
 from research.quota import check_disk, reading_turn
 from research.settings import Settings
 from research.store.schema import ConversationRow, zoned
@@ -192,8 +192,12 @@ class Attachments:
                 raise CitecrewError("An answer is still being made; wait for it, or stop it.")
             self._store.delete_upload(self._id, name)
             self._drop_stacks(gone)
-            fetched = results_from(self._store, self._id, gone.connection)
-            copies = (gone.table_hashes() | fetched) - self._current_tables()
+            copies = gone.table_hashes() - self._current_tables()
+            if gone.connection:
+                from tools.databases.results import forget_results
+
+                fetched = forget_results(gone.connection, self._folder / TABLES_FOLDER)
+                copies |= fetched - self._current_tables()
             mark_answers(self._store, self._id, gone, copies, "was removed")
             for sha256 in copies:
                 (self._folder / TABLES_FOLDER / f"{sha256}.parquet").unlink(missing_ok=True)

@@ -83,14 +83,6 @@ def mark_answers(
             store.update_run(run.id, RunRow.report == run.report, report=marked.model_dump_json())
 
 
-def results_from(store: Store, conversation: str, connection: str) -> set[str]:
-    """The hashes of the results that queries have fetched from this database."""
-    reports = filter(None, map(report_of, store.runs(conversation)))
-    results = (it for report in reports for it in _computations(report))
-    fetched = (it for it in results if it.query and it.query.connection == connection)
-    return {sha256 for it in fetched for sha256 in it.inputs.values()}
-
-
 def tables_in_use(store: Store, conversation: str) -> set[str] | None:
     """The hashes of those that answers rest on; None while an answer is unfinished."""
     used: set[str] = set()

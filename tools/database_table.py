@@ -53,11 +53,19 @@ class DatabaseTable(Table):
     listing: Listing
     is_sample: bool
 
+    def find_declared(self, name: str) -> tuple[str, str]:
+        """A column's name and type in the database. Here, one that repeats another is numbered."""
+        return list(self.listing.types.items())[self.columns.index(self[name])]
+
+    @property
+    def likely_rows(self) -> int:
+        return max(self.rows, self.listing.estimated_rows or 0) if self.is_sample else self.rows
+
     @property
     def size(self) -> str:
         if not self.is_sample:
             return f"{self.rows:,} {'row' if self.rows == 1 else 'rows'}"
-        estimate = self.listing.estimated_rows or 0
+        estimate = self.likely_rows
         return f"about {estimate:,} rows" if estimate > self.rows else f"over {self.rows:,} rows"
 
 

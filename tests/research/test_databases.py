@@ -62,6 +62,10 @@ def test_last_month_counts_from_the_latest_date_and_not_the_samples(shop, monkey
     ours = research.ask("total revenue last month", databases=[shop.address])
     theirs = research.ask("total revenue last month", files=[file])
     assert ours.evidence[-1].rows == theirs.evidence[-1].rows == [[150.5]]
+    march = research.ask("total revenue in March 2025", databases=[shop.address])
+    assert march.evidence[-1].rows == [[150.5]]
+    south = research.ask("total revenue in South", databases=[shop.address])
+    assert "may hold others" in south.notices[0]
     notes = research.profile(database=shop.address)["tables"][0]["notes"]
     assert notes[0].startswith("This profile is of a sample")
 

@@ -60,7 +60,7 @@ class Analyser:
         if not isinstance(table, DatabaseTable):
             return table
         most = self.open_database(table.connection).limits.rows
-        if (table.listing.estimated_rows or 0) > 2 * most:
+        if table.likely_rows > 2 * most:
             raise TooLarge(
                 f"{table.name} has {table.size}, and at most {most:,} can be fetched to examine;"
                 " ask for totals, or connect a view of a part of it."

@@ -65,7 +65,7 @@ def list_duckdb_tables(connection: Any) -> list[Listing]:
     for table, column, kind, is_nullable, is_internal in described:
         if not is_internal:
             facts = found.setdefault(table, {"types": {}, "required": [], "foreign_keys": []})
-            facts["types"][column] = kind
+            facts["types"][column] = _without_values(kind)
             facts["required"] += [] if is_nullable else [column]
     for table, rows in select("estimated_size", "duckdb_tables"):
         found[table]["estimated_rows"] = rows
@@ -89,6 +89,11 @@ def _list_schemas(inspector: sa.Inspector) -> list[str | None]:
 
 def _name_type(kind: sa.types.TypeEngine[Any], inspector: sa.Inspector) -> str:
     try:
-        return kind.compile(inspector.dialect)
+        return _without_values(kind.compile(inspector.dialect))
     except sa.exc.CompileError:
         return ""
+
+
+def _without_values(declared: str) -> str:
+    """An enumeration's type lists its cells, which a model may not be allowed to see."""
+    return declared.partition("(")[0] if "'" in declared else declared

@@ -55,6 +55,15 @@ def join_batches(parts: list[pa.Table]) -> pa.Table:
     return pa.table(columns)
 
 
+def blank_infinities(cells: pa.Table) -> pa.Table:
+    """As in a file's table, what is not a finite number is a gap."""
+    columns = [
+        pc.if_else(pc.is_finite(it), it, None) if it.type == pa.float64() else it
+        for it in cells.columns
+    ]
+    return pa.table(columns, names=cells.column_names)
+
+
 def name_type(kind: pa.DataType) -> ColumnType:
     return next((name for name, it in ARROW_TYPES.items() if it == kind), "number")
 
@@ -85,8 +94,7 @@ def _read_numbers(values: Sequence[Any], kinds: set[type]) -> pa.Array:
             return pa.array(numbers, pa.int64())
         except OverflowError:
             pass
-    floats = pa.array([None if it is None else float(it) for it in numbers], pa.float64())
-    return pc.if_else(pc.is_finite(floats), floats, None)
+    return pa.array([None if it is None else float(it) for it in numbers], pa.float64())
 
 
 def _read_number(value: Any) -> int | float | None:

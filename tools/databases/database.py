@@ -90,7 +90,7 @@ class Database:
         statement = parse_statement(sql, self.dialect)
 
         def work(driver: Driver) -> pa.Table:
-            check_tables(statement, self._list_names(driver))
+            check_tables(statement, self.dialect, self._list_names(driver))
             for name in driver.find_changing_functions(list_attributes(statement)):
                 raise Refused(f"{name} is also a function; name the column without its table.")
             with closing(driver.read(write_statement(statement, self.dialect))) as batches:

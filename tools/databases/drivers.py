@@ -2,6 +2,7 @@
 
 import sqlite3
 from collections.abc import Generator, Sequence
+from contextlib import suppress
 from itertools import islice
 from pathlib import Path
 from typing import Any, cast
@@ -88,11 +89,37 @@ class Postgres(Driver):
         return sa.create_engine(url, poolclass=sa.NullPool, connect_args=waiting)
 
     def _restrict(self) -> None:
+        self._blank_endless_dates()
         self._cursor.execute(
             "SET TRANSACTION READ ONLY; SET LOCAL TIME ZONE 'UTC';"
             " SET LOCAL standard_conforming_strings = on;"
             f" SET LOCAL statement_timeout = {int(self._seconds * 1000) + 1000}"
         )
+
+    def _blank_endless_dates(self) -> None:
+        """Python has no date for 'infinity', and the driver would fail the whole query."""
+        from psycopg import DataError
+        from psycopg.types import datetime as usual
+
+        def make_lenient(strict: Any) -> type:
+            def load(loader: Any, data: Any) -> Any:
+                with suppress(DataError):
+                    return strict.load(loader, data)
+
+            return type(strict.__name__, (strict,), {"load": load})
+
+        for name in ("Date", "Timestamp", "Timestamptz"):
+            lenient = make_lenient(getattr(usual, f"{name}Loader"))
+            self._cursor.adapters.register_loader(name.lower(), lenient)
+
+    def list_tables(self) -> list[Listing]:
+        """Without partitions, whose rows are those of their parents."""
+        self._cursor.execute(
+            """SELECT coalesce(nullif(nspname, current_schema()), ''), relname FROM pg_class
+            JOIN pg_namespace ON pg_namespace.oid = relnamespace WHERE relispartition"""
+        )
+        parts = set(self._cursor.fetchall())
+        return [it for it in super().list_tables() if (it.schema_name, it.name) not in parts]
 
     def find_changing_functions(self, names: list[str]) -> list[str]:
         """Those that take one argument, and so can be written as if they were a column."""

@@ -47,6 +47,7 @@ OWN = {
     },
 }
 SINGLE_PRECISION = {"postgres": "REAL", "mysql": "FLOAT", "duckdb": "FLOAT"}
+HAVE_NAN = ("postgres", "duckdb")
 PLACES = ("first_argument", "second_argument")
 
 
@@ -88,7 +89,9 @@ class Phrases:
             return column
         if self.dialect == "sqlite":
             return self.call("number", column)
-        if declared == SINGLE_PRECISION.get(self.dialect):
+        if self.dialect in HAVE_NAN and declared.startswith(("REAL", "FLOAT", "DOUBLE")):
+            column = f"NULLIF({column}, 'NaN')"
+        if declared.partition("(")[0].partition(" ")[0] == SINGLE_PRECISION.get(self.dialect):
             # Widened directly, 0.1 would become 0.10000000149.
             return self.call("double", self.call("text", column))
         return f"CAST({column} AS NUMERIC)" if declared == "MONEY" else column

@@ -1,6 +1,6 @@
 """Facts that an answer turns on, asked of the database since its profile may not have them."""
 
-from collections.abc import Callable, Sequence
+from collections.abc import Callable, Iterable
 
 import pyarrow as pa
 import pyarrow.compute as pc
@@ -19,9 +19,9 @@ from tools.tables.table import Column, Table
 def check_key(database: Database, table: Table, key: str, context: RunContext) -> None:
     """A key that repeats would count rows more than once."""
     source = _make_source(table)
-    if source.table.listing.primary_key == [key] and table[key].type != "text":
+    if source.table.listing.primary_key == [key]:
         return
-    cell = source.cell(key)
+    cell = source.stored(key)
     sql = f"SELECT COUNT({cell}) - COUNT(DISTINCT {cell}) AS repeats {source.clause}"
     if database.fetch(sql, context).column(0)[0].as_py():
         raise CitecrewError(f"{key} repeats in {table.name}; join on a key that does not repeat.")
@@ -45,15 +45,14 @@ def with_current_range(
 
 
 def with_current_dates(
-    plan: Plan,
-    tables: Sequence[Table],
+    schema: Schema,
+    names: Iterable[str],
     open_database: Callable[[str], Database],
     context: RunContext,
 ) -> list[Table]:
-    """The tables, with today's range for each date that the plan filters on."""
-    schema = Schema(plan, tables)
-    current = {it.variable: it for it in tables}
-    for name in dict.fromkeys(it.column for it in plan.conditions if it.column in schema.origins):
+    """The tables, with today's range for each of these columns that holds dates."""
+    current = {it.variable: it for it in schema.tables}
+    for name in dict.fromkeys(it for it in names if it in schema.origins):
         variable, own = schema.origins[name][0].variable, schema.origins[name][1]
         if isinstance(table := current[variable], DatabaseTable) and table[own].role == "date":
             database = open_database(table.connection)

@@ -3,6 +3,7 @@
 import re
 from collections import Counter
 from collections.abc import Sequence
+from contextlib import suppress
 from pathlib import Path
 
 import pyarrow as pa
@@ -11,7 +12,7 @@ import pyarrow.parquet as pq
 
 from tools.context import RunContext
 from tools.database_table import DatabaseTable, Listing
-from tools.databases.cells import name_type, read_column
+from tools.databases.cells import blank_infinities, name_type, read_column
 from tools.databases.database import Database, QueryFailed
 from tools.databases.expressions import Phrases, is_dated
 from tools.databases.results import store_cells
@@ -28,6 +29,7 @@ SAMPLE_CELLS = 1_000_000
 SAMPLE_SECONDS = 10
 MOST_PROFILED = 30
 MOST_NAMED = 200
+FLAGS = ("BOOLEAN", "TINYINT(1)")
 ISO_DATE = r"^\d{4}-\d\d-\d\d([ T]\d\d:\d\d.*)?$"
 NUMERIC = re.compile(
     r"(TINY|SMALL|MEDIUM|BIG)?INT(EGER)?\b(?!\[)|(NUMERIC|DECIMAL|REAL|FLOAT|DOUBLE|MONEY)\b(?!.*\[)"
@@ -102,13 +104,12 @@ def _profile_table(
 ) -> DatabaseTable:
     phrases = Phrases(database.dialect)
     most = min(SAMPLE_ROWS, SAMPLE_CELLS // len(listing.types), database.limits.rows - 1)
-    types = {name: kind for name, it in listing.types.items() if (kind := _read_type(it))}
-    columns = ", ".join(
-        f"{phrases.cell(phrases.name(name), types[name], declared)} AS {phrases.label(name)}"
-        if name in types
-        else f"{phrases.name(name)} AS {phrases.label(name)}"
-        for name, declared in listing.types.items()
-    )
+    # SQLite holds any value in any column, so there the cells alone decide.
+    declared = {} if database.dialect == "sqlite" else listing.types
+    types = {name: kind for name, it in declared.items() if (kind := _read_type(it))}
+    values = {name: phrases.name(name) for name in listing.types}
+    values |= {name: phrases.cell(values[name], it, declared[name]) for name, it in types.items()}
+    columns = ", ".join(f"{value} AS {phrases.label(name)}" for name, value in values.items())
     sql = f"SELECT {columns} FROM {phrases.table(listing)}"
     cells = database.fetch(f"{sql} LIMIT {most + 1}", context, types, SAMPLE_SECONDS)
     is_sample = len(cells) > most
@@ -117,7 +118,8 @@ def _profile_table(
         share = 90 * most / (listing.estimated_rows or 1)
         sql += f" TABLESAMPLE SYSTEM ({share:.10f}) REPEATABLE (0) LIMIT {most}"
         cells = database.fetch(sql, context, types, SAMPLE_SECONDS) or cells
-    cells = pa.table({name: _tidy_column(cells[name][:most]) for name in cells.column_names})
+    tidied = map(_tidy_column, cells.slice(0, most).columns, listing.types.values())
+    cells = blank_infinities(pa.table(list(tidied), names=cells.column_names))
     table = DatabaseTable(
         **dict(
             describe_stored(store_cells(cells, folder), listing, database.name, variable, folder)
@@ -127,26 +129,36 @@ def _profile_table(
         listing=listing,
         is_sample=is_sample,
     )
-    sampled = (
-        f"This profile is of a sample: {table.rows:,} of {table.size}."
+    if not is_sample:
+        return table
+    known = table.likely_rows > table.rows
+    note = (
+        f"This profile is of a sample: {table.rows:,} of {table.size if known else 'its rows'}."
         " Answers are computed in the database, on all of them."
     )
-    return table.model_copy(update={"notes": [sampled] * is_sample + table.notes})
+    unsummed = [it.model_copy(update={"sum": None}) for it in table.columns]
+    return table.model_copy(update={"notes": [note, *table.notes], "columns": unsummed})
 
 
 def _read_type(declared: str) -> ColumnType | None:
     """None where the cells must tell."""
-    if declared in ("BOOLEAN", "BOOL", "TINYINT(1)"):
+    if declared == "BOOLEAN":
         return "boolean"
     return "date" if is_dated(declared) else "number" if NUMERIC.match(declared) else None
 
 
-def _tidy_column(cells: pa.ChunkedArray) -> pa.ChunkedArray | pa.Array:
-    """As `Phrases.cell` reads text. SQLite has no type for dates, so they are told by form."""
+def _tidy_column(cells: pa.ChunkedArray, declared: str) -> pa.ChunkedArray | pa.Array:
+    """Text as `Phrases.cell` reads it, and the types that SQLite and MySQL lack."""
+    if declared in FLAGS and cells.type == pa.int64():
+        is_flag = set(cells.unique().to_pylist()) <= {0, 1, None}
+        return cells.cast(pa.bool_()) if is_flag else cells
     if cells.type != pa.string():
         return cells
     cells = pc.utf8_trim(cells, " ")
     cells = pc.if_else(pc.equal(cells, ""), None, cells)
+    if NUMERIC.match(declared):
+        with suppress(pa.ArrowInvalid):
+            return cells.cast(pa.float64())
     if pc.all(pc.match_substring_regex(cells, ISO_DATE)).as_py():
         dates = read_column(cells.to_pylist(), "date")
         return dates if dates.null_count == cells.null_count else cells

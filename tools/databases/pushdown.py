@@ -12,7 +12,7 @@ from tools.analysis.schema import Schema, find_table
 from tools.database_table import DatabaseTable
 from tools.databases.expressions import Phrases
 from tools.tables.names import unused
-from tools.tables.table import ColumnType
+from tools.tables.table import ColumnType, Table
 
 FOLDED_KINDS = ("summary", "share", "growth", "compare", "forecast", "values")
 FOLDED_AGGREGATES = ("count", "sum", "mean", "min", "max", "range", "distinct")
@@ -42,16 +42,17 @@ class Source:
         for join in plan.joins:
             other = find_table(join.table, schema.tables)
             assert isinstance(other, DatabaseTable)
+            # The keys stay bare: without their index, SQLite and MySQL try every pair of rows.
+            is_stored = join.column in schema.origins
+            own = self.stored(join.column) if is_stored else self.cell(join.column)
             self.clause += (
                 f" LEFT JOIN {phrases.table(other.listing)} AS {phrases.label(other.variable)}"
-                f" ON {self.cell(join.column)} = {self._read(other, join.key)}"
+                f" ON {own} = {self._locate(other, join.key)[0]}"
             )
 
     def cell(self, name: str) -> str:
         if name in self.schema.origins:
-            table, own = self.schema.origins[name]
-            assert isinstance(table, DatabaseTable)
-            return self._read(table, own)
+            return self._read(*self.schema.origins[name])
         derived = next(it for it in self.plan.derived if it.name == name)
         sides = [
             self.cell(it) if isinstance(it, str) else self.phrases.value(it)
@@ -67,17 +68,21 @@ class Source:
         return self.phrases.condition(test, self.cell(test.column), self.schema[test.column].type)
 
     def stored(self, name: str) -> str:
-        table, own = self.schema.origins[name]
-        return f"{self.phrases.label(table.variable)}.{self.phrases.name(own)}"
+        return self._locate(*self.schema.origins[name])[0]
 
     def may_be_null(self, name: str) -> bool:
         is_own = name in self.schema.origins and self.schema.origins[name][0] is self.table
         is_required = is_own and name in self.table.listing.required
         return not is_required or self.cell(name) != self.stored(name)
 
-    def _read(self, table: DatabaseTable, name: str) -> str:
-        column = f"{self.phrases.label(table.variable)}.{self.phrases.name(name)}"
-        return self.phrases.cell(column, table[name].type, table.listing.types.get(name, ""))
+    def _read(self, table: Table, name: str) -> str:
+        column, declared = self._locate(table, name)
+        return self.phrases.cell(column, table[name].type, declared)
+
+    def _locate(self, table: Table, name: str) -> tuple[str, str]:
+        assert isinstance(table, DatabaseTable)
+        own, declared = table.find_declared(name)
+        return f"{self.phrases.label(table.variable)}.{self.phrases.name(own)}", declared
 
 
 def push_down(source: Source, needed: list[str]) -> Pushed:

@@ -5,10 +5,12 @@ It is the first of two guards. The second is the read-only connection of `driver
 
 import logging
 from collections.abc import Collection
+from typing import cast
 
 import sqlglot
 from sqlglot import exp
 from sqlglot.errors import ParseError, SqlglotError
+from sqlglot.optimizer.normalize_identifiers import normalize_identifiers
 from sqlglot.optimizer.scope import traverse_scope
 
 from tools.errors import CitecrewError
@@ -66,9 +68,10 @@ def parse_statement(sql: str, dialect: str) -> exp.Query:
     return statement
 
 
-def check_tables(statement: exp.Query, known: Collection[tuple[str, str]]) -> None:
+def check_tables(statement: exp.Query, dialect: str, known: Collection[tuple[str, str]]) -> None:
     """`known` holds each schema and name. So no system table, file or other database is read."""
     allowed = {(schema.lower(), name.lower()) for schema, name in known}
+    statement = normalize_identifiers(statement.copy(), dialect=dialect)
     try:
         scopes = traverse_scope(statement)
     except SqlglotError:
@@ -77,7 +80,7 @@ def check_tables(statement: exp.Query, known: Collection[tuple[str, str]]) -> No
         id(table)
         for scope in scopes
         for table in scope.tables
-        if not table.db and table.name.lower() in map(str.lower, scope.cte_sources)
+        if not table.db and table.name in scope.cte_sources
     }
     for table in statement.find_all(exp.Table):
         is_function = isinstance(table.this, exp.Func) and not table.db
@@ -96,6 +99,16 @@ def list_attributes(statement: exp.Query) -> list[str]:
 def write_statement(statement: exp.Query, dialect: str) -> str:
     """What is sent is written anew from the tree, so nothing hides in a comment."""
     try:
+        if dialect == "sqlite":
+            statement = cast(exp.Query, statement.transform(_quote_as_name))
         return statement.sql(dialect=dialect, pretty=True, comments=False)
     except (SqlglotError, RecursionError):
         raise Refused("The SQL is nested too deeply; split it into steps.") from None
+
+
+def _quote_as_name(node: exp.Expr) -> exp.Expr:
+    """SQLite takes a "name" that it does not know for text, and would add it up as nought."""
+    is_bare = isinstance(node.parent, exp.Column) and not node.parent.table
+    if isinstance(node, exp.Identifier) and node.quoted and is_bare:
+        return exp.Var(this="`" + node.name.replace("`", "``") + "`")
+    return node

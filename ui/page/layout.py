@@ -104,13 +104,13 @@ class _Page:
                     autofocus=True,
                     elem_id="question",
                 )
+                self.sources = _region("sources")
                 with gr.Row(elem_id="buttons"):
                     compact: dict[str, Any] = {"size": "md", "scale": 0, "min_width": 90}
                     self.attach = gr.UploadButton("Attach", file_count="multiple", **compact)
                     self.connect = gr.Button("Connect", elem_id="connect", **compact)
                     self.ask = gr.Button("Ask", variant="primary", elem_id="ask", **compact)
                     self.stop = gr.Button("Stop", variant="stop", elem_id="stop", **compact)
-                self.sources = _region("sources")
                 with gr.Accordion("Options", open=False, elem_id="options") as self.panel:
                     self.options = option_controls()
             self.starters = _region("starters")

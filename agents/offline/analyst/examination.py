@@ -17,6 +17,7 @@ from tools.analysis.insights.insight import Insight, Kind
 from tools.analysis.insights.metrics import metrics, numbers
 from tools.analysis.plan import Filter, Measure, Plan
 from tools.analysis.wording import listed
+from tools.database_table import DatabaseTable
 from tools.errors import CitecrewError
 from tools.evidence import Claim, Computation
 from tools.tables.table import Table, without_repeats
@@ -236,7 +237,11 @@ def _table_for(tables: Sequence[Table], topic: str) -> Table:
     """The largest of those that hold the measure named."""
     return max(
         without_repeats(list(tables)),
-        key=lambda it: (metrics(it, topic) != metrics(it), it.derived_from is None, it.rows),
+        key=lambda it: (
+            metrics(it, topic) != metrics(it),
+            it.derived_from is None,
+            it.likely_rows if isinstance(it, DatabaseTable) else it.rows,
+        ),
     )
 
 

@@ -25,6 +25,7 @@ from tools.analysis.plan import Filter, Plan
 from tools.analysis.schema import Schema
 from tools.analysis.validation import plan_from_json
 from tools.analysis.wording import capital, conditions, lapsed_filter, listed
+from tools.database_table import DatabaseTable
 from tools.databases.database import Unreachable
 from tools.databases.facts import with_current_dates
 from tools.errors import CitecrewError
@@ -39,6 +40,10 @@ BARE_FOLLOW_UP = re.compile(
     r"|tell me more|what does (that|this|it) mean|are you sure|is that (good|bad|right|normal))",
     re.IGNORECASE,
 )
+ONLY_PROFILED = (
+    "With no model, a question can name only the values in a database's profile, which may be old"
+    " or of a sample. The database may hold others; filter on one with the controls, or write SQL."
+)
 WEIGHTS = dict.fromkeys(["num", "cat", "date", "flag", "entity", "measure", "ambiguous"], 1.0)
 WEIGHTS |= dict.fromkeys(["value", "agg", "by", "op"], 0.4)
 
@@ -46,14 +51,7 @@ WEIGHTS |= dict.fromkeys(["value", "agg", "by", "op"], 0.4)
 def answer(asked: DataQuestion) -> Draft:
     reader = Reader(asked.tables, asked.folder, _recall(asked.history))
     try:
-        reading = reader.read(asked.question)
-        if reading.plan:
-            # "Last month" counts from the latest date, which a database's profile may not have.
-            tables = with_current_dates(
-                reading.plan, asked.tables, asked.open_database, asked.context
-            )
-            if tables != asked.tables:
-                reading = Reader(tables, asked.folder, _recall(asked.history)).read(asked.question)
+        reading = _read_by_todays_dates(asked, reader)
         if reading.plan is None:
             return _acknowledged(asked, reading)
         return _answered(asked, reading.plan, reading)
@@ -118,6 +116,26 @@ def suggested_questions(table: Table) -> list[str]:
     return answerable(opening_questions(table), Reader([table], None, State()), most=5)
 
 
+def _read_by_todays_dates(asked: DataQuestion, reader: Reader) -> Reading:
+    """A period is placed by the data's range of dates, which a database's profile may not have."""
+    if not any(isinstance(it, DatabaseTable) for it in reader.tables):
+        return reader.read(asked.question)
+    try:
+        reading = reader.read(asked.question)
+        if reading.plan is None:
+            return reading
+        schema = Schema(reading.plan, asked.tables)
+        names = [it.column for it in reading.plan.conditions]
+    except CitecrewError:
+        catalog = max(reader.catalogs(), key=lambda it: _fit(reader.tokens(asked.question, it)))
+        if all(it.kind != "period" for it in reader.tokens(asked.question, catalog)):
+            raise
+        schema = Schema(catalog.base, asked.tables)
+        names = list(schema.columns)
+    tables = with_current_dates(schema, names, asked.open_database, asked.context)
+    return Reader(tables, asked.folder, _recall(asked.history)).read(asked.question)
+
+
 def _fit(tokens: list[Token]) -> float:
     """What the table knows of the question, less what it does not. A strange name counts double."""
     strange = [it for it in tokens if it.kind == "unknown" and it.text.isalpha()]
@@ -161,6 +179,8 @@ def _declined(asked: DataQuestion, reader: Reader, fault: CitecrewError) -> Draf
     update = {"declined": declined[:LONGEST_QUESTION], "offered": choices, "readings": readings}
     draft = _draft(asked, "needs_input", reader.state.model_copy(update=update))
     filled = {CONTROLS: _fill_controls(next(iter(readings.values())))} if readings else {}
+    is_connected = any(isinstance(it, DatabaseTable) for it in reader.tables)
+    draft = draft.model_copy(update={"notices": [ONLY_PROFILED] * is_connected})
     return draft.model_copy(
         update={"message": str(fault), "choices": choices, "state": draft.state | filled}
     )

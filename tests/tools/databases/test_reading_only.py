@@ -5,7 +5,7 @@ import pytest
 from tests.support.databases import list_writes
 from tools.context import RunContext
 from tools.databases.address import hide_secrets, parse_address
-from tools.databases.database import Database, Limits, TooLarge
+from tools.databases.database import Database, Limits, QueryFailed, TooLarge
 from tools.databases.drivers import open_driver
 from tools.databases.statement import Refused
 from tools.errors import Cancelled, CitecrewError
@@ -58,6 +58,15 @@ def test_everyday_sql_is_let_through(shop):
         "total": [1900, 450.5],
         "place": [1, 2],
     }
+
+
+def test_a_column_that_is_gone_is_an_error_and_not_a_nought(shop):
+    quote = "`" if shop.kind == "mysql" else '"'
+    database = connect(shop)
+    sql = database.prepare(f"SELECT SUM({quote}revenue{quote}) FROM orders")
+    assert database.fetch(sql, RunContext()).column(0).to_pylist() == [2350.5]
+    with pytest.raises(QueryFailed, match="income"):
+        database.fetch(sql.replace("revenue", "income"), RunContext())
 
 
 def test_an_empty_result_has_its_columns(shop):
