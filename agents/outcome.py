@@ -18,6 +18,7 @@ from agents.writing.marks import ID
 from agents.writing.proof import prove_units
 from agents.writing.sources import vet_label
 from tools.evidence import Computation, Evidence, Passage
+from tools.sandbox.literals import read_number
 from tools.text.phrases import say
 
 STATUSES: dict[str, Status] = {"yes": "answered", "partly": "partial", "no": "not_found"}
@@ -46,7 +47,7 @@ def make_draft(inquiry: Inquiry) -> Draft:
         )
     grounds = inquiry.make_grounds()
     proofs = prove_units(inquiry.units, grounds)
-    layout = lay_out(inquiry.units, proofs, language)
+    layout = lay_out(inquiry.units, proofs, language, conversation.run.request.executive)
     draft = draft.model_copy(
         update={
             "title": layout.title,
@@ -152,7 +153,6 @@ def _name_withheld_tables(run: Run, language: str) -> list[str]:
 def _name_typed_cells(
     blocks: Sequence[Block], evidence: Sequence[Evidence], language: str
 ) -> list[str]:
-    """A first column is left aside: it holds the labels, such as the years that were asked for."""
     shown = {block.evidence for block in blocks if isinstance(block, ResultTable | Chart)}
     return [
         say(language, "typed_cells", title=item.title, columns=", ".join(columns))
@@ -160,12 +160,19 @@ def _name_typed_cells(
         if isinstance(item, Computation) and item.key in shown
         if (
             columns := dict.fromkeys(
-                item.columns[n]
-                for _, n in item.typed
-                if n or len(item.rows) == 1 or len(item.columns) == 1
+                item.columns[n] for _, n in item.typed if _holds_figures(item, n)
             )
         )
     ]
+
+
+def _holds_figures(result: Computation, column: int) -> bool:
+    """Labels are rightly typed: the years that were asked for, or bands such as "2" and "3+"."""
+    if len(result.rows) == 1 or len(result.columns) == 1:
+        return True
+    cells = [row[column] for row in result.rows]
+    is_text = all(isinstance(it, str) for it in cells)
+    return column > 0 and not (is_text and any(read_number(it) is None for it in cells))
 
 
 def _vet_all(texts: Iterable[str], known: str, language: str) -> list[str]:

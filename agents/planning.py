@@ -25,7 +25,8 @@ from tools.records import Record
 INVESTIGATE = (
     "The built-in examination of the tables is done. Judge which of its findings a manager would"
     " care about, find out what lies behind the leading ones, and compute and chart whatever"
-    " important it missed."
+    " important it missed. It guessed the main measure from names, so check that first. Give each"
+    " chart a title, axis titles and a legend title in plain words."
 )
 
 

@@ -126,8 +126,10 @@ class Workbench:
     def examine(self, table: str, measure: str = "") -> str:
         """Test one table for trends, breaks, seasons, what drove the latest change, differences
         between groups, outliers and relationships, allowing for chance. `measure` narrows it to one
-        column or ratio. Each pattern that holds becomes evidence, with a chart."""
+        column, or to a ratio of two as "cost / revenue".
+        Each pattern that holds becomes evidence, with a chart."""
         from tools.analysis.insights.examine import examine
+        from tools.analysis.insights.metrics import metrics
 
         def work(session: Session) -> Findings:
             run = self._desk.run
@@ -149,7 +151,14 @@ class Workbench:
                 for it in held
                 for text in self._retell(it.claims)
             ]
-            absent = [f"Not more than chance: {it.hypothesis}" for it in insights if not it.held]
+            if measure and metrics(named, measure) and not self._hides_cells:
+                # It falls back on the main measure if `measure` names none.
+                said.insert(0, f"The measure examined: {metrics(named, measure)[0].label}.")
+            absent = [
+                f"Slight, or not more than chance: {it.hypothesis}"
+                for it in insights
+                if it.is_tested and not it.held
+            ]
             text = "\n".join([found.text, *said, *absent * (not self._hides_cells)])
             text = text.strip() or "It is too small to test."
             return Findings(text=text, evidence=queries | found.evidence)

@@ -48,14 +48,19 @@ def label_claim(unit: Unit, proof: Proof, language: str) -> Claim:
     return claim
 
 
-def lay_out(units: Sequence[Unit], proofs: Sequence[Proof], language: str) -> Layout:
+def lay_out(
+    units: Sequence[Unit], proofs: Sequence[Proof], language: str, is_sent_on: bool = False
+) -> Layout:
+    """A report that `is_sent_on` has no place for the analyst's doubts among its sentences."""
     lines: list[Line] = []
     withheld, leads = [], []
     for unit, proof in zip(units, proofs, strict=True):
         claim = label_claim(unit, proof, language)
         # Only a sentence has a place for a mark beside it.
-        has_no_mark = unit.kind in ("heading", "exhibit", "example") or (
-            unit.kind == "cell" and not unit.row
+        has_no_mark = (
+            is_sent_on
+            or unit.kind in ("heading", "exhibit", "example")
+            or (unit.kind == "cell" and not unit.row)
         )
         if is_out := claim.support == "unsupported" or (has_no_mark and claim.support == "partly"):
             text = f"{unit.about}: {claim.text}" if unit.about else claim.text

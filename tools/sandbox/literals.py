@@ -13,6 +13,12 @@ from tools.sandbox.conventions import RESULT
 
 SETTINGS = range(13)
 """As arguments, small whole numbers say how many rows, decimals or periods."""
+BANDING = {"cut", "qcut", "digitize"}
+SELECTING = BANDING | {
+    "between", "isin", "head", "tail", "nlargest", "nsmallest", "rolling", "sample", "shift",
+}  # fmt: skip
+"""Their arguments say which rows go where. A count that equals one of them does so by chance."""
+FILLING = ("labels", "fill_value")
 SELECTED_NUMBER = re.compile(r"(?:\bselect|,)\s*(-?[\d.]+)\s+as\b", re.IGNORECASE)
 ARITHMETIC: dict[type[ast.AST], Callable[[float, float], float]] = {
     ast.Add: operator.add,
@@ -35,14 +41,14 @@ def find_typed_cells(
         (row, column, number)
         for row, values in enumerate(computation.rows)
         for column, value in enumerate(values)
-        if (number := _read_number(value)) is not None
+        if (number := read_number(value)) is not None
     ]
     if not any(it.inputs or it.quotes for it in (*earlier, computation)):
         return [(row, column) for row, column, _ in cells]
     flow = _Flow(quoted)
     for item in (*earlier, computation):
         if item.query:
-            numbers = (_read_number(item.rows[row][column]) for row, column in item.typed)
+            numbers = (read_number(item.rows[row][column]) for row, column in item.typed)
             flow.held[item.query.table] = {it for it in numbers if it is not None}
         flow.visit(ast.parse(item.python))
     # Nought and one are where sums, products and counts start.
@@ -102,7 +108,7 @@ class _Flow(ast.NodeVisitor):
             return {constant}
         match node:
             case ast.Constant(value=str(text)):
-                found = map(_read_number, [text, *SELECTED_NUMBER.findall(text)])
+                found = map(read_number, [text, *SELECTED_NUMBER.findall(text)])
                 return {number for number in found if number is not None}
             case ast.Name(id=name):
                 return set(self.held.get(name, ()))
@@ -120,8 +126,12 @@ class _Flow(ast.NodeVisitor):
 
     def _reach_through(self, call: ast.Call) -> set[float]:
         arguments = [*call.args, *(keyword.value for keyword in call.keywords)]
+        name = getattr(call.func, "attr", getattr(call.func, "id", ""))
+        if name in SELECTING:
+            data = call.args[:1] if name in BANDING else []
+            arguments = [*data, *(it.value for it in call.keywords if it.arg in FILLING)]
         numbers = self._gather(it for it in arguments if self._fold(it) not in SETTINGS)
-        summary = SUMMARIES.get(getattr(call.func, "attr", getattr(call.func, "id", "")))
+        summary = SUMMARIES.get(name)
         numbers |= self._reach(call.func)
         return numbers | {summary(sorted(numbers))} if summary and numbers else numbers
 
@@ -132,7 +142,7 @@ class _Flow(ast.NodeVisitor):
         """The value of arithmetic on stated numbers alone."""
         match node:
             case ast.Constant(value=int() | float() as value):
-                return _read_number(value)
+                return read_number(value)
             case ast.Name(id=name):
                 return self._constants.get(name)
             case ast.UnaryOp(op=ast.USub()) if (size := self._fold(node.operand)) is not None:
@@ -144,7 +154,7 @@ class _Flow(ast.NodeVisitor):
         return None
 
 
-def _read_number(value: Cell) -> float | None:
+def read_number(value: Cell) -> float | None:
     if value is None or isinstance(value, bool):
         return None
     try:

@@ -54,7 +54,7 @@ def interest(column: Column, table: Table) -> float:
     name = set(words(column.name))
     is_amount = column.additive or column.is_level
     is_headline = bool(name & (HEADLINE_WORDS - {"total"})) or name == {"total"}
-    is_money = bool(name & (MONEY_WORDS | {"wage", "balance"}) - {"income", "value", "gdp"})
+    is_money = bool(name & (MONEY_WORDS | {"wage", "balance"}) - {"income", "value", "gdp", "tax"})
     is_scale = column.whole and column.distinct <= SCALE < table.rows / 5
     return (
         3 * (column.additive and is_headline)

@@ -87,6 +87,8 @@ def _role(column: Column, rows: int) -> ColumnRole:
 def _number_role(column: Column, rows: int) -> ColumnRole:
     name = words(column.name)
     style = column.format
+    if name in (["time"], ["date"], ["year"]) and not column.whole and _spans_years(column):
+        return "date"
     if not column.whole or style.percent or style.prefix or style.suffix:
         return "measure"
     if _is_year(column):
@@ -146,6 +148,10 @@ def _is_year(column: Column) -> bool:
     if name & (YEAR_WORDS | {"date", "founded", "built", "born", "established", "opened"}):
         return low >= 1000 and high <= 2200
     return column.distinct >= 8 and low >= 1900 and high <= 2050 and not is_plural(list(name))
+
+
+def _spans_years(column: Column) -> bool:
+    return 1700 < float(column.minimum or 0) < float(column.maximum or 0) < 2100
 
 
 def _is_row_number(column: Column, rows: int) -> bool:

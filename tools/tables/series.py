@@ -1,9 +1,10 @@
 """Rows that follow one another in time, and the columns that carry over from one to the next."""
 
 import math
+import re
 from dataclasses import dataclass
 from itertools import combinations, permutations
-from typing import Self
+from typing import Any, Self
 
 import numpy as np
 import pyarrow as pa
@@ -37,7 +38,7 @@ def time_columns(table: Table) -> list[str]:
         and NOT_EVENTS.isdisjoint(words(it.name))
     ]
     if not dated:
-        return []
+        return [it.name for it in table.columns if _lists_quarters(it)][:1]
     # Of several years, the event's is the one that began last: a house is sold after it is built.
     starts = {it.name: 0 if it.type == "date" else -int(it.minimum or 0) for it in dated}
     first = min(
@@ -45,7 +46,12 @@ def time_columns(table: Table) -> list[str]:
     )
     numbered = {" ".join(words(it.name)): it.name for it in table.columns if it.type == "number"}
     parts = [numbered[part] for part in PARTS_OF_A_YEAR if part in numbered]
-    return [first.name, *(parts if first.type == "number" else [])]
+    return [first.name, *(parts if first.type == "number" and first.whole else [])]
+
+
+def _lists_quarters(column: Column) -> bool:
+    are_quarters = (re.fullmatch(r"[12]\d{3}[ -]?Q[1-4]", str(it)) for it, _ in column.top)
+    return column.type == "text" and column.distinct > 1 and all(are_quarters)
 
 
 def series_columns(sample: pa.Table, dated_by: list[str], labels: list[Column]) -> list[str] | None:
@@ -76,6 +82,11 @@ def _joint_codes(columns: list[NDArray[np.int64]], rows: int) -> NDArray[np.int6
     return joint
 
 
+def _in_order(times: NDArray[Any]) -> NDArray[Any]:
+    """Quarters written year first sort as text."""
+    return times.astype(str if times.dtype == object else float)
+
+
 @dataclass(frozen=True)
 class Course:
     """Number columns with their rows in order of series and of time."""
@@ -85,7 +96,7 @@ class Course:
 
     @classmethod
     def of(cls, sample: pa.Table, table: Table, series: list[str], names: list[str]) -> Self:
-        times = [sample[name].to_numpy().astype(float) for name in reversed(table.dated_by)]
+        times = [_in_order(sample[name].to_numpy()) for name in reversed(table.dated_by)]
         places = np.arange(len(sample)) * (-1 if table.newest_first else 1)
         codes = _joint_codes([codes_of(sample[name]) for name in series], len(sample))
         order = np.lexsort([places, *times, codes])

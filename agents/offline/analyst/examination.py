@@ -27,7 +27,9 @@ MOST_BREAKDOWNS = 3
 MOST_ADVICE = 2
 MOST_GROUPS = 30
 OVER_TIME: tuple[Kind, ...] = ("break", "trend", "change", "shift")
-ANY_MEASURE = ("outlier", "relationship")
+ANY_MEASURE = ("outlier",)
+PARTIAL = ("change", "shift", "concentration")
+"""These test a part of a hypothesis, so they can confirm it but not refute it."""
 NOT_TESTED = (
     "The statistical tests work on whole tables, so these differences within a part of one were"
     " not tested against chance."
@@ -45,10 +47,9 @@ def hypotheses_for(tables: Sequence[Table], topic: str) -> dict[str, tuple[Kind,
     if any(column.role == "date" for column in table.columns):
         found[f"{measure} changed over time by more than chance explains."] = OVER_TIME
         found[f"{measure} follows a season."] = ("season",)
-    if groups := _dimensions(table):
-        some = "at least one of " if groups[1:] else ""
-        found[f"{measure} differs by {some}{listed(groups)}."] = ("segments", "concentration")
-    if len(numbers(table)) > 1:
+    if _dimensions(table):
+        found[f"{measure} differs between groups."] = ("segments", "concentration")
+    if len(numbers(table)) > 1 and not table.series:
         found[f"{measure} goes with another measure."] = ("relationship",)
     found["A few extreme values stand apart from the rest."] = ("outlier",)
     return found
@@ -70,8 +71,10 @@ def examined(asked: DataQuestion, brief: str, judges: bool = True) -> Draft:
     hypotheses = hypotheses_for(asked.tables, asked.question) if judges else {}
     for hypothesis, kinds in hypotheses.items():
         own = (it for it in report.insights if it.measure == measure or it.kind in ANY_MEASURE)
-        if best := next((it for it in own if it.kind in kinds), None):
+        deciding = (it for it in own if it.kind in kinds and (it.held or it.kind not in PARTIAL))
+        if best := next(deciding, None):
             report.judge(hypothesis, best.held, best.claims[0], best.computation)
+            report.evidence += best.computations
     report.tell(asks_why=premise is not None)
     draft = report.draft()
     return draft.model_copy(update={"evidence": [*analyser.queries, *draft.evidence]})
@@ -142,7 +145,7 @@ class _Report:
             self.blocks += [Chart(evidence=result.key)] if result.figure else []
             if insight.action and place < MOST_ADVICE:
                 self.blocks.append(Commentary(text=insight.action))
-            self.evidence.append(result)
+            self.evidence += insight.computations
         judged = [verdict.because for verdict in self.verdicts]
         failed = [it for it in self.insights if not it.held and it.claims[0] not in judged]
         if change := next((it for it in failed if it.kind == "change" and not self.verdicts), None):
@@ -152,7 +155,7 @@ class _Report:
                 change.computation.figure
             )
             self.evidence.append(change.computation)
-        if failed := failed[:MOST_INSIGHTS]:
+        if failed := [it for it in failed if it.is_tested][:MOST_INSIGHTS]:
             claims = [insight.claims[0] for insight in failed]
             self.blocks += [Heading(text="Looked for and not found"), Bullets(claims=claims)]
             self.evidence += [insight.computation for insight in failed]

@@ -56,6 +56,7 @@ def _stories(part: Examined) -> list[Insight]:
     found = [it for place, it in enumerate(found) if not it.is_echo or place <= ENOUGH_FINDINGS]
     split = {it.about for it in found if it.kind == "concentration"}
     standing = [it for it in part.description.standing if it.about not in split]
+    standing = [it for it in standing if not it.is_echo or len(found) < 2]
     lead = [it for it in standing if it.measure == part.description.standing[0].measure]
     others = [it for it in standing if it not in lead]
     moved = any(it.held and it.kind in OVER_TIME and not it.is_aside for it in part.insights)
@@ -68,6 +69,13 @@ def _stories(part: Examined) -> list[Insight]:
     if len(found) < ENOUGH_FINDINGS and not (found and part.has_clear_lead):
         asides = [it for it in tested if it.is_aside and it.kind != "outlier"]
         found += asides[: ENOUGH_FINDINGS - len(found)]
+    # Advice on a measure that may not matter to the reader would be noise.
+    found = [
+        it.model_copy(update={"action": ""})
+        if it.kind in COMPARISONS and (it.is_aside or not part.has_clear_lead)
+        else it
+        for it in found
+    ]
     outlook = [it for it in tested if it.kind == "forecast" and part.has_clear_lead]
     return [*found[: MOST_FINDINGS - len(outlook)], *outlook]
 
@@ -83,7 +91,9 @@ def _tested(part: Examined) -> list[Insight]:
         is_course = (
             it.kind == "trend"
             or it.is_gradual
-            or (it.kind == "change" and (not it.about or it.measure.startswith("Average")))
+            or (
+                it.kind == "change" and (not it.about or it.measure.startswith(("Average", "The ")))
+            )
         )
         is_told = (is_course and has_course) or (it.kind == "concentration" and it.about in ranked)
         # A column that adds nothing is told only to warn of that.

@@ -79,8 +79,13 @@ def _summary(parts: Sequence[Examined], findings: list[Finding]) -> Iterator[Blo
     has_moved = any(
         it.direction for part in parts if part.is_series for it in part.description.standing
     )
-    if not (has_moved or any(it.held for part in parts for it in part.insights)):
-        yield Commentary(text=NOTHING_FOUND if any(it.insights for it in parts) else TOO_LITTLE)
+    tried = [it for part in parts for it in part.insights]
+    if has_moved or any(it.held for it in tried):
+        return
+    if not tried:
+        yield Commentary(text=TOO_LITTLE)
+    elif any(it.kind in (*COMPARISONS, "trend") for it in tried):
+        yield Commentary(text=NOTHING_FOUND)
 
 
 def _cards(part: Examined, told: list[Insight]) -> list[Kpi]:
@@ -102,7 +107,8 @@ def _cards(part: Examined, told: list[Insight]) -> list[Kpi]:
 def _card(label: str, result: Computation, name: str) -> Kpi:
     column = result.columns.index(name)
     value, style = result.rows[0][column], result.formats.get(name)
-    if isinstance(value, float) and abs(value) >= 1 and not (style and style.percent):
+    is_rounded = style and (style.percent or style.decimals is not None)
+    if isinstance(value, float) and abs(value) >= 1 and not is_rounded:
         value = round(value, 0 if abs(value) >= 10_000 else 2)
     return Kpi(
         label=capital(label.removeprefix("The ")),

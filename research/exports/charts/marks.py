@@ -154,7 +154,7 @@ def draw_pie(axes: Axes, trace: Spec) -> None:
     if trace.get("sort", True):
         slices.sort(key=lambda item: -item[1])
     whole = sum(totals.values())
-    labels = [f"{wrapped(name, 30, 1)}  {value / whole:.1%}" for name, value in slices]
+    labels = [f"{wrapped(name, 30, 3)}  {value / whole:.1%}" for name, value in slices]
     is_crowded = min(totals.values()) / whole < SMALLEST_LABELLED_SLICE
     axes.pie(
         [value for _, value in slices],

@@ -89,11 +89,13 @@ def draw_traces(canvas: Figure, figure: Spec) -> float:
     _legend(axes, frames, layout)
     rows = len(first.y.settings.get("tickvals", first.y.names))
     if first.is_flat and rows:
-        thickness = 1.1 if rows > 10 else 1.5
+        lines = max((it.get_text().count("\n") + 1 for it in axes.get_yticklabels()), default=1)
+        thickness = max(1.1 if rows > 10 else 1.5, 0.8 * lines)
         if layout.get("barmode", "group") == "group":
             thickness = max(thickness, 0.7 * len(plots))
         return min(TALLEST, max(1.3, 0.7 + ROW_HEIGHT * rows * thickness))
-    slanted = [len(label.get_text()) for label in axes.get_xticklabels() if label.get_rotation()]
+    texts = [label.get_text() for label in axes.get_xticklabels() if label.get_rotation()]
+    slanted = [len(line) for text in texts for line in text.split("\n")]
     return min(TALLEST, max(HEIGHT, ROW_HEIGHT * rows)) + 0.04 * max(slanted, default=0)
 
 
@@ -138,13 +140,20 @@ def _plots(axes: Axes, traces: list[Spec], layout: Spec) -> list[Plot]:
 
 def _legend(axes: Axes, frames: list[Axes], layout: Spec) -> None:
     entries = {
-        wrapped(label, 28, 1): handle
+        wrapped(label, 45, 3): handle
         for frame in frames
         for handle, label in zip(*frame.get_legend_handles_labels(), strict=True)
     }
     if entries and layout.get("showlegend", len(entries) > 1):
-        across = max(1, 100 // (max(map(len, entries)) + 9))
-        axes.figure.legend(entries.values(), entries, loc="outside upper left", ncols=across)
+        widest = max(len(line) for label in entries for line in label.split("\n"))
+        axes.figure.legend(
+            entries.values(),
+            entries,
+            loc="outside upper left",
+            ncols=max(1, 100 // (widest + 9)),
+            title=plain(layout.get("legend", {}).get("title")).replace("_", " ") or None,
+            alignment="left",
+        )
 
 
 def _finished(
@@ -163,7 +172,9 @@ def _finished(
     canvas.set_size_inches(WIDTH, whole)
     for axes in canvas.axes:
         # An upright label longer than the plot is high would run over the title.
-        axes.set_ylabel(wrapped(axes.get_ylabel(), max(int(LETTERS_AN_INCH * (height - 0.6)), 8)))
+        axes.set_ylabel(
+            wrapped(axes.get_ylabel(), max(int(LETTERS_AN_INCH * (height - 0.6)), 8), 4)
+        )
     canvas.set_layout_engine("constrained", rect=(0, bottom / whole, 1, height / whole))
     for legend in canvas.legends:
         legend.set_in_layout(False)

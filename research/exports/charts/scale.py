@@ -2,6 +2,7 @@
 
 import math
 import re
+import textwrap
 from collections.abc import Sequence
 from datetime import datetime
 from typing import Any
@@ -107,12 +108,12 @@ class Scale:
         room = CHARACTERS_ACROSS // max(len(labels), 1) - 1
         longest = max((len(word) for label in labels for word in label.split()), default=0)
         if self.letter == "y":
-            lines = 2 if len(labels) <= 10 else 1
-            axis.set_ticks(places[::step], [wrapped(label, 40, lines) for label in labels])
-        elif longest <= room and all(len(label) <= 2 * room for label in labels):
-            axis.set_ticks(places[::step], [wrapped(label, room, 3) for label in labels])
+            lines = 3 if len(labels) <= 12 else 2 if len(labels) <= 20 else 1
+            axis.set_ticks(places[::step], [wrapped(label, 44, lines) for label in labels])
+        elif max(longest, 1) <= room and all(len(textwrap.wrap(it, room)) <= 4 for it in labels):
+            axis.set_ticks(places[::step], [wrapped(label, room, 8) for label in labels])
         else:
-            labels = [wrapped(label, 26, 1) for label in labels]
+            labels = [wrapped(label, 36, 2 if len(labels) <= 14 else 1) for label in labels]
             axis.set_ticks(places[::step], labels, rotation=40, ha="right", rotation_mode="anchor")
 
     def _ordered(self, values: Sequence[Any]) -> list[str]:

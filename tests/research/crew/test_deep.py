@@ -12,7 +12,7 @@ import pytest
 import research
 from research.examples import write_sales
 from tests.support.app import ROOT
-from tests.support.scripted_crew import BY_REGION, SUMS_REVENUE, call, plan, step
+from tests.support.scripted_crew import BY_REGION, SUMS_REVENUE, call, object_to, plan, step
 from tests.support.scripted_model import refusal
 
 BRIEF = "Why does North lead, and how tall is Skerry Point?"
@@ -145,3 +145,14 @@ def test_without_a_usable_model_the_built_in_executive_report_stands(
     report = research.executive_report([sales_csv])
     assert (report.written_by, bool(report.notices)) == ("built-in", True)
     assert bool(model.prompts) == (shares == "true")
+
+
+def test_a_doubted_sentence_is_kept_out_of_the_executive_reports_text(crew, sales_csv):
+    crew(
+        code=call("run_code", code="result = {'orders': len(sales)}", title="Orders", final=True),
+        write=lambda asked: f"There are {{{asked.id_of('len(sales)}')}.A1}} orders. Ads did it.",
+        review=object_to("Ads", "Untested.", "partly"),
+    )
+    report = research.executive_report([sales_csv])
+    assert [(it.text, it.reason) for it in report.withheld] == [("Ads did it.", "Untested.")]
+    assert len(report.sentences) == 1

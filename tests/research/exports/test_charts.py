@@ -132,3 +132,17 @@ def test_dollar_signs_are_not_mathematics():
     assert not picture.refusal
     assert title.encode() in picture.content
     assert b"Source: sales.csv" in picture.content
+
+
+@pytest.mark.parametrize("is_flat", [True, False])
+def test_long_names_are_wrapped_and_not_cut(is_flat):
+    names = [f"Customers of region {n} who called four times or more" for n in range(12)]
+    trace = bar(names, x=range(12), orientation="h") if is_flat else bar(list(range(12)), names)
+    axes = axes_of(trace)
+    assert [" ".join(it.split()) for it in labels(axes.yaxis if is_flat else axes.xaxis)] == names
+
+
+def test_a_legend_has_its_name():
+    traces = bar([1, 2], name="yes"), bar([3, 4], name="no")
+    [legend] = axes_of(*traces, legend={"title": {"text": "Overtime"}}).figure.legends
+    assert legend.get_title().get_text() == "Overtime"

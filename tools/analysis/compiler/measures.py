@@ -35,6 +35,7 @@ def summary(script: Script) -> None:
     aggregate(script, "result =")
     if not plan.groups:
         return
+    _add_empty_periods(script)
     script.add("result = result.reset_index()")
     label = sort_by = script.labels[0]
     values = cell(label, "result")
@@ -212,6 +213,29 @@ def _of_folded_rows(
         return count
     total = column(term.column, f"{cell(term.column)}.where({kept})")
     return f"({total}.sum(min_count=1) / {count})"
+
+
+def _add_empty_periods(script: Script) -> None:
+    """A month with no orders belongs in a trend. A month with no reading is merely unknown."""
+    plan, timeline = script.plan, script.plan.timeline
+    if not timeline or plan.groups[1:] or script.schema.table.series is not None:
+        return
+    is_broken_up = any(
+        it.column == timeline.column and (it.part or it.negate or it.test == "is")
+        for it in plan.filters
+    )
+    if is_broken_up or plan.kind != "summary" or plan.order or plan.limit or plan.tally:
+        return
+    pairs = zip(script.labels, plan.measures, strict=True)
+    noughts = {label: 0 for label, measure in pairs if measure.adds_up}
+    script.add(
+        "# Periods with no rows are added, unless most are empty.",
+        "known = result.index.dropna()",
+        "if len(known) and known.max().ordinal - known.min().ordinal < 2 * len(known):",
+        "    empty = pd.period_range(known.min(), known.max(), name=known.name).difference(known)",
+        "    if len(empty):",
+        f"        result = pd.concat([result, pd.DataFrame({noughts!r}, empty)]).sort_index()",
+    )
 
 
 def _other_keys(script: Script) -> list[str]:

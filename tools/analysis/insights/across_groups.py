@@ -12,7 +12,7 @@ MOST_ENTITIES = 3
 
 def entities(study: Study) -> list[str]:
     """Long lists whose members recur, such as customers."""
-    long = [it for it in study.labels if MOST_GROUPS < it.distinct <= study.table.rows / 2]
+    long = [it for it in study.labels if MOST_GROUPS < it.distinct <= study.table.rows / 4]
     return [it.name for it in long[:MOST_ENTITIES]]
 
 

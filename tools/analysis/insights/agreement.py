@@ -13,9 +13,9 @@ PLURAL_VERBS = {
 
 
 def pluralise(noun: str) -> str:
-    if noun.endswith("s"):
+    if noun.endswith("s") and not noun.endswith("ss"):
         return noun
-    return re.sub("(?<=[^aeiou])y$", "ie", re.sub("(ch|sh|x)$", r"\1e", noun)) + "s"
+    return re.sub("(?<=[^aeiou])y$", "ie", re.sub("(ch|sh|ss|x)$", r"\1e", noun)) + "s"
 
 
 def make_verbs_agree(text: str, labels: Iterable[str]) -> str:

@@ -49,7 +49,7 @@ def describe(study: Study) -> Description:
     overall = [
         it
         for it in chosen[:MOST_CARDS]
-        if (it is chosen[0] or it.is_flow or it.is_outcome or it.base != "1.0")
+        if (it is chosen[0] or it.is_outcome or not it.name)
         and (table.series is None or not study.timeline)
         and not it.is_level
     ]
@@ -72,7 +72,11 @@ def _drop_variants(metrics: list[Metric], table: Table) -> list[Metric]:
     """A day's opening price would tell the story of its closing price again."""
     kept: dict[str, Metric] = {}
     for metric in metrics:
-        earlier = (table[it.columns[0]] for it in kept.values() if it.name and metric.name)
+        earlier = (
+            table[it.columns[0]]
+            for it in kept.values()
+            if it.name and metric.name and it.only == metric.only
+        )
         if metric.base != "1.0" or not any(
             is_variant(table[metric.columns[0]], it) for it in earlier
         ):

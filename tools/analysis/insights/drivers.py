@@ -126,12 +126,17 @@ class _Drivers:
         gap = ["on the latest figures, " * bool(self.study.table.series), self._tell_gap(sheet)]
         alike = self._tell_alike(sheet) if sheet.has("Alike in") else []
         claims = [sheet.say(gap, [". But ", alike] if left < QUALIFIED else "")]
-        if left < HOLDS:
+        if left < HOLDS and sheet.figure("Clear when alike"):
             claims.append(sheet.say(
                 "Like for like in ", Named(sheet["Alike in"], sheet.label("Alike in")),
                 f", {name} is ", sheet["Gap when alike"], " lower" if left < 0 else " higher",
                 f" where {by} is ", _group(sheet, top), " than where it is ",
                 _group(sheet, bottom),
+            ))  # fmt: skip
+        elif left < HOLDS:
+            claims.append(sheet.say(
+                f"The plain gap by {by} is ", sheet["Gap"], ". Like for like in ",
+                f"{sheet.label('Alike in')}, what is left of it could be chance",
             ))  # fmt: skip
         else:
             claims.append(self._tell_sizes(sheet, top, bottom))
@@ -220,6 +225,8 @@ class _Drivers:
     def _tell_alike(self, sheet: Sheet) -> list[Piece]:
         left, size = _share_left(sheet), sheet["Gap when alike"]
         among = f"among {self._noun} that are alike in {sheet.label('Alike in')}, "
+        if left < HOLDS and not sheet.figure("Clear when alike"):
+            return [among, "no clear gap is left"]
         if left < 0:
             return [among, "the gap runs the other way"]
         if left > UNCHANGED:
@@ -262,7 +269,8 @@ class _Drivers:
         label, by, left = self.metric.label, sheet.label("Column"), _share_left(sheet)
         name, where = in_sentence(label), f"where {by} is {_name_group(sheet, order[0])}"
         if left < HOLDS:
-            rival, is_reversed = sheet.label("Alike in"), left < REVERSES
+            rival = sheet.label("Alike in")
+            is_reversed = left < REVERSES and bool(sheet.figure("Clear when alike"))
             verdict = "reverses" if is_reversed else "is much smaller"
             advice = f"Compare {name} by {by} only at equal {rival}: the plain figures mislead."
             is_needed = is_reversed or not self.screen.figure("Adds something", row)
@@ -278,12 +286,11 @@ class _Drivers:
         is_strong = self._kind(row) == "segments" and self.screen.figure("Effect", row) >= STRONG
         if self.metric.is_outcome or self.study.table.series is not None or not is_strong:
             return headline, ""
-        if odd is not None:
+        if odd is not None and self.metric.base != "1.0":
             return headline, f"Ask why {name} is so much {side} for {group} than for the others."
         return headline, (
             f"Budget or benchmark {self.metric.name or name} separately by {by}: one overall figure"
-            f" is too low for {_name_group(sheet, order[0])} and too high for"
-            f" {_name_group(sheet, order[-1])}."
+            f" is too low {where}, and too high where it is {_name_group(sheet, order[-1])}."
         )
 
     def _find_focus(self, sheet: Sheet, row: int) -> str:
@@ -347,7 +354,9 @@ def _share_left(sheet: Sheet) -> float:
 def _slope(sheet: Sheet) -> int:
     """1 or -1 if the figure moves one way from band to band."""
     order = sheet.ranked(sheet["Value"][1])
-    if len(order) < 3 or sheet.script.schema[sheet.text("Column")].role not in ("measure", "date"):
+    column = sheet.script.schema[sheet.text("Column")]
+    # Three numbers may well be codes.
+    if len(order) < 3 or column.distinct <= FEW_GROUPS or column.role not in ("measure", "date"):
         return 0
     return -1 if order == sorted(order) else int(order == sorted(order, reverse=True))
 

@@ -1,6 +1,6 @@
 """The columns to compare a measure by, without those that go with it by definition."""
 
-from tools.analysis.insights.metrics import CURRENCY_WORDS, Metric, adds_up, numbers
+from tools.analysis.insights.metrics import CALENDAR_WORDS, CURRENCY_WORDS, Metric, adds_up, numbers
 from tools.analysis.insights.study import Study
 from tools.tables.names import words
 from tools.tables.table import Column, Table
@@ -24,6 +24,7 @@ def find_factors(study: Study, metric: Metric) -> list[str]:
         if it.name not in (*metric.columns, *table.dated_by)
         and it.missing <= table.rows / 2
         and not it.unit_column
+        and not (table.dated_by and set(words(it.name)) <= CALENDAR_WORDS | {"of"})
         and not table.series  # Among countries or firms, nearly all measures go together.
         and not any(is_variant(it, other) for other in own)
     ]
@@ -45,7 +46,13 @@ def limit_closeness(table: Table, metric: Metric, name: str) -> float:
     pair = (table[metric.columns[0]], table[name])
     if metric.base != "1.0" or not all(it.additive or it.is_level for it in pair):
         return 0.97
-    return 0.3 if all(adds_up(it) or it.is_level for it in pair) else 0.8
+    if not metric.is_total:
+        # Sizes have a long tail of large values.
+        are_sizes = all(
+            it.quartiles and float(it.maximum or 0) > 5 * it.quartiles[1] for it in pair
+        )
+        return 0.85 if are_sizes else 0.97
+    return 0.3 if adds_up(pair[1]) or pair[1].is_level else 0.5
 
 
 def list_scales(table: Table, names: list[str]) -> dict[str, tuple[int, str, str, str]]:

@@ -25,6 +25,8 @@ class Insight(Record):
     """A heading for it, if it held."""
     held: bool = False
     """It beat chance after correcting for every comparison made, and is large enough to matter."""
+    is_tested: bool = True
+    """False if there was too little for a test, so that not holding says nothing."""
     score: float = 0
     """From 0 to 1, by size and strength. It is 0 unless the hypothesis held."""
     claims: list[Claim]
@@ -41,7 +43,7 @@ class Insight(Record):
     is_aside: bool = False
     """It is about neither the main measure nor a margin."""
     is_echo: bool = False
-    """Its column adds nothing to those of other insights."""
+    """It adds nothing to what other columns, or the number of rows, already show."""
     screen: Computation | None = None
     """Every column that was compared before this one was chosen."""
     asides: list[Claim] = Field(default_factory=list)

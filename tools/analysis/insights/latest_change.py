@@ -43,7 +43,7 @@ def change(study: Study, metric: Metric, timeline: Timeline, seasonal: bool) -> 
     is_testable = study.table.rows >= 3 * timeline.length
     doubt = sheet.doubt if is_testable else "; there are too few rows to test it against chance"
     start = f"Start with {driver}" if driver else "Look for a cause that is common to all groups"
-    return sheet.trial(
+    trial = sheet.trial(
         "change",
         f"{metric.label} changed in the latest complete periods by more than chance explains.",
         [claim, *drivers],
@@ -54,6 +54,8 @@ def change(study: Study, metric: Metric, timeline: Timeline, seasonal: bool) -> 
         about=driver,
         action=f"{start} when asking why {name} {'rose' if rose else 'fell'}." if drivers else "",
     )
+    insight = trial.insight.model_copy(update={"is_tested": is_testable})
+    return trial.model_copy(update={"insight": insight})
 
 
 def _windows(timeline: Timeline, seasonal: bool) -> list[tuple[int, int]]:

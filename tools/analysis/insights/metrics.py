@@ -45,6 +45,7 @@ COST_WORDS = {"cost", "costs", "cogs", "expense", "expenses", "kosten"}
 CURRENCY_WORDS = set(CURRENCY_CODES.lower().split("|"))
 PLACE_WORDS = {"lat", "latitude", "lon", "lng", "long", "longitude", "timestamp", "unnamed", "date"}
 PLACE_WORDS |= {"dir", "direction", "bearing"}
+CALENDAR_WORDS = {"month", "quarter", "year", "week", "day", "date", "period"}
 SPREAD_WORDS = {"standard", "std", "stdev", "stderr"}
 OUTCOME_WORDS = {
     "survived", "churn", "churned", "exited", "converted", "returned", "default", "defaulted",
@@ -147,13 +148,16 @@ def metrics(table: Table, focus: str | None = None) -> list[Metric]:
     """The first is the lead. A `focus` that names nothing in the table is ignored."""
     columns = [it for it in numbers(table) if not _named(it, SPREAD_WORDS)]
     if not focus:
+        columns = [
+            it for it in columns if not set(words(it.name)) <= CALENDAR_WORDS | {"of", "hour"}
+        ]
         # The average of a column that is often empty moves with which rows are filled.
         columns = [
             it
             for it in columns
             if it.missing <= table.rows / (5 if table.series and not it.is_level else 2)
         ] or columns
-    found = [metric_of(column, table) for column in columns]
+    found = [it for column in columns for it in _for_each_kind(column, table)]
     if margin := _margin(table):
         rest = [it for it in found if "margin" not in words(it.label) or it.is_total]
         found = [*rest[:1], margin, *rest[1:]]
@@ -195,9 +199,17 @@ def is_clear_lead(metric: Metric, table: Table) -> bool:
     return metric.is_outcome or column.name == table.main_measure or interest(column, table) > 2
 
 
-def metric_of(column: Column, table: Table) -> Metric:
+def _for_each_kind(column: Column, table: Table) -> list[Metric]:
+    """One column may hold several indicators, each a series in a unit of its own."""
+    if not column.unit_column or column.unit_column not in (table.series or []):
+        return [metric_of(column, table)]
+    kinds = table[column.unit_column]
+    return [metric_of(column, table, Filter(column=kinds.name, values=[it])) for it, _ in kinds.top]
+
+
+def metric_of(column: Column, table: Table, only: Filter | None = None) -> Metric:
     own, name = _values(column.name), column.name
-    only, said = commonest_currency(column, table), column.short_name
+    only, said = only or commonest_currency(column, table), column.short_name
     metric = Metric("", (name,), own, style=style_of(column), only=only, name=said)
     if column.is_level:
         label = titled("Total", said) if table.series else capital(said)

@@ -5,12 +5,14 @@ from tools.analysis.insights.insight import Insight
 from tools.analysis.insights.metrics import PERCENT, Metric, plural_noun
 from tools.analysis.insights.study import Sheet, Study
 from tools.analysis.insights.timeline import Timeline
+from tools.analysis.periods import PER_YEAR
 from tools.analysis.takeaways.sentences import Piece, joined
 from tools.analysis.wording import during, in_sentence, listed
 from tools.evidence import Claim
 
 LEVEL = 0.02
 """A change of less than this share is told as little changed."""
+MIRRORED = 0.07
 MOST_NAMED = 3
 
 
@@ -41,7 +43,8 @@ def course(study: Study, metric: Metric, timeline: Timeline) -> Insight | None:
     )
     if not sheet.rows:
         return None
-    series = study.table.series or []
+    series, lag = study.table.series or [], spans(study, metric, timeline)["lag"]
+    series = [it for it in series if not metric.only or it != metric.only.column]
     things = f" {pluralise(study.label(series[0]))}" if len(series) == 1 else " series"
     sides = [side for side in ("Before", "First") if sheet.has(side) and not metric.is_running]
     if metric.is_running:
@@ -49,6 +52,9 @@ def course(study: Study, metric: Metric, timeline: Timeline) -> Insight | None:
         claims = [sheet.say(reached, sheet["Latest"], " by ", sheet["Latest period"])]
     else:
         claims = _course_claims(sheet, metric, timeline, sides, things)
+    if sides and timeline.cycle > 1 and lag % PER_YEAR[timeline.grain] and not metric.is_level:
+        unlike = "These periods fall at different times of year, so the season may play a part"
+        claims.append(sheet.citing(unlike, sheet["Latest period"]))
     if series:
         opening = "The latest figure covers "
         if metric.is_running:
@@ -147,13 +153,14 @@ def ranking(study: Study, metric: Metric, by: str, timeline: Timeline | None) ->
         timeline=timeline,
         columns=[by],
         by=by,
+        is_one_row=is_one_row,
         prefix=f"{noun} " * (study.table[by].type == "number"),
         **(spans(study, metric, timeline) if timeline else {}),  # type: ignore[arg-type]
     )
     if not sheet.rows or sheet.figure("Tied first") > 2:
         return None
     is_coded = not is_one_row and not timeline
-    top = sheet.rows[: min(MOST_NAMED, len(sheet.rows) - 1)]
+    top = sheet.rows[:MOST_NAMED]
     leaders: list[Piece] = [
         [sheet.at(row, "Group"), " (", sheet.at(row, "Value"), ")"] for row in top
     ]
@@ -183,7 +190,8 @@ def ranking(study: Study, metric: Metric, by: str, timeline: Timeline | None) ->
             sheet["Group"], " makes up ", sheet["Share"], " of the total",
             rows if is_coded and metric.columns and not metric.is_tally else "",
         ))  # fmt: skip
-    if sheet.figure("Tied last") == 1 and (not metric.is_total or sheet.figure("Groups") <= 10):
+    is_last_told = sheet.figure("Tied last") == 1 and sheet.figure("Groups") > MOST_NAMED
+    if is_last_told and (not metric.is_total or sheet.figure("Groups") <= 10):
         middle: Piece = (
             [", and the median is ", sheet["Median"]] if sheet.figure("Groups") > 10 else ""
         )
@@ -206,4 +214,6 @@ def ranking(study: Study, metric: Metric, by: str, timeline: Timeline | None) ->
         "ranking", "", claims, headline=f"{label} by {noun}: highest for {first}", otherwise="",
         measure=metric.label, about=by,
     )  # fmt: skip
-    return found.insight.model_copy(update={"held": True})
+    mirrors_rows = abs(sheet.figure("Share") - sheet.figure("Share of rows")) < MIRRORED
+    is_echo = mirrors_rows and is_coded and bool(metric.columns) and not metric.is_tally
+    return found.insight.model_copy(update={"held": True, "is_echo": is_echo})

@@ -14,7 +14,7 @@ from tools.analysis.compiler.script import Script
 from tools.analysis.compiler.selection import in_time_order, select_rows
 from tools.analysis.insights.agreement import make_verbs_agree
 from tools.analysis.insights.insight import CLEAR, SMALLEST_EFFECT, Insight, Kind, Trial
-from tools.analysis.insights.metrics import Metric, metrics
+from tools.analysis.insights.metrics import CALENDAR_WORDS, Metric, metrics
 from tools.analysis.insights.timeline import Timeline, find_timeline, period_format
 from tools.analysis.periods import frequency
 from tools.analysis.plan import Filter, Plan
@@ -32,7 +32,6 @@ MOST_SEGMENTS = 20
 MOST_GROUPS = 60
 LONGEST_LABEL = 45
 BARE_VALUES = {"yes", "no", "y", "n", "true", "false", "none", "other", "low", "medium", "high"}
-CALENDAR_WORDS = {"month", "quarter", "year", "week", "day", "date", "period"}
 
 
 class Code(str):

@@ -70,8 +70,8 @@ def find_timeline(table: Table, folder: Path) -> Timeline | None:
     names, code, sql = _dates(column, table)
     with connect(data=table.path(folder)) as connection:
         found = connection.execute(
-            f"SELECT {sql}::DATE AS day, count(*), max({sql}::TIMESTAMP) FROM data"
-            " WHERE year(day) BETWEEN 1700 AND 2200 GROUP BY 1 ORDER BY 1"
+            f"SELECT t::DATE, count(*), max(t) FROM (SELECT {sql}::TIMESTAMP AS t FROM data)"
+            " WHERE year(t) BETWEEN 1700 AND 2200 GROUP BY 1 ORDER BY 1"
         ).fetchall()
     if len(found) < FEWEST_PERIODS:
         return None
@@ -91,6 +91,16 @@ def _dates(column: Column, table: Table) -> tuple[tuple[str, ...], str, str]:
     own, sql = cell(column.name), quoted(column.name)
     if column.type == "date":
         return (column.name,), own, sql
+    if column.type == "text":
+        year, quarter = (f"pd.to_numeric({own}.str[{it}], errors='coerce')" for it in (":4", "-1"))
+        parts = f"year={year}, month=3 * {quarter} - 2"
+        year, quarter = (f"try_cast({it} AS INT)" for it in (f"left({sql}, 4)", f"right({sql}, 1)"))
+        start = f"try(make_date({year}, 3 * {quarter} - 2, 1))"
+        return (column.name,), f"pd.to_datetime(dict({parts}, day=1), errors='coerce')", start
+    if not column.whole:  # 1949.25 is April 1949.
+        parts = f"year={own} // 1, month=({own} % 1 * 12 + 1.05) // 1"
+        start = f"make_date(floor({sql})::INT, least(floor({sql} % 1 * 12 + 1.05), 12)::INT, 1)"
+        return (column.name,), f"pd.to_datetime(dict({parts}, day=1), errors='coerce')", start
     if float(column.maximum or 0) < 100:
         own, sql = f"1900 + {own}", f"(1900 + {sql})"
     names, month, month_sql = [column.name], "1", "1"

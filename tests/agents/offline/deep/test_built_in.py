@@ -110,3 +110,12 @@ def test_the_summary_of_a_table_is_not_repeated_in_its_sections(sales):
     found = sections(research.ask("Why did margins fall?", files=[sales], depth="deep"))
     summary = found.pop("Summary")
     assert not [text for texts in found.values() for text in texts if text in summary]
+
+
+def test_a_hypothesis_that_could_not_be_tested_does_not_fail(tmp_path):
+    rows = [f"{year},{shop},{90 + year % 3}" for year in range(2020, 2025) for shop in "ABC"]
+    (tmp_path / "shops.csv").write_text("\n".join(["year,shop,revenue", *rows]))
+    report = research.ask("What drives revenue?", files=[tmp_path / "shops.csv"], depth="deep")
+    assert "Total revenue changed over time" in report.markdown
+    assert "Failed" not in report.markdown
+    assert "too few rows to test" not in report.markdown.partition("not found")[2]

@@ -51,10 +51,13 @@ def days(first, last, step="D"):
          ("month", "2023-01", "2024-06")),
         (days("2024-03-01", "2024-03-20 09:00", "h"), ("day", "2024-03-02", "2024-03-19")),
         (days("2010-01-01", "2020-01-01", "YS"), ("year", "2010", "2020")),
+        (days("1970-01-01", "2020-04-01", "MS"), ("month", "1970-01", "2020-04")),
+        ([f"{2020 + n // 4} Q{n % 4 + 1}" for n in range(10)], ("quarter", "2020Q1", "2022Q2")),
+        ([round(1949 + n / 12, 3) for n in range(30)], ("month", "1949-01", "1951-06")),
     ],
 )  # fmt: skip
 def test_the_timeline_holds_only_complete_periods(tmp_path, dates, expected):
-    table = read(pd.DataFrame({"date": dates, "revenue": 1.5}), tmp_path)
+    table = read(pd.DataFrame({"date": dates, "revenue": 1.5, "day": 3}), tmp_path)
     timeline = find_timeline(table, tmp_path / TABLES_FOLDER)
     assert (timeline.grain, str(timeline.first), str(timeline.last)) == expected
 
@@ -64,6 +67,15 @@ def test_a_year_and_a_month_column_make_one_timeline(insights):
     revenue = [100 + n % 3 + 80 * (n >= 15) for n in range(30)]
     sales = pd.DataFrame({"Year": months.year, "Month": months.strftime("%b"), "Sales": revenue})
     assert insights(sales)[0].about == "April 2023"
+
+
+def test_each_indicator_in_one_column_is_a_measure_and_a_part_of_the_date_is_none(tmp_path):
+    frame = pd.DataFrame(
+        {"date": days("2024-01-01", "2024-01-20") * 2, "value": range(100, 220, 3)}
+    )
+    frame = frame.assign(indicator=["jobs"] * 20 + ["rent"] * 20, day_of_year=[*range(1, 21)] * 2)
+    labels = [it.label for it in metrics(read(frame, tmp_path))]
+    assert labels == ["Average value in jobs", "Average value in rent"]
 
 
 def test_the_last_noun_of_a_phrase_is_its_subject(tmp_path):
