@@ -1,6 +1,6 @@
 """Ten broad questions on long documents, put to both products and judged blind by a model.
 
-The documents are Debian's postgresql-doc-15, python3.11-doc, git-doc and debian-reference-en.
+The documents are the Debian manuals that the lab's `manuals.py` indexes.
 Reports are kept; delete one from the `--keep` folder to have it written again.
 """
 
@@ -8,47 +8,25 @@ import argparse
 import json
 import os
 import random
-import warnings
+import subprocess
+import sys
 from collections import Counter
-from collections.abc import Callable
 from concurrent.futures import ThreadPoolExecutor
-from contextlib import AbstractContextManager
 from functools import partial
 from pathlib import Path
 
 import json_repair
 import openai
-from bs4 import BeautifulSoup, XMLParsedAsHTMLWarning
+import requests
 
 from benchmarks.peers import products
 from benchmarks.peers.options import parser_for
-from benchmarks.peers.products import Outcome, Product
+from benchmarks.peers.products import Outcome
 from benchmarks.servers import lab_script, serving
+from tests.support.loopback import Call, Reply, Site
+from tests.support.scripted_model import CHAT
+from tools.records import fingerprint
 
-DOCUMENTS = (
-    "doc/postgresql-doc-15/html/*.html",
-    "doc/python3.11/html/howto/*.html",
-    "doc/python3.11/html/library/*.html",
-    "doc/python3.11/html/reference/*.html",
-    "doc/python3.11/html/tutorial/*.html",
-    "doc/python3.11/html/faq/*.html",
-    "doc/git-doc/*.html",
-    "debian-reference/*.en.html",
-)
-QUESTIONS = (
-    "What are the options for replication and high availability in PostgreSQL, "
-    "and their trade-offs?",
-    "How should I find out why a PostgreSQL query is slow, and what can be done about it?",
-    "When is table partitioning worthwhile in PostgreSQL, and how should it be designed?",
-    "How can access to a PostgreSQL database be secured?",
-    "How should a Python program handle dates, times and time zones, and what goes wrong?",
-    "What are the ways to store and serialise data with Python's standard library, "
-    "and how do I choose?",
-    "How do I test, debug and profile Python code with the standard library?",
-    "What are the ways to keep a very large Git repository fast to clone and to work in?",
-    "How can one Git project include another, and what does each approach cost?",
-    "How does a Debian system boot and start its services, and how do I diagnose a failure?",
-)
 CRITERIA = ("coverage", "synthesis", "supported", "overall")
 JUDGE = """Two tools answered the same question. Each report is followed by the source text that \
 its writer was given. Judge only what is here, and do not reward length or polish for its own sake.
@@ -66,26 +44,40 @@ Reply with JSON only: {{"reasons": "...", "coverage": "A" or "B", "synthesis": "
 "supported": "A" or "B", "overall": "A" or "B"}}"""
 
 
-def write_corpus(share: Path, corpus: Path) -> None:
-    warnings.simplefilter("ignore", XMLParsedAsHTMLWarning)
-    with corpus.open("w", encoding="utf-8") as lines:
-        for path in sorted(path for pattern in DOCUMENTS for path in share.glob(pattern)):
-            page = BeautifulSoup(path.read_bytes(), "lxml")
-            paragraphs = [" ".join(tag.get_text().split()) for tag in page(["p", "dt", "pre"])]
-            if page.title and sum(map(len, paragraphs)) > 1000:
-                title, about = " ".join(page.title.get_text().split()), " ".join(paragraphs)
-                entry = {"title": title, "about": about, "paragraphs": paragraphs}
-                lines.write(json.dumps(entry) + "\n")
+def count_tokens(model_url: str, counts: list[int]) -> Site:
+    """Stands before the model, and counts alike for both: a quarter of the characters sent."""
+
+    def forward(call: Call) -> Reply:
+        request = call.json()
+        counts.append(len(json.dumps([request["messages"], request.get("tools", [])])) // 4)
+        key = {"Authorization": call.headers.get("Authorization", "")}
+        reply = requests.post(
+            f"{model_url}/chat/completions", json=request, headers=key, timeout=3000
+        )
+        kind = {"Content-Type": reply.headers["Content-Type"]}
+        return Reply(reply.content, reply.status_code, kind)
+
+    return Site({CHAT: forward})
 
 
-def reports_of(
-    keep: Path, name: str, open_product: Callable[[], AbstractContextManager[Product]]
+def write_reports(
+    options: argparse.Namespace, name: str, web: str, questions: list[str]
 ) -> list[Outcome]:
-    paths = {question: keep / f"{name}-{n}.json" for n, question in enumerate(QUESTIONS)}
+    paths = {
+        question: options.keep / f"{name}-{fingerprint(question)}.json" for question in questions
+    }
     if missing := [question for question, path in paths.items() if not path.exists()]:
+        counts: list[int] = []
+        served = (web, f"{count_tokens(options.model_url, counts).url}/v1", options.model)
+        if name == "peer":
+            open_product = partial(products.gpt_researcher, options.peer_python, *served)
+        else:
+            open_product = partial(products.citecrew, *served, cold=True)
         outcomes = products.answer_all(open_product, missing, alone=name == "peer")
         for question, outcome in zip(missing, outcomes, strict=True):
             paths[question].write_text(outcome.model_dump_json(), encoding="utf-8")
+        calls, tokens = len(counts) / len(missing), sum(counts) / len(missing)
+        print(f"{name}: {calls:.1f} calls and {tokens:,.0f} prompt tokens a question", flush=True)
     return [Outcome.model_validate_json(path.read_bytes()) for path in paths.values()]
 
 
@@ -114,25 +106,21 @@ def judge(options: argparse.Namespace, question: str, ours: Outcome, theirs: Out
 def main() -> None:
     parser = parser_for(__doc__)
     parser.add_argument("--judge-url", help="another server; without it, reports are only written")
-    parser.add_argument("--share", type=Path, default=Path("/usr/share"))
+    parser.add_argument("--questions", type=Path, default=Path(__file__).with_suffix(".txt"))
     parser.add_argument("--only", choices=["citecrew", "peer"], help="write this one's reports")
     options = parser.parse_args()
+    questions = options.questions.read_text(encoding="utf-8").splitlines()
     options.keep.mkdir(parents=True, exist_ok=True)
-    if not (corpus := options.keep / "pages.jsonl").exists():
-        write_corpus(options.share, corpus)
+    index = subprocess.check_output([sys.executable, lab_script(options, "manuals.py")])
+    (corpus := options.keep / "pages.jsonl").write_bytes(index)
     with serving(lab_script(options, "practice_web.py"), corpus) as web:
-        served = (web, options.model_url, options.model)
-        openers = {
-            "citecrew": partial(products.citecrew, *served, cold=False),
-            "peer": partial(products.gpt_researcher, options.peer_python, *served),
-        }
-        names = [options.only] if options.only else list(openers)
-        reports = [reports_of(options.keep, name, openers[name]) for name in names]
+        names = [options.only] if options.only else ["citecrew", "peer"]
+        reports = [write_reports(options, name, web, questions) for name in names]
     if options.judge_url:
-        with ThreadPoolExecutor(len(QUESTIONS)) as pool:
-            verdicts = pool.map(partial(judge, options), QUESTIONS, *reports)
+        with ThreadPoolExecutor(len(questions)) as pool:
+            verdicts = pool.map(partial(judge, options), questions, *reports)
             wins = Counter(criterion for won in verdicts for criterion in won)
-        print(", ".join(f"{name}: {wins[name]} of {len(QUESTIONS)}" for name in CRITERIA))
+        print(", ".join(f"{name}: {wins[name]} of {len(questions)}" for name in CRITERIA))
 
 
 if __name__ == "__main__":

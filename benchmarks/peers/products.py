@@ -11,6 +11,8 @@ from pathlib import Path
 
 import research
 from benchmarks.servers import fresh_home
+from research import services
+from research.settings import load_settings
 from tools.evidence import Passage
 from tools.records import Record
 
@@ -49,7 +51,10 @@ def citecrew(web: str, model_url: str, model: str, cold: bool) -> Iterator[Produ
         "CITECREW_MAX_SECONDS": PATIENT_SECONDS,
     }
     with fresh_home(web, **settings):
+        services.warm_up(load_settings())
+        started = time.process_time()
         yield answer
+        print(f"citecrew: {time.process_time() - started:.1f} s of CPU in all, once warm")
 
 
 @contextmanager
