@@ -6,7 +6,7 @@ from dataclasses import dataclass
 
 from agents.draft import Block, Bullets, Draft, Heading, Paragraph
 from agents.run import Run
-from research.checking import STATE, CheckedClaim
+from research.report.checked import STATE, CheckedClaim
 from tools.documents.document import Document
 from tools.errors import CitecrewError
 from tools.evidence import Citation, Claim, Passage, SkippedSource
@@ -17,8 +17,8 @@ from tools.text.check.report import Part, ReportClaim, read_report
 from tools.text.check.verdict import Verdict
 from tools.text.passages import split_passages
 from tools.text.quality import rate
+from tools.waiting import Deadline
 from tools.web.records import Hit, Reading
-from tools.web.waiting import Deadline
 
 MOST_CLAIMS, MOST_SOURCES = 1000, 300
 AT_ONCE = 16

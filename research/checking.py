@@ -1,37 +1,18 @@
 """Check someone else's report, or single claims. `docs/checking.md` describes both."""
 
 from collections.abc import Iterable, Sequence
-from typing import TYPE_CHECKING, Self
 
 from pydantic import TypeAdapter
 
 from agents.request import check_request
 from research import services
+from research.api import RunHandle
 from research.report import Report
+from research.report.checked import STATE, CheckedClaim
+from research.settings import load_settings
+from research.workspace import Workspace
 from tools.context import RunContext
 from tools.errors import CitecrewError
-from tools.evidence import Support
-from tools.records import Record
-from tools.text.check.verdict import Verdict
-
-if TYPE_CHECKING:
-    from research.api import RunHandle
-
-STATE = "check"
-
-
-class CheckedClaim(Record):
-    claim: str
-    support: Support
-    score: float = 0
-    quote: str = ""
-    reason: str = ""
-    url: str = ""
-    """The page that the quote is from."""
-
-    @classmethod
-    def of(cls, claim: str, verdict: Verdict, url: str = "") -> Self:
-        return cls(claim=claim, url=url, **verdict.model_dump(exclude={"conflict"}))
 
 
 def check(markdown: str) -> list[CheckedClaim]:
@@ -54,11 +35,7 @@ def check_each(
     return [CheckedClaim.of(c.claim, verdict) for c, verdict in zip(cases, verdicts, strict=True)]
 
 
-def start_check(markdown: str) -> "RunHandle":
-    from research.api import RunHandle
-    from research.settings import load_settings
-    from research.workspace import Workspace
-
+def start_check(markdown: str) -> RunHandle:
     if not markdown.strip():
         raise CitecrewError("The report is empty; check that it is the one you meant.")
     workspace = Workspace(load_settings())

@@ -9,10 +9,10 @@ from agents.request import Updating
 from agents.review import Decision
 from agents.reviewing import Rejected, reviewed_answer
 from agents.run import Run
+from agents.salvage import salvage
 from agents.scope import addresses_in
 from research.provenance import OUTDATED
 from research.report import Report
-from research.running.salvage import salvage
 from tools.errors import CitecrewError
 from tools.evidence import Computation
 

@@ -18,7 +18,8 @@ from research.scratch import sweep_scratch
 from research.settings import Settings
 from research.store.counters import Counters
 from research.store.schema import now
-from research.workspace import NotFound, Workspace
+from research.workspace import Workspace
+from tools.errors import NotFound
 
 RECOVERY_SECONDS = 2
 EXPIRY_SECONDS = 600

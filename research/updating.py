@@ -4,9 +4,9 @@ from collections.abc import Sequence
 from pathlib import Path
 
 from agents.request import Request, Updating
-from research.exports.labels import format_day
 from research.provenance import list_files_used
 from research.report import Report
+from research.report.labels import format_day
 from research.uploads import Upload, files_at
 from research.workspace import Turn, Workspace
 from tools.errors import CitecrewError

@@ -21,8 +21,7 @@ from research.settings import Settings
 from research.store.schema import ConversationRow, RunRow, new_id, zoned
 from research.store.store import StoredMemo, report_of, request_of
 from research.uploads import Upload, distinct_names, files_at, is_link
-from tools.errors import CitecrewError
-from tools.errors import NotFound as NotFound
+from tools.errors import CitecrewError, NotFound
 from tools.events import Event
 from tools.tables.options import TABLE_SUFFIXES, ReadOptions
 from tools.web.records import SearchResult, is_search

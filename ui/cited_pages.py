@@ -7,9 +7,9 @@ from typing import Annotated
 
 from fastapi import APIRouter, Query, Request
 
-from research.workspace import NotFound
 from tools.documents.cited_page import PagePicture, draw_cited_page
 from tools.documents.document import UPLOAD_SCHEME
+from tools.errors import NotFound
 from tools.evidence import Passage
 from tools.isolation import MB, Caps, Crashed, OverCap, run_capped
 from ui.identity import workspace_of

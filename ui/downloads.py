@@ -6,7 +6,7 @@ from fastapi import APIRouter, Request, Response
 from fastapi.responses import FileResponse
 
 from research.exports import formats
-from research.workspace import NotFound
+from tools.errors import NotFound
 from tools.evidence import Computation
 from ui.identity import workspace_of
 

@@ -24,8 +24,7 @@ from research.remembered_model import recall_model
 from research.running.admission import Busy
 from research.scratch import scratch_folder
 from research.settings import Settings, load_settings
-from research.workspace import NotFound
-from tools.errors import DISK_FULL, CitecrewError, is_disk_full
+from tools.errors import DISK_FULL, CitecrewError, NotFound, is_disk_full
 from ui import cited_pages, downloads
 from ui.api import routes, schedules
 from ui.api.mcp_tools import mcp_server

@@ -8,8 +8,8 @@ from agents.writing.formulas import Place
 from agents.writing.sources import describe_passage, trace_to_cell, trace_to_text
 from research.bundle import manifest
 from research.bundle.reading import Bundle
-from research.exports.markdown import escape
 from research.report import Report
+from research.report.markdown import escape
 from tools.evidence import Citation, Claim, Computation, Evidence
 from tools.figures import cell_text, is_same_value, list_chart_points
 from tools.records import Record

@@ -5,7 +5,8 @@ from typing import Annotated, Final, Literal
 
 from pydantic import Field, NonNegativeInt
 
-from research.report import EvidenceIndex, Report
+from research.report import Report
+from research.report.numbering import EvidenceIndex
 from tools.evidence import Computation
 from tools.records import Record
 

@@ -14,7 +14,7 @@ from pydantic import BaseModel, ValidationError
 from research.bundle import manifest
 from research.bundle.manifest import Contents, Header, Manifest
 from research.exports.formats import MOST_ANSWERS
-from research.report import FORMAT_VERSION
+from research.report.answer import FORMAT_VERSION
 from research.settings import MEGABYTE
 from tools.errors import CitecrewError
 

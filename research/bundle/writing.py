@@ -10,7 +10,8 @@ from research.bundle.manifest import Contents, DataEntry, Manifest
 from research.exports.formats import zipped
 from research.exports.markdown import markdown_files
 from research.exports.material import Files, Material
-from research.report import EvidenceIndex, Report
+from research.report import Report
+from research.report.numbering import EvidenceIndex
 
 GUIDE = """\
 This is a Citecrew bundle. Start with report.md.

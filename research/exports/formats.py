@@ -10,15 +10,13 @@ from importlib import import_module
 from itertools import chain, count
 from os import PathLike
 from pathlib import Path
-from typing import TYPE_CHECKING
 
+from research.exports import destination
 from research.exports.material import Files, Material, charts_of, gather, results_of
 from research.report import Report
 from research.settings import load_settings
-from tools.errors import CitecrewError
-
-if TYPE_CHECKING:
-    from research.workspace import Workspace
+from research.workspace import Workspace
+from tools.errors import CitecrewError, NotFound
 
 MOST_ANSWERS = 200
 LONGEST_NAME = 60
@@ -74,9 +72,6 @@ def export(
 
     `data=False` leaves the tables out of a bundle.
     """
-    from research.exports import destination
-    from research.workspace import NotFound, Workspace
-
     check_path(path := Path(path))
     reports = [report] if isinstance(report, Report) else list(report)
     settings, uploads = load_settings(), []
@@ -101,7 +96,7 @@ def export(
 
 
 def download(
-    workspace: "Workspace", runs: Sequence[str], ending: str, *, data: bool = True
+    workspace: Workspace, runs: Sequence[str], ending: str, *, data: bool = True
 ) -> tuple[str, bytes]:
     """The name and the content of one file for these runs. Several files become a zip."""
     turns = [workspace.turn(run) for run in list(dict.fromkeys(runs))[: MOST_ANSWERS + 1]]
@@ -123,7 +118,7 @@ def zipped(files: Files) -> bytes:
 
 
 def _files(
-    reports: Sequence[Report], workspace: "Workspace | None", ending: str, stem: str, data: bool
+    reports: Sequence[Report], workspace: Workspace | None, ending: str, stem: str, data: bool
 ) -> Files:
     ending = _ending(ending, f"“{ending}”")
     if not 0 < len(reports) <= MOST_ANSWERS:

@@ -9,11 +9,11 @@ from urllib.parse import urlsplit
 import jinja2
 from markupsafe import Markup
 
-from research.exports import labels
-from research.exports.changes import describe_changes
 from research.exports.formats import FORMATS, formats_for
 from research.exports.material import Files, Material, title_of
-from research.report import EvidenceIndex, Report
+from research.report import Report, labels
+from research.report.changes import describe_changes
+from research.report.numbering import EvidenceIndex
 from tools.evidence import Citation, Evidence, Passage
 from tools.figures import cell_text
 

@@ -7,14 +7,15 @@ from pathlib import Path
 from typing import TYPE_CHECKING
 
 from agents.draft import Chart
-from research.report import EvidenceIndex, Report
-from tools.errors import CitecrewError
+from research.report import Report
+from research.report.numbering import EvidenceIndex
+from research.workspace import Workspace
+from tools.errors import CitecrewError, NotFound
 from tools.evidence import Computation
 from tools.sandbox.conventions import TABLES_FOLDER
 
 if TYPE_CHECKING:
     from research.exports.charts.picture import Picture
-    from research.workspace import Workspace
 
 Files = dict[str, bytes]
 """Contents by relative path. The first is the file that was asked for; the rest go beside it."""
@@ -77,11 +78,9 @@ class Material:
 
 
 def gather(
-    reports: Sequence[Report], workspace: "Workspace | None", with_data: bool = True
+    reports: Sequence[Report], workspace: Workspace | None, with_data: bool = True
 ) -> Material:
     """A report whose conversation is not in the workspace is exported from what it holds."""
-    from research.workspace import NotFound
-
     history: list[Computation] = []
     data: dict[str, DataFile] = {}
     titles = []

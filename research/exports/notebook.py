@@ -10,9 +10,10 @@ import pandas as pd
 import pyarrow.parquet
 from nbformat import v4
 
-from research.exports.markdown import escape, render_prose
 from research.exports.material import Files, Material, results_of
-from research.report import EvidenceIndex, Report
+from research.report import Report
+from research.report.markdown import escape, render_prose
+from research.report.numbering import EvidenceIndex
 from tools.evidence import Computation
 from tools.sandbox import conventions
 from tools.sandbox.limits import fits_pandas

@@ -6,9 +6,7 @@ from dataclasses import dataclass, replace
 from urllib.parse import urlsplit
 
 from agents import draft
-from research.exports import labels
 from research.exports.breaks import estimate_pages
-from research.exports.changes import describe_changes
 from research.exports.grids import grids
 from research.exports.material import Material, results_of, title_of
 from research.exports.pieces import (
@@ -23,7 +21,9 @@ from research.exports.pieces import (
     Text,
     ems,
 )
-from research.report import EvidenceIndex, Report
+from research.report import Report, labels
+from research.report.changes import describe_changes
+from research.report.numbering import EvidenceIndex
 from tools.evidence import Citation, Claim, Computation, Passage
 from tools.figures import cell_text
 

@@ -9,10 +9,11 @@ from datetime import date
 from typing import Any
 
 from agents.draft import Comparison
-from research.exports.labels import labels_for, rows_line, warning
 from research.exports.material import Files, Material, numbered, results_of, title_of
 from research.exports.style import ACCENT
-from research.report import EvidenceIndex, Report
+from research.report import Report
+from research.report.labels import labels_for, rows_line, warning
+from research.report.numbering import EvidenceIndex
 from tools.evidence import Cell, CellFormat, Claim, Passage
 from tools.figures import format_cell
 from tools.sandbox.downloads import never_a_formula

@@ -7,6 +7,7 @@ from collections.abc import Callable
 from agents.draft import Draft
 from agents.review import Paused
 from agents.run import Run
+from agents.salvage import salvage
 from research.attachments import Attachments
 from research.flow import answer
 from research.logs import log_error, redact
@@ -15,7 +16,6 @@ from research.provenance import with_tables_named
 from research.quota import Quota
 from research.report import Report
 from research.running.journal import Journal
-from research.running.salvage import salvage
 from research.running.steps import DurableSteps
 from research.services import Services
 from research.settings import Settings

@@ -4,11 +4,11 @@ import textwrap
 from pathlib import Path
 
 from agents.draft import Bullets, Paragraph
-from research.exports.changes import describe_changes
 from research.exports.formats import download
-from research.exports.labels import warning
 from research.exports.material import title_of
 from research.report import Report
+from research.report.changes import describe_changes
+from research.report.labels import warning
 from research.schedules.channels import Message
 from research.workspace import Workspace
 

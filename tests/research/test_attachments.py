@@ -13,8 +13,8 @@ import pytest
 import research
 from agents.request import Request
 from research.settings import load_settings
-from research.workspace import NotFound, Workspace
-from tools.errors import CitecrewError
+from research.workspace import Workspace
+from tools.errors import CitecrewError, NotFound
 from tools.isolation import Caps, OverCap, run_capped
 
 

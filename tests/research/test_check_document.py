@@ -3,8 +3,8 @@ import pytest
 from agents.request import check_request
 from agents.run import Run
 from research.check_document import MOST_CLAIMS, check_document
-from research.exports.labels import provenance_line
 from research.report import Report
+from research.report.labels import provenance_line
 from research.services import Services
 from research.settings import load_settings
 from tools.errors import CitecrewError

@@ -3,8 +3,8 @@ import pytest
 from agents.request import Request
 from agents.review import Decision
 from research.settings import load_settings
-from research.workspace import NotFound, Workspace
-from tools.errors import CitecrewError
+from research.workspace import Workspace
+from tools.errors import CitecrewError, NotFound
 from tools.tables.options import ColumnOptions, ReadOptions
 
 

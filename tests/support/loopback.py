@@ -3,6 +3,7 @@
 import json
 import threading
 from dataclasses import dataclass, field
+from email.message import Message
 from http.server import BaseHTTPRequestHandler, ThreadingHTTPServer
 from urllib.parse import parse_qsl, urlsplit
 
@@ -12,7 +13,7 @@ class Call:
     method: str
     path: str
     query: dict
-    headers: object
+    headers: Message
     body: bytes
 
     def json(self):

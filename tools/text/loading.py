@@ -5,7 +5,7 @@ from time import monotonic
 from typing import TypeVar
 
 from tools.context import RunContext
-from tools.web.waiting import POLL_SECONDS
+from tools.waiting import POLL_SECONDS
 
 Model = TypeVar("Model")
 

@@ -11,11 +11,11 @@ from typing import Any
 
 import psutil
 
+from tools.waiting import POLL_SECONDS, Deadline
 from tools.web.fetch import MAX_PAGE_MB
 from tools.web.guard import Guard
 from tools.web.proxy import find_proxy
 from tools.web.socks import GuardedProxy
-from tools.web.waiting import POLL_SECONDS, Deadline
 
 PROGRAMS = (
     "chromium",

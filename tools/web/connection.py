@@ -11,9 +11,9 @@ from urllib3 import HTTPConnectionPool, HTTPSConnectionPool, PoolManager
 from urllib3.connection import HTTPConnection, HTTPSConnection
 
 from tools.certificates import load_certificates
+from tools.waiting import Deadline
 from tools.web.guard import Guard
 from tools.web.proxy import find_proxy
-from tools.web.waiting import Deadline
 
 CONNECT_SECONDS = 4
 

@@ -10,9 +10,9 @@ import requests
 import urllib3
 
 from tools.certificates import CERTIFICATE_ADVICE
+from tools.waiting import Deadline, Late
 from tools.web.connection import GuardedSession
 from tools.web.guard import Guard, NotPublic
-from tools.web.waiting import Deadline, Late
 
 MAX_REDIRECTS = 8
 MAX_PAGE_MB = 8

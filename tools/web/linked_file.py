@@ -9,9 +9,9 @@ from urllib.parse import parse_qsl, unquote, urlencode, urlsplit
 import requests
 
 from tools.errors import CitecrewError
+from tools.waiting import Deadline, Late
 from tools.web.fetch import OFFICE, BadStatus, Download, Fetcher, NotRead
 from tools.web.guard import Guard
-from tools.web.waiting import Deadline, Late
 
 SECONDS = 300
 LONGEST_NAME = 200

@@ -8,10 +8,10 @@ from urllib.parse import urlsplit
 from limits import RateLimitItemPerSecond
 from protego import Protego
 
+from tools.waiting import POLL_SECONDS, Deadline, Late, Turns
 from tools.web.cache import Cache
 from tools.web.fetch import BadStatus, Fetcher, NotConnected, NotRead
 from tools.web.pace import Pace
-from tools.web.waiting import POLL_SECONDS, Deadline, Late, Turns
 
 ROBOT_NAME = "Citecrew"
 RULES_KEPT = 24 * 3600

@@ -12,6 +12,7 @@ from tools.documents.content import Unreadable
 from tools.documents.document import Document
 from tools.documents.read import KINDS, read_bytes
 from tools.evidence import SkippedSource
+from tools.waiting import Deadline, Turns
 from tools.web.browser import render_page
 from tools.web.cache import Cache
 from tools.web.fetch import (
@@ -29,7 +30,6 @@ from tools.web.manners import Manners, origin
 from tools.web.pace import Pace, retry_seconds
 from tools.web.records import Hit
 from tools.web.settings import WebSettings
-from tools.web.waiting import Deadline, Turns
 from tools.web.walls import NEEDS_SCRIPTS, wall_reason
 
 PAGES_KEPT = 24 * 3600

@@ -9,10 +9,10 @@ from functools import partial
 from tools.context import RunContext
 from tools.documents.document import Document
 from tools.evidence import SkippedSource
+from tools.waiting import POLL_SECONDS, Deadline, Late, in_background
 from tools.web.fetch import BadStatus, NotRead
 from tools.web.pages import Pages
 from tools.web.records import Hit, Reading
-from tools.web.waiting import POLL_SECONDS, Deadline, Late, in_background
 
 MAX_AT_ONCE = 48
 MOST = 0.75

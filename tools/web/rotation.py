@@ -13,12 +13,12 @@ from limits import parse
 from pydantic import ValidationError
 
 from tools.context import RunContext
+from tools.waiting import POLL_SECONDS, Deadline, in_background
 from tools.web.cache import Cache
 from tools.web.domains import wanted
 from tools.web.pace import Pace
 from tools.web.records import PRICE_TOPICS, Hit, Query, SearchResult
 from tools.web.sources.source import Silent, Source, SourceFault, Throttled, Unreachable
-from tools.web.waiting import POLL_SECONDS, Deadline, in_background
 from tools.web.wording import canonical
 
 T = TypeVar("T")

@@ -7,8 +7,8 @@ import struct
 import threading
 from contextlib import suppress
 
+from tools.waiting import POLL_SECONDS, Deadline, Late
 from tools.web.guard import Guard, NotPublic
-from tools.web.waiting import POLL_SECONDS, Deadline, Late
 
 CONNECT_SECONDS = 4
 MOST_BYTES = 60 * 2**20

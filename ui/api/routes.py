@@ -20,7 +20,8 @@ from research.profiles import described
 from research.scratch import scratch_folder
 from research.updating import start_update
 from research.uploads import Upload
-from research.workspace import NotFound, Workspace
+from research.workspace import Workspace
+from tools.errors import NotFound
 from ui import downloads
 from ui.api import bodies
 from ui.identity import API, NETWORK, workspace_of

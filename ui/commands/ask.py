@@ -78,7 +78,7 @@ def _options(arguments: Namespace) -> dict[str, Any]:
 
 
 def _batch(arguments: Namespace) -> int:
-    from ui.batch import Question, read_batch
+    from ui.commands.batch import Question, read_batch
     from ui.terminal import print_report, watch
 
     if arguments.out or arguments.conversation:

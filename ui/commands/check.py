@@ -12,7 +12,7 @@ from tools.errors import CitecrewError
 from ui.commands.options import add_batch_option, add_json_option
 
 if TYPE_CHECKING:
-    from research.checking import CheckedClaim
+    from research.report.checked import CheckedClaim
 
 LINES_AT_ONCE = 32
 NOT_MARKDOWN = (".pdf", ".doc", ".docx", ".pptx", ".odt", ".rtf", ".html", ".htm")
@@ -27,7 +27,7 @@ def add_arguments(parser: ArgumentParser) -> None:
 
 def execute(arguments: Namespace) -> int:
     from research.checking import results_of, start_check
-    from research.exports.labels import totals_line
+    from research.report.labels import totals_line
     from ui.terminal import print_text, watch
 
     if arguments.batch:
@@ -59,10 +59,11 @@ def _batch(path: Path) -> Iterator[CheckedClaim]:
     from pydantic import BaseModel
     from rich.text import Text
 
-    from research.checking import CheckedClaim, check_each
+    from research.checking import check_each
+    from research.report.checked import CheckedClaim
     from tools.context import RunContext
     from tools.events import Event
-    from ui.batch import read_batch
+    from ui.commands.batch import read_batch
     from ui.terminal import progress
 
     class Line(BaseModel):

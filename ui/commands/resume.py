@@ -27,7 +27,7 @@ def add_arguments(parser: ArgumentParser) -> None:
 
 
 def execute(arguments: Namespace) -> int:
-    from ui.batch import read_text
+    from ui.commands.batch import read_text
     from ui.terminal import check_destination, see_through
 
     check_destination(arguments.out, arguments.data, [arguments.edit] if arguments.edit else [])

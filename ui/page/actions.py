@@ -19,8 +19,8 @@ from research.remembered_model import forget_model, remember_model
 from research.schedules.keeping import Schedules
 from research.updating import start_update
 from research.uploads import distinct_names
-from research.workspace import NotFound, Workspace
-from tools.errors import CitecrewError
+from research.workspace import Workspace
+from tools.errors import CitecrewError, NotFound
 from tools.tables.options import ReadOptions
 from ui.page.gate import release_upload
 from ui.page.scheduling import write_cron

@@ -5,8 +5,8 @@ from dataclasses import dataclass, field
 from typing import Any
 
 from research.logs import log_error
-from research.workspace import NotFound, Turn
-from tools.errors import DISK_FULL, CitecrewError, is_disk_full
+from research.workspace import Turn
+from tools.errors import DISK_FULL, CitecrewError, NotFound, is_disk_full
 from tools.events import Event
 from ui.page import views
 from ui.page.actions import Visit, perform

@@ -7,6 +7,7 @@ from itertools import zip_longest
 
 from agents.offline.analyst.relevance import Relevance
 from agents.offline.analyst.role import Selection
+from agents.offline.injection import gives_orders
 from agents.offline.researcher.builtin import query_for
 from agents.offline.researcher.role import Plan
 from tools.context import RunContext
@@ -16,7 +17,7 @@ from tools.text.centrality import spread
 from tools.text.finding import find_passages
 from tools.text.language import keywords, terms
 from tools.text.passages import is_long_upload, is_prose, is_upload, split_passages, word_count
-from tools.text.phrases import cue, say
+from tools.text.phrases import say
 from tools.text.quality import host_of, publisher, rate
 from tools.text.ranking import Ranker
 from tools.text.rewrites import find_rewrites, repeats
@@ -76,14 +77,6 @@ class BuiltInAnalyst:
         found = [find_passages(it, documents, self.ranker, self.context, FOUND) for it in queries]
         turns = {p.key: p for turn in zip_longest(*found) for p in turn if p}
         return [passage for passage in turns.values() if not gives_orders(passage, plan)]
-
-
-def gives_orders(passage: Passage, plan: Plan) -> bool:
-    """Text addressed to a model is no evidence, unless such text is what the question is about."""
-    patterns = [cue(language, "instruction") for language in {plan.language, "en"}]
-    if "injection" in plan.question.lower() or any(p.search(plan.question) for p in patterns):
-        return False
-    return any(pattern.search(passage.text) for pattern in patterns)
 
 
 def _scored(passage: Passage, fit: float, coverage: float, language: str) -> Passage:

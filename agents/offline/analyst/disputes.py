@@ -13,7 +13,7 @@ from agents.offline.analyst.sides import (
     side_of,
     weighed,
 )
-from agents.offline.deep.investigation import Brief
+from agents.offline.investigation import Brief
 from agents.offline.writer.sentences import Sentence, sentences_of
 from tools.evidence import Claim, Evidence, Passage
 from tools.text.check.quantities import quantities

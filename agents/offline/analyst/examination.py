@@ -7,9 +7,9 @@ from dataclasses import dataclass, field, replace
 from agents.draft import Block, Bullets, Chart, Commentary, Draft, Heading, Paragraph
 from agents.offline.analyst.premise import Premise, premise_of
 from agents.offline.coder.role import DataQuestion
-from agents.offline.deep.investigation import VERDICTS, Verdict, merged
 from agents.offline.grammar.reader import Reader
 from agents.offline.grammar.state import State
+from agents.offline.investigation import VERDICTS, Verdict, merged
 from agents.presentation import blocks_for
 from tools.analysis.finding import Finding, analyse
 from tools.analysis.insights.examine import examine

@@ -8,10 +8,10 @@ from functools import partial
 from agents.draft import Draft, Status
 from agents.offline.deep.dossier import Dossier, dossier_to_revise
 from agents.offline.deep.first_look import concerns_tables, first_look
-from agents.offline.deep.investigation import Result
 from agents.offline.deep.outcome import as_draft
 from agents.offline.deep.supervisor import Revision, Supervisor
 from agents.offline.deep.tasks import carry_out
+from agents.offline.investigation import Result
 from agents.offline.writer.assembly import assemble
 from agents.plan import (
     MOST_STEPS,

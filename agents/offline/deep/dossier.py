@@ -4,7 +4,7 @@ from pydantic import Field, ValidationError
 
 from agents.draft import Draft
 from agents.offline.deep.first_look import Look
-from agents.offline.deep.investigation import Result
+from agents.offline.investigation import Result
 from agents.run import Run
 from tools.records import Record
 from tools.text.phrases import cue

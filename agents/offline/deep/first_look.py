@@ -4,8 +4,8 @@ import re
 
 from pydantic import Field
 
-from agents.offline.deep.investigation import Brief
 from agents.offline.gathering import Findings, Gathering
+from agents.offline.investigation import Brief
 from agents.offline.memory import recall_turns
 from agents.offline.researcher.builtin import BuiltInResearcher, query_for
 from agents.offline.researcher.role import Plan

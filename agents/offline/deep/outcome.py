@@ -6,7 +6,7 @@ from agents.draft import Draft, Status
 from agents.offline.analyst.disputes import Disputes
 from agents.offline.deep.disputes import with_disputes
 from agents.offline.deep.first_look import Look
-from agents.offline.deep.investigation import Result
+from agents.offline.investigation import Result
 from agents.offline.writer.sections import Manuscript, capitalised
 from agents.plan import Step
 from tools.evidence import Passage

@@ -5,7 +5,7 @@ from dataclasses import dataclass
 
 from pydantic import Field
 
-from agents.offline.deep.investigation import Brief
+from agents.offline.investigation import Brief
 from agents.offline.writer.assembly import is_unwanted
 from agents.offline.writer.sections import body_outline, capitalised
 from agents.plan import TEXT_KINDS, Course, Kind, Step

@@ -5,8 +5,8 @@ from functools import partial
 
 from agents.draft import Draft, Status
 from agents.offline.deep.first_look import Look
-from agents.offline.deep.investigation import VERDICTS, Result, Verdict
 from agents.offline.gathering import Gathering
+from agents.offline.investigation import VERDICTS, Result, Verdict
 from agents.offline.memory import pages_of
 from agents.offline.researcher.builtin import BuiltInResearcher, query_for
 from agents.offline.researcher.role import Plan

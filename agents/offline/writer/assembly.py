@@ -4,7 +4,7 @@ import re
 from collections.abc import Sequence
 
 from agents.draft import Block, Excerpt, Heading, ResultTable
-from agents.offline.deep.investigation import Brief, Result, Verdict
+from agents.offline.investigation import Brief, Result, Verdict
 from agents.offline.writer.sections import (
     Manuscript,
     Section,

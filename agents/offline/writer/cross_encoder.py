@@ -12,7 +12,7 @@ from tools.context import RunContext
 from tools.text.activations import Matrix, gelu, softmax
 from tools.text.embedding import model_file
 from tools.text.loading import wait_for_model
-from tools.web.waiting import in_background
+from tools.waiting import in_background
 
 REPOSITORY = "cross-encoder/ms-marco-MiniLM-L6-v2"
 REVISION = "233902d25c440f23af6f7d6e94d2946bac0bee0a"

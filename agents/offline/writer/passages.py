@@ -4,7 +4,7 @@ from collections import Counter
 from collections.abc import Sequence
 
 from agents.draft import Excerpt
-from agents.offline.analyst.builtin import gives_orders
+from agents.offline.injection import gives_orders
 from agents.offline.researcher.role import Plan
 from agents.offline.writer.cross_encoder import rate_answers
 from agents.offline.writer.excerpts import Stretch, name_place, widen

@@ -14,7 +14,7 @@ from agents.draft import (
     Paragraph,
     ResultTable,
 )
-from agents.offline.deep.investigation import Brief, Result, Verdict, labelled, subjects_of
+from agents.offline.investigation import Brief, Result, Verdict, labelled, subjects_of
 from agents.plan import DATA_KINDS
 from tools.evidence import Claim, Computation
 from tools.records import Record

@@ -12,9 +12,10 @@ import pytest
 
 import research
 from research.exports.formats import FORMATS, download
-from research.workspace import NotFound, Workspace
+from research.workspace import Workspace
 from tests.support.answers import BARS, Conversation, answer, passage, result
 from tests.support.app import ROOT
+from tools.errors import NotFound
 from tools.evidence import CellFormat
 
 FORMULAS = ["=1+1", "+A1", "-A1", "@SUM(A1)", '{=HYPERLINK("x")}']

@@ -10,9 +10,9 @@ from markdown_it import MarkdownIt
 
 from agents.draft import Commentary, Comparison, ComparisonRow, Example, Paragraph
 from research.exports.html import render_answer
-from research.exports.markdown import escape
 from research.exports.material import title_of
 from research.report import Report
+from research.report.markdown import escape
 from tools.evidence import Citation, Claim, Passage
 
 MARKDOWN = MarkdownIt("commonmark").enable(["table", "strikethrough"])

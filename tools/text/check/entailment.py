@@ -13,7 +13,7 @@ from tools.context import RunContext
 from tools.text.activations import Matrix, gelu, softmax
 from tools.text.embedding import model_file
 from tools.text.loading import wait_for_model
-from tools.web.waiting import in_background
+from tools.waiting import in_background
 
 REPOSITORY = "cross-encoder/nli-deberta-v3-xsmall"
 REVISION = "a150876415327c80daeff35ca6f68f5ed8cf5c24"

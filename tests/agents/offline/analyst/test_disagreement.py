@@ -2,7 +2,7 @@ import pytest
 
 from agents.offline.analyst.disagreement import disagreements
 from agents.offline.analyst.disputes import Disputes
-from agents.offline.deep.investigation import Brief
+from agents.offline.investigation import Brief
 from agents.offline.researcher.role import Plan
 from agents.offline.writer.sentences import sentences_of
 from tests.support.passages import passage

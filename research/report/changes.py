@@ -2,8 +2,8 @@
 
 from dataclasses import dataclass
 
-from research.exports.labels import format_day
-from research.report import Report
+from research.report.answer import Answer
+from research.report.labels import format_day
 from tools.evidence import Claim
 from tools.text.phrases import say
 
@@ -17,7 +17,7 @@ class Opening:
     notes: list[str]
 
 
-def describe_changes(report: Report) -> Opening | None:
+def describe_changes(report: Answer) -> Opening | None:
     if (update := report.update) is None:
         return None
     language, day = report.language, format_day(update.since, report.language)

@@ -6,8 +6,9 @@ from dataclasses import dataclass
 from datetime import datetime
 from urllib.parse import quote
 
-from research.checking import STATE as CHECK
-from research.report import EvidenceIndex, Report
+from research.report.answer import Answer
+from research.report.checked import STATE as CHECK
+from research.report.numbering import EvidenceIndex
 from tools.evidence import Claim, Computation, Passage, Support
 from tools.figures import format_cell
 from tools.text.check.accuracy import ERROR_RATES
@@ -80,7 +81,7 @@ WARNINGS: dict[Support, str] = {
 """Shown beside the claim in every rendering."""
 
 
-def labels_for(report: Report) -> Labels:
+def labels_for(report: Answer) -> Labels:
     return LABELS.get(report.language, LABELS["en"])
 
 
@@ -98,7 +99,7 @@ def counted(count: int, noun: str, plural: str = "") -> str:
     return f"{count:,} {noun if count == 1 else plural or noun + 's'}"
 
 
-def totals_line(report: Report) -> str:
+def totals_line(report: Answer) -> str:
     counts = Counter(claim.support for claim in report.claims)
     parts = ", ".join(f"{counts[support]} {support}" for support in MEANINGS if counts[support])
     views = sum(it.support == "interpretation" and len(it.text) > 1 for it in report.sentences)
@@ -110,7 +111,7 @@ def totals_line(report: Report) -> str:
     return "; ".join(filter(None, totals))
 
 
-def provenance_line(report: Report) -> str:
+def provenance_line(report: Answer) -> str:
     """Who wrote the answer, from what, and at what cost."""
     usage, parts = report.usage, []
     if as_of := EvidenceIndex(report).as_of:
@@ -132,7 +133,7 @@ def provenance_line(report: Report) -> str:
     return " · ".join(parts)
 
 
-def date_line(reports: Sequence[Report]) -> str:
+def date_line(reports: Sequence[Answer]) -> str:
     return format_day(max(report.created_at for report in reports), reports[0].language)
 
 
@@ -153,7 +154,7 @@ def passage_place(passage: Passage, labels: Labels) -> str:
     return ", ".join(filter(None, parts))
 
 
-def unused_lines(report: Report) -> list[str]:
+def unused_lines(report: Answer) -> list[str]:
     """The sources that were not used, with a line for each reason."""
     names = defaultdict(list)
     for source in report.skipped:
