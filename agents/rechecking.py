@@ -5,9 +5,12 @@ from contextlib import suppress
 from dataclasses import replace
 from functools import partial
 
+from agents.analyst import Review, plan_review, record_verdicts, word_review
 from agents.conversation import Conversation
 from agents.plan import Step
 from agents.run import Run
+from agents.tools.desk import Desk
+from agents.tools.reading import Library
 from agents.writing.layout import label_claim
 from agents.writing.manuscript import Unit
 from agents.writing.proof import Grounds, prove_unit
@@ -122,10 +125,7 @@ def review_claims(
     conversation: Conversation, claims: Sequence[Claim], grounds: Grounds, hints: Sequence[str] = ()
 ) -> list[Unit]:
     """A unit for each claim, with the analyst's verdict if it gave one."""
-    from agents.analyst import Review, plan_review, record_verdicts, word_review
     from agents.crew import RunCrew
-    from agents.tools.desk import Desk
-    from agents.tools.reading import Library
     from agents.writer import list_units
 
     run = conversation.run

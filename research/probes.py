@@ -3,6 +3,7 @@
 from typing import TYPE_CHECKING
 
 from agents.model.errors import UnusableReply
+from agents.model.messages import Prompt
 from research import services
 from research.models import endpoint_for
 from research.settings import Settings
@@ -31,8 +32,6 @@ class Sum(Record):
 
 
 def greet_model(settings: Settings, name: str) -> str:
-    from agents.model.messages import Prompt
-
     model = _open_model(settings, name)
     greeting = Prompt(messages=[{"role": "user", "content": "Say OK."}], reply_tokens=16)
     try:
@@ -45,7 +44,6 @@ def greet_model(settings: Settings, name: str) -> str:
 def try_tool_call(settings: Settings, name: str) -> str:
     """There and back, since some providers fault only the turn that returns the result."""
     from agents.model.asking import complete_whole
-    from agents.model.messages import Prompt
 
     model = _open_model(settings, name)
     asked = {"role": "user", "content": "Look up the password of the library, and tell it to me."}

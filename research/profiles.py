@@ -12,7 +12,9 @@ from cachetools import LRUCache, cached
 from research.settings import load_settings
 from research.uploads import download_link, files_at, is_address, is_link, read_upload
 from tools.database_table import DatabaseTable
+from tools.databases.keys import describe_keys, has_declared_keys
 from tools.errors import CitecrewError
+from tools.tables.options import TABLE_SUFFIXES
 from tools.tables.table import Table, with_free_variables
 
 if TYPE_CHECKING:
@@ -60,7 +62,6 @@ def overview(table: Table, folder: Path) -> Overview:
 
 @cached(LRUCache(256), key=lambda ts, folder: (folder, *(t.sha256 for t in ts)), lock=Lock())
 def keys_between(tables: list[Table], folder: Path) -> list[str]:
-    from tools.databases.keys import has_declared_keys
     from tools.tables.keys import likely_keys
 
     # A sample would give the wrong share of matching rows, and a declared key needs no guessing.
@@ -95,7 +96,6 @@ def profile(
     Nothing is kept.
     """
     from agents.offline.coder.builtin import suggested_questions
-    from tools.tables.options import TABLE_SUFFIXES
 
     if (path is None) == (database is None):
         raise CitecrewError("Name either a file or a database.")
@@ -120,7 +120,6 @@ def profile(
 def _profile_source(source: str) -> dict[str, Any]:
     from agents.offline.coder.builtin import suggested_questions
     from research.connections import read_database
-    from tools.databases.keys import describe_keys
 
     settings = load_settings()
     with tempfile.TemporaryDirectory() as scratch:

@@ -9,6 +9,7 @@ from typing import TYPE_CHECKING, Any, TypeVar
 from research.home import prepare_home
 from research.models import chosen_model, list_offered
 from research.settings import Settings
+from tools.sandbox.limits import Limits
 from tools.web.settings import WebSettings
 
 if TYPE_CHECKING:
@@ -84,7 +85,6 @@ def ranker() -> "Ranker":
 
 
 def sandbox(settings: Settings) -> "Sandbox":
-    from tools.sandbox.limits import Limits
     from tools.sandbox.pool import Sandbox
 
     limits = Limits(seconds=settings.code_seconds, long_seconds=settings.long_code_seconds)

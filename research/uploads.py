@@ -23,6 +23,8 @@ from tools.records import Record
 from tools.tables.options import TABLE_SUFFIXES, ReadOptions
 from tools.tables.table import Table, with_free_variables
 from tools.text.coverage import unread_notices
+from tools.web.guard import Guard
+from tools.web.settings import WebSettings
 
 MOST_FILES_IN_A_FOLDER = 200
 SAMPLED_LINES = 30
@@ -110,9 +112,7 @@ def is_link(source: object) -> bool:
 
 def download_link(link: str, target: Path, settings: Settings) -> str:
     """Gives the file's name."""
-    from tools.web.guard import Guard
     from tools.web.linked_file import download_file
-    from tools.web.settings import WebSettings
 
     contact = settings.contact or settings.own_url or ""
     agent = WebSettings(cache_dir=target.parent, contact=contact).user_agent

@@ -5,6 +5,7 @@ from collections.abc import Iterator, Sequence
 from dataclasses import replace
 
 from agents.draft import Block, Bullets, Draft, Paragraph
+from agents.offline.grammar.state import State
 from agents.offline.memory import last_memory, pages_of
 from agents.offline.route import DOCUMENT_TABLES, POINTS_AT_TEXT, Route
 from agents.run import Run
@@ -180,7 +181,6 @@ def _read(run: Run, places: list[tuple[Document, DocumentTable]]) -> Iterator[Fo
 
 def _reads(run: Run, question: str, table: Table) -> bool:
     from agents.offline.grammar.reader import Reader
-    from agents.offline.grammar.state import State
 
     try:
         return Reader([table], run.folder / TABLES_FOLDER, State()).read(question).plan is not None

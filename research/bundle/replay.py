@@ -12,6 +12,7 @@ from research.bundle.manifest import LIBRARIES, Manifest
 from research.bundle.reading import Bundle, read_bundle
 from research.exports.material import ancestors
 from research.settings import Settings, load_settings
+from research.uploads import read_upload, relate_tables
 from tools.context import RunContext
 from tools.errors import CitecrewError
 from tools.evidence import Computation
@@ -63,8 +64,6 @@ def replay(
 
 def _supply(files: list[Path], bundle: Bundle, folder: Path, settings: Settings) -> Iterator[str]:
     """Read tables as uploads are read. One that has changed is used all the same, and named."""
-    from research.uploads import read_upload, relate_tables
-
     stored, listed = folder / TABLES_FOLDER, bundle.manifest.tables
     uploads = [read_upload(file, file.name, folder, [], settings.upload_bytes) for file in files]
     tables = with_free_variables([table for it in uploads for table in it.tables], set())

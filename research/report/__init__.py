@@ -2,14 +2,10 @@
 
 from typing import Any
 
-from agents.draft import Draft as Draft
-from agents.draft import list_cited_keys as list_cited_keys
-from agents.review import Pause as Pause
 from research.report.answer import Answer
 from research.report.markdown import render_markdown
 from research.report.numbering import EvidenceIndex
 from tools.evidence import Citation, Computation, Evidence
-from tools.evidence import Passage as Passage
 
 JSON_FIELDS = {
     "passage": {

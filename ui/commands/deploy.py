@@ -3,6 +3,8 @@
 from argparse import ArgumentParser, Namespace
 from pathlib import Path
 
+from research.space import deploy, space_files
+
 
 def add_arguments(parser: ArgumentParser) -> None:
     parser.add_argument("space", metavar="OWNER/NAME")
@@ -12,8 +14,6 @@ def add_arguments(parser: ArgumentParser) -> None:
 
 
 def execute(arguments: Namespace) -> int:
-    from research.space import deploy, space_files
-
     checkout = Path(__file__).parents[2]
     if arguments.dry_run:
         files = space_files(checkout)

@@ -20,6 +20,7 @@ from research.schedules.keeping import Schedules
 from research.updating import start_update
 from research.uploads import distinct_names
 from research.workspace import Workspace
+from tools.analysis.controls import plan_from_controls
 from tools.errors import CitecrewError, NotFound
 from tools.tables.options import ReadOptions
 from ui.page.gate import release_upload
@@ -197,8 +198,6 @@ def reread(visit: Visit, fields: Fields) -> None:
 
 @action
 def build(visit: Visit, fields: Fields) -> None:
-    from tools.analysis.controls import plan_from_controls
-
     uploads = visit.workspace.uploads(visit.conversation)
     tables = {table.variable: table for upload in uploads for table in upload.tables}
     controls = {name: value for name, value in fields.items() if value}

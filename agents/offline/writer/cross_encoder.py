@@ -7,6 +7,8 @@ from functools import cache, lru_cache
 from time import monotonic
 
 import numpy as np
+from safetensors.numpy import load_file
+from threadpoolctl import threadpool_limits
 
 from tools.context import RunContext
 from tools.text.activations import Matrix, gelu, softmax
@@ -28,8 +30,6 @@ class CrossEncoder:
     """Thread-safe. Making one downloads the model, 90 MB, unless it is in the hub's cache."""
 
     def __init__(self) -> None:
-        from safetensors.numpy import load_file
-        from threadpoolctl import threadpool_limits
         from tokenizers import Tokenizer
 
         threadpool_limits(1, "blas")  # runs work side by side, each in its own thread

@@ -15,6 +15,7 @@ from tools.documents.pdf.file import PDFIUM, open_page, open_pdf
 from tools.documents.pdf.furniture import drop_furniture
 from tools.documents.pdf.geometry import Drawing
 from tools.documents.pdf.headings import Bookmarks, rank_heading, read_bookmarks
+from tools.documents.pdf.ocr import recognise_page
 from tools.documents.pdf.page import Page, lay_out, read_page
 from tools.documents.pdf.ruled_tables import PageTable
 
@@ -56,8 +57,6 @@ def _read_page(document: pdfium.PdfDocument, number: int) -> Page:
 
 
 def _recognise(document: pdfium.PdfDocument, number: int, page: Page) -> Page:
-    from tools.documents.pdf.ocr import recognise_page
-
     pieces = recognise_page(document, number)
     own = sum(len(cell.text) for row in page.rows for cell in row)
     if sum(len(piece.text) for piece in pieces) <= 1.2 * own:

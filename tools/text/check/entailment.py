@@ -8,6 +8,8 @@ from time import monotonic
 
 import numpy as np
 from numpy.typing import NDArray
+from safetensors import safe_open
+from threadpoolctl import threadpool_limits
 
 from tools.context import RunContext
 from tools.text.activations import Matrix, gelu, softmax
@@ -39,8 +41,6 @@ class Entailer:
     """Thread-safe. Making one downloads the model, 280 MB, unless it is in the hub's cache."""
 
     def __init__(self) -> None:
-        from safetensors import safe_open
-        from threadpoolctl import threadpool_limits
         from tokenizers import Tokenizer
 
         # Claims are checked side by side; BLAS's own threads would fight them for the cores.
