@@ -2,9 +2,9 @@
 
 from collections.abc import Sequence
 
+from agents.decisions import ACTIONS, Overruled, decide, pauses_at
 from agents.draft import computations_in
-from agents.review import Pause
-from agents.reviewing import ACTIONS, Overruled, decide, pauses_at
+from agents.pause import Pause
 from agents.run import Run
 from tools.context import RunContext
 from tools.evidence import Computation

@@ -7,9 +7,9 @@ from pydantic import JsonValue
 
 from agents.code_review import CODE_ALLOWED
 from agents.conversation import BLIND, PAGE_TABLES, Conversation
+from agents.decisions import SKIPPED
 from agents.draft import Block, Chart, ContextItem, Draft, ResultTable, Status
 from agents.inquiry import Inquiry
-from agents.reviewing import SKIPPED
 from agents.run import Run
 from agents.tools.desk import Findings
 from agents.understanding import Understanding

@@ -52,7 +52,7 @@ class Step(Record):
         return same_work and own == theirs
 
 
-class Course(Record):
+class InvestigationPlan(Record):
     hypotheses: list[str] = Field(default_factory=list)
     # Paused runs and reports of format version 1 hold them as "tasks".
     steps: list[Step] = Field(default_factory=list, validation_alias=AliasChoices("steps", "tasks"))
@@ -73,7 +73,7 @@ def split_wave(steps: Sequence[Step]) -> tuple[list[Step], list[Step]]:
     return list(steps[:size]), list(steps[size:])
 
 
-def format_plan(course: Course) -> str:
+def format_plan(course: InvestigationPlan) -> str:
     steps = [
         f"{number}. {'then ' * step.waits}{step.kind}: "
         + " | ".join(map(_fit_on_line, [step.question, *step.searches]))
@@ -83,8 +83,8 @@ def format_plan(course: Course) -> str:
 
 
 def parse_plan(
-    text: str, before: Course, kinds: Sequence[Kind], kind_of: Callable[[str], Kind]
-) -> Course:
+    text: str, before: InvestigationPlan, kinds: Sequence[Kind], kind_of: Callable[[str], Kind]
+) -> InvestigationPlan:
     """Any line is a step, unless it stands under "Hypotheses". Its kind may be left out."""
     known = {_fit_on_line(step.question): step for step in before.steps}
     hypotheses, steps, in_hypotheses = [], [], False
@@ -101,11 +101,14 @@ def parse_plan(
             step = known.get(question) or Step(kind=kind, question=question)
             edits = {"kind": kind, "searches": searches, "waits": bool(match["waits"])}
             steps.append(step.model_copy(update=edits))
-    return Course(hypotheses=hypotheses, steps=steps)
+    return InvestigationPlan(hypotheses=hypotheses, steps=steps)
 
 
 def format_checklist(
-    left: Course, done: Sequence[tuple[Step, bool]], under_way: Sequence[Step], report: str
+    left: InvestigationPlan,
+    done: Sequence[tuple[Step, bool]],
+    under_way: Sequence[Step],
+    report: str,
 ) -> str:
     """`done` says whether each step found something. `report` marks the writing of the report."""
     marked = [("✓" if found else "✗", step) for step, found in done]
@@ -114,7 +117,7 @@ def format_checklist(
     return "\n".join([*_list_hypotheses(left), "Steps", *lines, f"{report} write the report"])
 
 
-def _list_hypotheses(course: Course) -> list[str]:
+def _list_hypotheses(course: InvestigationPlan) -> list[str]:
     lines = [f"- {text}" for text in course.hypotheses]
     return ["Hypotheses", *lines, ""] if lines else []
 

@@ -4,20 +4,20 @@ import threading
 from importlib import import_module
 
 from agents.conversation import Conversation
+from agents.decisions import ACTIONS, UNCHANGED, decide, pauses_at
 from agents.model.asking import render_prompt
 from agents.model.errors import Fault, UnusableReply
+from agents.pause import Decision, Pause
 from agents.plan import (
     NO_STEPS_LEFT,
     REVIEW_THE_PLAN,
     REVIEW_THE_SEARCHES,
-    Course,
+    InvestigationPlan,
     Kind,
     Step,
     format_plan,
     parse_plan,
 )
-from agents.review import Decision, Pause
-from agents.reviewing import ACTIONS, UNCHANGED, decide, pauses_at
 from agents.run import Run
 from agents.understanding import Understanding, list_kinds, understand
 from tools.records import Record
@@ -38,7 +38,7 @@ class _Outcome(Record):
 def plan_work(run: Run, conversation: Conversation) -> Understanding:
     """Raises `UnusableReply`."""
     if run.request.executive:
-        course = Course(steps=[Step(kind="code", question=INVESTIGATE)])
+        course = InvestigationPlan(steps=[Step(kind="code", question=INVESTIGATE)])
         return Understanding(request=render_prompt("executive"), course=course)
     plan = _understand(run, conversation)
     if not pauses_at(run, "plan") or plan.question:
@@ -130,12 +130,14 @@ def _agree_on_searches(run: Run, conversation: Conversation, plan: Understanding
         if decision.action == "skip":
             run.request = run.request.model_copy(update={"web": "off"})
             return plan.model_copy(
-                update={"course": Course(steps=others + searching * bool(run.request.urls))}
+                update={
+                    "course": InvestigationPlan(steps=others + searching * bool(run.request.urls))
+                }
             )
         if decision.action == "edit":
             lines = list(filter(None, map(str.strip, decision.text.splitlines())))
             edited = searching[0].model_copy(update={"searches": lines})
-            return plan.model_copy(update={"course": Course(steps=[edited, *others])})
+            return plan.model_copy(update={"course": InvestigationPlan(steps=[edited, *others])})
         new = _plan_again(run, conversation, content, decision)
         remark, plan = UNCHANGED if new.course == plan.course else "", new
     return plan

@@ -8,8 +8,8 @@ spell, translate or encode what it saw. Each query is also screened as it is sen
 import re
 from collections.abc import Iterable
 
+from agents.pause import Pause
 from agents.plan import Step
-from agents.review import Pause
 from agents.run import Run
 from tools.database_table import DatabaseTable
 from tools.evidence import Passage

@@ -19,8 +19,8 @@ from tools.documents.document import Document
 from tools.errors import CitecrewError
 from tools.evidence import Citation, Claim, Evidence, Passage
 from tools.text.check.judge import Case, check_claims
-from tools.text.finding import find_passages
 from tools.text.language import detect_language
+from tools.text.retrieval import find_passages
 
 AT_ONCE = 40
 CLOSEST = 3

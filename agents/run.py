@@ -7,8 +7,8 @@ from pathlib import Path
 from typing import TYPE_CHECKING, Protocol, TypeVar
 
 from agents.draft import Draft
+from agents.pause import Decision, Pause, Paused
 from agents.request import Request
-from agents.review import Decision, Pause, Paused
 from agents.steps import MemoisedSteps, Steps
 from tools.context import RunContext
 from tools.documents.document import Document
@@ -156,7 +156,7 @@ class Run:
     def pause(self, pause: Pause) -> Decision:
         """The person's decision. Until there is one, this ends the attempt with `needs_input`."""
 
-        def decided() -> Decision:
+        def read_decision() -> Decision:
             place = fingerprint(self.steps.position, pause.kind, pause.content)
             self._pauses[place] += 1
             key = f"{DECISION}{place}:{self._pauses[place]}"
@@ -164,7 +164,7 @@ class Run:
                 raise Paused(pause, key)
             return Decision.model_validate_json(self.context.memo[key])
 
-        return self.step(f"review the {pause.kind}", Decision, decided)
+        return self.step(f"review the {pause.kind}", Decision, read_decision)
 
 
 class _FreshMemo(MutableMapping[str, str]):

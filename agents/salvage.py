@@ -19,7 +19,7 @@ def salvage(question: str, status: Status, message: str, found: Iterable[Evidenc
     if passages:
         blocks += [
             Heading(text="Passages found so far"),
-            Bullets(claims=list(map(_quoted, passages))),
+            Bullets(claims=list(map(_quote_passage, passages))),
         ]
     for computation in computations:
         blocks += [Heading(text=computation.title), ResultTable(evidence=computation.key)]
@@ -33,6 +33,6 @@ def salvage(question: str, status: Status, message: str, found: Iterable[Evidenc
     )
 
 
-def _quoted(passage: Passage) -> Claim:
+def _quote_passage(passage: Passage) -> Claim:
     citation = Citation(evidence=passage.key, quote=passage.text)
     return Claim(text=passage.text, citations=[citation], support="quoted")

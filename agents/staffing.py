@@ -9,12 +9,12 @@ from agents.budget import BUDGETS
 from agents.coder import look_at_notes, plan_coding
 from agents.conversation import Conversation
 from agents.crew import RunCrew, Task
+from agents.decisions import ACTIONS, FAILED, decide, pauses_at
 from agents.ledger import Entries
 from agents.model.asking import render_prompt
+from agents.pause import Pause
 from agents.plan import DATA_KINDS, Step
 from agents.researcher import look_first, plan_part, plan_reading, split_into_parts
-from agents.review import Pause
-from agents.reviewing import ACTIONS, FAILED, decide, pauses_at
 from agents.run import Run
 from agents.tools.desk import Desk, Findings
 from agents.understanding import Understanding

@@ -37,13 +37,13 @@ class Steps:
             self._count += 1
             self._inside = True
             try:
-                value = self._kept(name, kind, work)
+                value = self._keep_result(name, kind, work)
             finally:
                 self._inside = False
         self.found.update({item.key: item for item in _evidence_in(value)})
         return value
 
-    def _kept(self, name: str, kind: type[T], work: Callable[[], T]) -> T:
+    def _keep_result(self, name: str, kind: type[T], work: Callable[[], T]) -> T:
         return work()
 
 
@@ -59,7 +59,7 @@ class MemoisedSteps(Steps):
     def position(self) -> str:
         return f"{self._name}/{self._count}"
 
-    def _kept(self, name: str, kind: type[T], work: Callable[[], T]) -> T:
+    def _keep_result(self, name: str, kind: type[T], work: Callable[[], T]) -> T:
         return self._context.once(f"step:{fingerprint(self.position, name)}", kind, work)
 
 

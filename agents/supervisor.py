@@ -9,7 +9,7 @@ from agents.crew import Attempt, Job
 from agents.model.answers import parse
 from agents.model.asking import describe_answer, render_prompt
 from agents.model.errors import UnusableReply
-from agents.plan import Course, Step
+from agents.plan import InvestigationPlan, Step
 from agents.run import Run
 from agents.understanding import PlannedStep, list_sources
 
@@ -22,7 +22,7 @@ class Revision(BaseModel):
 def plan_supervision(
     run: Run,
     background: str,
-    left: Course,
+    left: InvestigationPlan,
     done: Sequence[tuple[Step, str]],
     deliver: Callable[[Revision], None],
 ) -> Job:

@@ -9,7 +9,7 @@ from agents.budget import BUDGETS
 from agents.conversation import Conversation
 from agents.model.asking import ask, render_prompt
 from agents.model.errors import UnusableReply
-from agents.plan import DATA_KINDS, MOST_STEPS, Course, Coverage, Kind, Step
+from agents.plan import DATA_KINDS, MOST_STEPS, Coverage, InvestigationPlan, Kind, Step
 from agents.run import Run
 from agents.table_briefing import list_tables
 from tools.records import Record
@@ -47,7 +47,7 @@ class Understanding(Record):
     request: str
     """As it would be put with no conversation before it."""
     language: str = "en"
-    course: Course = Course()
+    course: InvestigationPlan = InvestigationPlan()
     is_simple: bool = False
     """The first searches will do, so the researcher takes no turn."""
     in_force: list[str] = Field(default_factory=list)
@@ -92,7 +92,9 @@ def understand(run: Run, conversation: Conversation, guidance: str = "") -> Unde
     return Understanding(
         request=asked,
         language=code if code.isascii() and code.isalpha() and len(code) <= 3 else "en",
-        course=Course(hypotheses=reply.hypotheses if request.depth == "deep" else [], steps=steps),
+        course=InvestigationPlan(
+            hypotheses=reply.hypotheses if request.depth == "deep" else [], steps=steps
+        ),
         is_simple=reply.simple and request.depth != "deep",
         in_force=reply.in_force,
         double_check=reply.double_check,

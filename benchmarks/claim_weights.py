@@ -21,7 +21,7 @@ from tools.text.ranking import Ranker
 PLANTED_WEIGHT = 0.25
 
 
-def examined(
+def examine_claims(
     sets: dict[str, list[tuple[bool, Case]]], ranker: Ranker
 ) -> Iterator[tuple[str, bool, bool, object]]:
     """For each claim: its set, its label, whether the rules let it pass, and its signals."""
@@ -41,22 +41,22 @@ def main() -> None:
     sets = {name: claims.load(arguments.data, name) for name in claims.SETS}
     for name, one_page in (("planted", False), ("planted, one page", True)):
         sets[name] = [(k == "faithful", case) for k, case in planted.load("development", one_page)]
-    rows = list(examined(sets, claims.ranker_for(arguments)))
+    rows = list(examine_claims(sets, claims.ranker_for(arguments)))
     names, labels, clear, features = map(np.array, zip(*rows, strict=True))
     groups = [f"{name} {label}" for name, label, _, _ in rows]
     sizes = Counter(groups)
     weights = np.array([200 / sizes[group] for group in groups])
     weights[~np.isin(names, claims.SETS)] *= PLANTED_WEIGHT
 
-    def fitted(rows: NDArray[np.intp]) -> LogisticRegression:
+    def fit_weights(rows: NDArray[np.intp]) -> LogisticRegression:
         rows = rows[clear[rows]]
         model = LogisticRegression(C=10, fit_intercept=False)
         return model.fit(features[rows], labels[rows], weights[rows])
 
     passed = np.zeros_like(labels)
     for train, test in StratifiedKFold(5, shuffle=True, random_state=0).split(features, groups):
-        passed[test] = fitted(train).predict(features[test]) & clear[test]
-    print("weights:", fitted(np.arange(len(rows))).coef_[0].round(2).tolist())
+        passed[test] = fit_weights(train).predict(features[test]) & clear[test]
+    print("weights:", fit_weights(np.arange(len(rows))).coef_[0].round(2).tolist())
     for name in sets:
         kept, caught = (
             np.mean(passed[(names == name) & (labels == v)] == v) for v in (True, False)

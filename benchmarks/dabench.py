@@ -14,7 +14,7 @@ from pathlib import Path
 from typing import Any
 
 from agents.draft import Draft
-from benchmarks.table_questions import Asker, cited_cells, takeaway
+from harness.table_questions import Asker, cited_cells, takeaway
 from tools.evidence import Cell
 
 NUMBER = re.compile(r"-?\d+(\.(\d+))?")

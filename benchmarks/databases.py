@@ -16,9 +16,9 @@ import psutil
 import pytest
 
 import research
-from tests.support.databases import KINDS, SERVERS, list_writes, scratch_database
-from tests.support.loopback import Site
-from tests.support.scripted_crew import call, plan, scripted_crew, step
+from harness.databases import KINDS, SERVERS, list_writes, scratch_database
+from harness.loopback import Site
+from harness.scripted_crew import call, plan, scripted_crew, step
 
 T = TypeVar("T")
 

@@ -6,7 +6,7 @@ import time
 from pathlib import Path
 
 from benchmarks.practice import Asker, local_settings
-from tests.support.loopback import Reply, Site
+from harness.loopback import Reply, Site
 
 PAGES = 10
 HANGS = Reply("Too late.", delay=120)

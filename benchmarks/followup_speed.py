@@ -10,7 +10,7 @@ import numpy as np
 import pandas as pd
 
 from agents.draft import Chart, Draft
-from benchmarks.table_questions import Asker
+from harness.table_questions import Asker
 
 FIRST = "Revenue by region"
 FOLLOW_UPS = (

@@ -15,8 +15,8 @@ import psutil
 
 from benchmarks.practice import read_lines
 from benchmarks.servers import fresh_home, lab_script, serving
-from tests.support.app import App, Worker, eventually
-from tests.support.client import Visitor
+from harness.app import App, Worker, eventually
+from harness.client import Visitor
 
 VISITORS = 20
 ROUNDS = 3

@@ -2,31 +2,12 @@
 
 import argparse
 import json
-import math
 import tempfile
 from pathlib import Path
 from typing import Any
 
+from harness.table_cases import faults
 from tools.tables.read import read_tables
-from tools.tables.table import Table
-
-
-def faults(table: Table, expected: dict[str, Any]) -> list[str]:
-    """The ways in which a table differs from what is expected of it."""
-    columns = {column.name: column for column in table.columns}
-    found = [] if table.rows == expected["rows"] else [f"{table.rows} rows, not {expected['rows']}"]
-    filled = sum(column.missing < table.rows for column in table.columns)
-    if filled != expected.get("filled_columns", filled):
-        found.append(f"{filled} filled columns, not {expected['filled_columns']}")
-    for name, total in expected.get("sums", {}).items():
-        if name not in columns or not math.isclose(columns[name].sum or 0, total):
-            found.append(f"the sum of {name}")
-    for name, values in expected.get("values", {}).items():
-        if [dict(zip(columns, row, strict=True)).get(name) for row in table.head] != values:
-            found.append(f"the values of {name}")
-    if expected.get("note", "") not in " ".join(table.notes).lower():
-        found.append(f"no note on {expected['note']}")
-    return found
 
 
 def cases(description: str | None, name: str) -> list[tuple[Path, dict[str, Any]]]:

@@ -7,7 +7,8 @@ both as read by default and with `keep_totals`.
 import tempfile
 from pathlib import Path
 
-from benchmarks.messy import cases, faults
+from benchmarks.messy import cases
+from harness.table_cases import faults
 from tools.errors import CitecrewError
 from tools.tables.options import ReadOptions
 from tools.tables.read import read_tables

@@ -12,7 +12,7 @@ from agents.draft import Draft, Heading
 from agents.offline.executive.report import executive_report
 from agents.request import Request
 from agents.run import Run
-from benchmarks.report_data import NOISE, PLANTED, noise
+from harness.generated_sales import NOISE, PLANTED, noise
 from research import services
 from research.services import Services
 from research.settings import Settings
@@ -65,7 +65,7 @@ def findings(sales: pd.DataFrame, folder: Path) -> list[Insight]:
     return [it for it in examine(table, folder / TABLES_FOLDER, session, RunContext()) if it.held]
 
 
-def generated(seeds: range, folder: Path) -> None:
+def measure_generated_tables(seeds: range, folder: Path) -> None:
     cases, alarms = list(product(seeds, SIZES, NOISE)), 0
     for number, (seed, rows, spread) in enumerate(cases):
         if found := findings(noise(1000 * seed + number, rows, spread), folder):
@@ -96,7 +96,9 @@ def main() -> None:
         for name in ("dabench/tables", "pollock/files") if arguments.data else ():
             real_tables(sorted((arguments.data / name).iterdir()), name, folder, arguments.show)
         if arguments.seeds:
-            generated(range(arguments.first_seed, arguments.first_seed + arguments.seeds), folder)
+            measure_generated_tables(
+                range(arguments.first_seed, arguments.first_seed + arguments.seeds), folder
+            )
 
 
 if __name__ == "__main__":

@@ -9,7 +9,7 @@ import tempfile
 import time
 from pathlib import Path
 
-from benchmarks.report_data import PLANTED, noise
+from harness.generated_sales import PLANTED, noise
 
 COMMAND = "import sys; from ui.cli import main; sys.exit(main())"
 

@@ -7,7 +7,7 @@ from pathlib import Path
 
 import pandas as pd
 
-from benchmarks.report_data import noise
+from harness.generated_sales import noise
 from tools.errors import CitecrewError
 from tools.tables.read import read_tables
 

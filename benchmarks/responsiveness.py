@@ -14,9 +14,9 @@ from playwright.sync_api import Page, sync_playwright
 
 from benchmarks.practice import read_lines
 from benchmarks.servers import fresh_home, lab_script, serving
+from harness.app import App
+from harness.client import Visitor
 from research.examples import write_sales
-from tests.support.app import App
-from tests.support.client import Visitor
 
 REPEATS = 5
 WARM_UP_SECONDS = 10
@@ -31,7 +31,7 @@ FIRST_PROGRESS = """() => new Promise((resolve) => {
 })"""
 
 
-def timed(work: Callable[[], object]) -> float:
+def time_work(work: Callable[[], object]) -> float:
     started = time.perf_counter()
     work()
     return time.perf_counter() - started
@@ -43,7 +43,7 @@ def show(name: str, seconds: list[float]) -> None:
 
 def command(*arguments: object) -> float:
     words = [CITECREW, *map(str, arguments)]
-    return timed(lambda: subprocess.run(words, check=True, capture_output=True))
+    return time_work(lambda: subprocess.run(words, check=True, capture_output=True))
 
 
 def page_ready(page: Page) -> tuple[float, App]:
@@ -88,7 +88,7 @@ def main() -> None:
             time.sleep(WARM_UP_SECONDS)
             show("first progress on the page", [first_progress(page, q) for q in questions])
             visitor = Visitor(app.url)
-            show("a repeated question", [timed(partial(visitor.ask, q)) for q in questions])
+            show("a repeated question", [time_work(partial(visitor.ask, q)) for q in questions])
         finally:
             app.kill()
 

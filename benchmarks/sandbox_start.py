@@ -45,7 +45,7 @@ def sales(rows: int, folder: Path) -> list[Table]:
     return read_tables(folder / "sales.csv", folder / TABLES_FOLDER)
 
 
-def timed(work: Callable[[], object]) -> float:
+def time_work(work: Callable[[], object]) -> float:
     started = time.perf_counter()
     work()
     return time.perf_counter() - started
@@ -61,7 +61,7 @@ def measure(root: Path) -> None:
 
     def chart(sandbox: Sandbox, folder: Path) -> float:
         session = sandbox.session(folder, tables[folder])
-        return timed(partial(session.run, CHART, RunContext(), title="Revenue"))
+        return time_work(partial(session.run, CHART, RunContext(), title="Revenue"))
 
     cold = []
     for _ in range(3):
@@ -77,7 +77,9 @@ def measure(root: Path) -> None:
     for _ in range(ROUNDS):
         sandbox.release(small)
         session = sandbox.session(small, tables[small])
-        bare.append(timed(partial(session.run, "result = len(sales)", RunContext(), title="Rows")))
+        bare.append(
+            time_work(partial(session.run, "result = len(sales)", RunContext(), title="Rows"))
+        )
     show("first worker in a warm app, to a row count", bare)
     for name, folder in ("1,000", small), ("1M", large):
         first = []

@@ -7,12 +7,12 @@ from collections import Counter
 
 import research
 from benchmarks.servers import fresh_home
+from harness.app import Worker, eventually
+from harness.loopback import Reply, Site
 from research.running.engine import engine_for
 from research.settings import load_settings
 from research.store.schedules import ScheduleStore
 from research.store.schema import now
-from tests.support.app import Worker, eventually
-from tests.support.loopback import Reply, Site
 
 SCHEDULES = 20
 

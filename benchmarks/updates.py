@@ -12,8 +12,8 @@ import pandas as pd
 import research
 from benchmarks.practice import read_lines
 from benchmarks.servers import fresh_home
-from tests.support.loopback import Reply, Site
-from tests.support.small_web import article
+from harness.loopback import Reply, Site
+from harness.small_web import article
 
 TABLE_CASES, PAGE_CASES = 18, 12
 Outcome = tuple[str, bool, bool]

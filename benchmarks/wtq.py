@@ -13,7 +13,7 @@ from datetime import datetime
 from pathlib import Path
 
 from agents.draft import Draft
-from benchmarks.table_questions import Asker, cited_cells, claims, takeaway
+from harness.table_questions import Asker, cited_cells, claims, takeaway
 from tools.evidence import Cell, Computation
 from tools.tables.names import words
 

@@ -8,8 +8,8 @@ from typing import Any, TypeVar, get_args
 
 from pydantic import ValidationError
 
+from agents.pause import Action, Decision
 from agents.request import Depth, Request, ReviewMode, WebUse
-from agents.review import Action, Decision
 from research.report import Report
 from research.settings import load_settings
 from research.updating import start_update
@@ -84,10 +84,10 @@ def start(
     except ValidationError as error:
         fault = error.errors()[0]
         raise CitecrewError(f"`{fault['loc'][0]}` is not valid: {fault['msg']}.") from None
-    return _started(request, files, databases, conversation)
+    return _start_request(request, files, databases, conversation)
 
 
-def _started(
+def _start_request(
     request: Request, files: Sequence[FilePath], databases: Sequence[str], conversation: str | None
 ) -> RunHandle:
     workspace = Workspace(load_settings())
@@ -112,7 +112,7 @@ def start_executive_report(
     files: Sequence[FilePath] = (), *, databases: Sequence[str] = (), model: str | None = None
 ) -> RunHandle:
     request = Request(question="Executive report", executive=True, model=model)
-    return _started(request, files, databases, None)
+    return _start_request(request, files, databases, None)
 
 
 def executive_report(

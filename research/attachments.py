@@ -13,13 +13,13 @@ from research.models import chosen_model
 from research.provenance import mark_answers, tables_in_use
 from research.quota import check_disk, reading_turn
 from research.settings import Settings
-from research.store.schema import ConversationRow, zoned
+from research.store.schema import ConversationRow, restore_zone
 from research.store.store import Store
 from research.uploads import Upload, download_link, hash_file, read_upload, relate_tables
 from tools.errors import CitecrewError, NotFound
 from tools.records import fingerprint
 from tools.sandbox.conventions import TABLES_FOLDER
-from tools.tables.names import unused
+from tools.tables.names import find_unused_name
 from tools.tables.options import ReadOptions
 from tools.tables.table import Table, with_free_variables
 
@@ -74,7 +74,7 @@ class Attachments:
             return self._take_in(new, old, scratch, "was connected again")
 
     def _add(self, path: Path, name: str, scratch: Path, link: str) -> Upload:
-        old = self._named(name)
+        old = self._find_upload(name)
         if old is None:
             self._check_room()
         elif old.connection:
@@ -92,7 +92,7 @@ class Attachments:
     def _free_name(self, name: str) -> str:
         suffix = Path(name).suffix
         stems = {it.name.removesuffix(suffix).lower() for it in self.uploads()}
-        return unused(name.removesuffix(suffix), stems, " ") + suffix
+        return find_unused_name(name.removesuffix(suffix), stems, " ") + suffix
 
     def renew(self, name: str, path: Path, new_name: str) -> Upload:
         """A new version of a file, read as the last was, and known to code by the same names."""
@@ -101,7 +101,7 @@ class Attachments:
 
     def _renew(self, name: str, path: Path, new_name: str, scratch: Path, link: str) -> Upload:
         old = self._existing(name)
-        if new_name != name and self._named(new_name):
+        if new_name != name and self._find_upload(new_name):
             raise CitecrewError(f"Another file named {new_name} is attached; remove it first.")
         if new_name == name and old.sha256 == hash_file(path, name, self._settings.upload_bytes):
             return old
@@ -178,7 +178,7 @@ class Attachments:
                 raise NotFound(f"{name} has replaced no other file; there is none to bring back.")
             self._check_room()
             stems = {Path(upload.name).stem.lower() for upload in self.uploads()}
-            free = unused(f"{Path(name).stem} earlier", stems, " ") + Path(name).suffix
+            free = find_unused_name(f"{Path(name).stem} earlier", stems, " ") + Path(name).suffix
             back = self._read(current.earlier.original(self._folder), free, scratch, {})
             back = back.with_changes(created_at=current.earlier.created_at)
             back = self._take_in(back, None, scratch, "")
@@ -210,7 +210,7 @@ class Attachments:
         with self._changing() as scratch:
             uploads = self._list_files()
             own = [table for upload in uploads for table in upload.own_tables]
-            asked = [zoned(run.created_at) for run in self._store.runs(self._id)]
+            asked = [restore_zone(run.created_at) for run in self._store.runs(self._id)]
             rounds = {t.variable: bisect(asked, it.created_at) for it in uploads for t in it.tables}
             found = relate_tables(own, rounds, self._folder, scratch)
             check_disk(self._store, self._owner, self._settings)
@@ -299,11 +299,11 @@ class Attachments:
     def _current_tables(self) -> set[str]:
         return {table.sha256 for upload in self.uploads() for table in upload.tables}
 
-    def _named(self, name: str) -> Upload | None:
+    def _find_upload(self, name: str) -> Upload | None:
         return next((upload for upload in self.uploads() if upload.name == name), None)
 
     def _existing(self, name: str) -> Upload:
-        if upload := self._named(name):
+        if upload := self._find_upload(name):
             return upload
         raise NotFound(f"No file named {name} is attached; check the name.")
 

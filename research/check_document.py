@@ -81,7 +81,9 @@ def _check(run: Run, parts: list[Part], claims: list[ReportClaim], sources: Sour
     best = _best(run, claims, cited)
     if run.model:
         best = _have_reviewed(run, claims, best, sources)
-    outcomes = [_qualified(it, claim, sources) for it, claim in zip(best, claims, strict=True)]
+    outcomes = [
+        _qualify_outcome(it, claim, sources) for it, claim in zip(best, claims, strict=True)
+    ]
     checked = [_as_claim(claim, each) for claim, each in zip(claims, outcomes, strict=True)]
     results = [
         CheckedClaim.of(claim.text, each.verdict, each.passage.url if each.passage else "")
@@ -152,7 +154,7 @@ def _have_reviewed(
     return reviewed
 
 
-def _qualified(outcome: Outcome, claim: ReportClaim, sources: Sources) -> Outcome:
+def _qualify_outcome(outcome: Outcome, claim: ReportClaim, sources: Sources) -> Outcome:
     """Silence counts against a claim only if it cites sources and all of them were read."""
     verdict = outcome.verdict
     unread = [sources.skipped[url] for url in _pages(claim) if url in sources.skipped]

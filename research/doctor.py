@@ -16,22 +16,22 @@ PAGES_TRIED = 3
 
 
 @dataclass(frozen=True)
-class Finding:
+class Diagnosis:
     subject: str
     ok: bool
     detail: str
 
 
-def diagnose(live: bool = False) -> Iterator[Finding]:
+def diagnose(live: bool = False) -> Iterator[Diagnosis]:
     """Sends each model one short message. `live` also tries its tools, each source and a page."""
     try:
         settings = load_settings()
     except CitecrewError as error:
-        yield Finding("settings", False, str(error))
+        yield Diagnosis("settings", False, str(error))
         return
     unknown = unknown_settings()
     spelling = f"{', '.join(unknown)}: no such setting; check the spelling."
-    yield Finding("settings", not unknown, spelling if unknown else "valid")
+    yield Diagnosis("settings", not unknown, spelling if unknown else "valid")
     yield _check("store", partial(_store, settings))
     if main := chosen_model(settings):
         names = [main, *role_models(settings).values(), settings.fallback_model]
@@ -40,25 +40,25 @@ def diagnose(live: bool = False) -> Iterator[Finding]:
             for probe in (probes.try_tool_call, probes.try_typed_reply) * (live and greeted.ok):
                 yield _check("model", partial(probe, settings, name), timed=True)
     else:
-        yield Finding("model", True, "none is set, so the built-in roles answer")
+        yield Diagnosis("model", True, "none is set, so the built-in roles answer")
     yield _check("sources", partial(_sources, settings))
     if live:
         yield from _try_web(settings)
     yield _check("sandbox", lambda: services.sandbox(settings).describe())
 
 
-def _check(subject: str, probe: Callable[[], str], timed: bool = False) -> Finding:
+def _check(subject: str, probe: Callable[[], str], timed: bool = False) -> Diagnosis:
     started = time.monotonic()
     try:
         ok, detail = True, probe()
     except CitecrewError as error:
         ok, detail = False, str(error)
-    return Finding(
+    return Diagnosis(
         subject, ok, f"{detail} ({time.monotonic() - started:.1f} s)" if timed else detail
     )
 
 
-def _try_web(settings: Settings) -> Iterator[Finding]:
+def _try_web(settings: Settings) -> Iterator[Diagnosis]:
     try:
         web = services.web(settings)
     except CitecrewError:

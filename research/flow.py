@@ -3,11 +3,11 @@
 from dataclasses import replace
 from typing import TYPE_CHECKING
 
+from agents.decisions import Rejected, reviewed_answer
 from agents.draft import Draft
 from agents.model.errors import EmptyReply, OutOfBudget, UnusableReply
+from agents.pause import Decision
 from agents.request import Updating
-from agents.review import Decision
-from agents.reviewing import Rejected, reviewed_answer
 from agents.run import Run
 from agents.salvage import salvage
 from agents.scope import addresses_in

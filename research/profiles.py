@@ -112,7 +112,7 @@ def profile(
             raise CitecrewError(f"{path.name} holds text, not a table; ask about it instead.")
         tables = with_free_variables(tables, set())
         return {
-            "tables": [described(t) | {"questions": suggested_questions(t)} for t in tables],
+            "tables": [summarise_table(t) | {"questions": suggested_questions(t)} for t in tables],
             "keys": keys_between(tables, folder) if len(tables) > 1 else [],
         }
 
@@ -129,14 +129,16 @@ def _profile_source(source: str) -> dict[str, Any]:
             return profile((folder / "download").rename(folder / name))
         upload = read_database(settings, source, folder)
         return {
-            "tables": [described(t) | {"questions": suggested_questions(t)} for t in upload.tables],
+            "tables": [
+                summarise_table(t) | {"questions": suggested_questions(t)} for t in upload.tables
+            ],
             "keys": keys_between(upload.tables, folder),
             "declared_keys": describe_keys(upload.tables),
             "notes": upload.notes,
         }
 
 
-def described(table: Table) -> dict[str, Any]:
+def summarise_table(table: Table) -> dict[str, Any]:
     columns = [
         column.model_dump(mode="json", include=COLUMN_FIELDS)
         | {"commonest": [list(pair) for pair in column.top[:COMMONEST_SHOWN]]}

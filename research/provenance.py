@@ -8,7 +8,7 @@ from research.store.store import Store, report_of
 from research.uploads import Upload
 from tools.documents.document import UPLOAD_SCHEME
 from tools.evidence import Computation, Passage
-from tools.tables.notes import listed
+from tools.tables.notes import list_first_few
 from tools.tables.table import Table
 
 OUTDATED = "after this answer was made"
@@ -36,7 +36,9 @@ def with_tables_named(
 
 def _cautions(used: list[Table], read: set[str], tables: dict[str, Table]) -> list[str]:
     def labels(variables: Sequence[str]) -> str:
-        return listed([tables[variable].label for variable in variables if variable in tables])
+        return list_first_few(
+            [tables[variable].label for variable in variables if variable in tables]
+        )
 
     cautions = [note for table in used if table.parts for note in table.notes]
     for table in tables.values():

@@ -64,7 +64,7 @@ def web(settings: Settings) -> "Web":
         limiter=_shared_counters(settings),
     )
     prepare_home(settings.home)
-    return _shared((repr(wanted), *keys.items()), lambda: Web(wanted))
+    return _share_service((repr(wanted), *keys.items()), lambda: Web(wanted))
 
 
 def _shared_counters(settings: Settings) -> "Counters | None":
@@ -75,23 +75,23 @@ def _shared_counters(settings: Settings) -> "Counters | None":
     from research.store.database import postgres_engine
 
     url = settings.database_url.get_secret_value()
-    return _shared(url, lambda: Counters(postgres_engine(url)))
+    return _share_service(url, lambda: Counters(postgres_engine(url)))
 
 
 def ranker() -> "Ranker":
     from tools.text.ranking import Ranker
 
-    return _shared("ranker", Ranker)
+    return _share_service("ranker", Ranker)
 
 
 def sandbox(settings: Settings) -> "Sandbox":
     from tools.sandbox.pool import Sandbox
 
     limits = Limits(seconds=settings.code_seconds, long_seconds=settings.long_code_seconds)
-    return _shared(limits, lambda: Sandbox(limits))
+    return _share_service(limits, lambda: Sandbox(limits))
 
 
-def _shared(key: Hashable, make: Callable[[], T]) -> T:
+def _share_service(key: Hashable, make: Callable[[], T]) -> T:
     with _lock:
         if key not in _made:
             _made[key] = make()

@@ -11,7 +11,7 @@ from research.uploads import Upload, files_at
 from research.workspace import Turn, Workspace
 from tools.errors import CitecrewError
 from tools.evidence import Passage
-from tools.tables.notes import listed
+from tools.tables.notes import list_first_few
 from tools.tables.options import TABLE_SUFFIXES
 
 ENDINGS = ("answered", "partial", "not_found")
@@ -123,6 +123,7 @@ def _choose_upload(file: Path, used: list[Upload]) -> Upload:
     if not used:
         raise CitecrewError(f"This answer read no file, so {file.name} replaces none; ask anew.")
     raise CitecrewError(
-        f"This answer read {listed([it.name for it in used])}; give {file.name} the name of the one"
+        f"This answer read {list_first_few([it.name for it in used])}; "
+        f"give {file.name} the name of the one"
         " that it replaces."
     )

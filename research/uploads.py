@@ -224,9 +224,9 @@ def _read(upload: Upload, path: Path, folder: Path, max_bytes: int) -> Upload:
 def _relate(
     tables: list[Table], rounds: dict[str, int], folder: Path, scratch: Path
 ) -> list[Table]:
-    from tools.tables.stacking import related
+    from tools.tables.stacking import relate_and_stack
 
-    return related(tables, rounds, folder, scratch)
+    return relate_and_stack(tables, rounds, folder, scratch)
 
 
 def hash_file(path: Path, name: str, max_bytes: int) -> str:

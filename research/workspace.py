@@ -6,8 +6,8 @@ from dataclasses import dataclass
 from datetime import datetime
 from pathlib import Path
 
+from agents.pause import Decision
 from agents.request import Question, Request
-from agents.review import Decision
 from research import services
 from research.attachments import Attachments
 from research.models import BUILT_IN
@@ -18,7 +18,7 @@ from research.report import Report
 from research.running.admission import admit, place_of
 from research.running.engine import engine_for
 from research.settings import Settings
-from research.store.schema import ConversationRow, RunRow, new_id, zoned
+from research.store.schema import ConversationRow, RunRow, new_id, restore_zone
 from research.store.store import StoredMemo, report_of, request_of
 from research.uploads import Upload, distinct_names, files_at, is_link
 from tools.errors import CitecrewError, NotFound
@@ -284,7 +284,7 @@ class Workspace:
         status = "queued" if run.waiting else "running"
         if report or self._engine.is_interrupted(run):
             status = report.status if report else "interrupted"
-        asked_at = zoned(run.created_at)
+        asked_at = restore_zone(run.created_at)
         return Turn(run.id, run.conversation_id, request_of(run), report, status, asked_at)
 
     def _launch(
@@ -324,7 +324,7 @@ class Workspace:
 
     def _fresh_uploads(self, conversation: str) -> list[str]:
         """Those attached since the last question."""
-        asked = [zoned(run.created_at) for run in self._store.runs(conversation)]
+        asked = [restore_zone(run.created_at) for run in self._store.runs(conversation)]
         uploads = self.uploads(conversation)
         return [upload.name for upload in uploads if all(upload.created_at > at for at in asked)]
 

@@ -4,9 +4,9 @@ from functools import partial
 import pytest
 from hypothesis import settings
 
-from tests.support.loopback import Site
-from tests.support.scripted_crew import scripted_crew
-from tests.support.small_web import small_web
+from harness.loopback import Site
+from harness.scripted_crew import scripted_crew
+from harness.small_web import small_web
 
 settings.register_profile("seeded", derandomize=True, deadline=None, max_examples=60, database=None)
 settings.load_profile("seeded")

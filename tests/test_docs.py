@@ -6,9 +6,9 @@ import shlex
 import pytest
 
 import research
+from harness.app import ROOT, App
 from research.settings import PREFIX, Settings
 from tests.support import command_help
-from tests.support.app import ROOT, App
 from ui.cli import build_parser, main
 
 PAGES = [ROOT / "README.md", *sorted((ROOT / "docs").glob("*.md"))]

@@ -10,9 +10,9 @@ from pathlib import Path
 import pytest
 import requests
 
+from harness.app import ROOT, App
+from harness.client import Visitor
 from research.space import space_files
-from tests.support.app import ROOT, App
-from tests.support.client import Visitor
 
 pytestmark = [pytest.mark.install, pytest.mark.timeout(900)]
 

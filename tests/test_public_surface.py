@@ -6,9 +6,9 @@ import re
 import requests
 
 import research
+from harness.app import App
 from research.settings import PREFIX, Settings
 from tests.support import command_help
-from tests.support.app import App
 
 COMMANDS = {
     "serve": "--port",

@@ -39,7 +39,7 @@ class Deadline:
         return max(0.001, min(most, self.left))
 
     @contextmanager
-    def paused(self) -> Iterator[None]:
+    def pause_clock(self) -> Iterator[None]:
         started = time.monotonic()
         try:
             yield

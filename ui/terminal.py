@@ -17,7 +17,7 @@ from rich.prompt import Prompt
 from rich.text import Text
 
 import research
-from agents.review import Action, Pause
+from agents.pause import Action, Pause
 from tools.errors import CitecrewError
 from tools.events import Event
 from ui.progress import news

@@ -59,7 +59,7 @@ class Model:
             sleep=self.context.sleep,
             reraise=True,
         )
-        return self._explained(first, lambda: retrying(self._attempt, role, first, prompt))
+        return self._explain_failure(first, lambda: retrying(self._attempt, role, first, prompt))
 
     def _attempt(self, role: Role, first: Endpoint, prompt: Prompt) -> Reply:
         if self.fallback is None:
@@ -94,7 +94,7 @@ class Model:
         error = state.outcome.exception() if state.outcome else None
         return max(find_delay(error), BACKOFF(state))
 
-    def _explained(self, first: Endpoint, call: Callable[[], Reply]) -> Reply:
+    def _explain_failure(self, first: Endpoint, call: Callable[[], Reply]) -> Reply:
         try:
             return call()
         except openai.APIError as error:

@@ -3,9 +3,9 @@
 from dataclasses import replace
 
 from agents.databases import examine_with_databases
+from agents.decisions import follow_with_review
 from agents.draft import Draft
 from agents.offline.route import DOCUMENT_TABLES, WEB_REQUEST, Route, choose_route, web_choice
-from agents.reviewing import reviewed
 from agents.run import Run
 
 
@@ -16,12 +16,12 @@ def answer_offline(run: Run) -> Draft:
 
         return examine_with_databases(run, executive_report)
     if request.depth == "deep" and request.code is None and request.analysis is None:
-        from agents.offline.deep.course import investigate
+        from agents.offline.deep.stages import investigate
 
         if draft := investigate(replace(run)):
             return draft
         run = run.asking(depth="standard")
-    return reviewed(run, _answer_one)
+    return follow_with_review(run, _answer_one)
 
 
 def _answer_one(run: Run, question: str) -> Draft:

@@ -5,7 +5,7 @@ from collections.abc import Iterator, Sequence
 from dataclasses import replace
 
 from agents.draft import Block, Bullets, Draft, Paragraph
-from agents.offline.grammar.state import State
+from agents.offline.grammar.state import DataContext
 from agents.offline.memory import last_memory, pages_of
 from agents.offline.route import DOCUMENT_TABLES, POINTS_AT_TEXT, Route
 from agents.run import Run
@@ -98,11 +98,11 @@ def follow_up(run: Run, question: str) -> Draft | None:
 
 
 def _names_only(own: list[Table], others: list[Table], question: str) -> bool:
-    def named(tables: list[Table]) -> set[str]:
+    def find_shared_words(tables: list[Table]) -> set[str]:
         names = " ".join(column.name for table in tables for column in table.columns)
         return set(terms(names, "en")) & set(terms(question, "en"))
 
-    return bool(named(own) - named(others))
+    return bool(find_shared_words(own) - find_shared_words(others))
 
 
 def _earlier_pages(run: Run) -> list[str]:
@@ -183,7 +183,10 @@ def _reads(run: Run, question: str, table: Table) -> bool:
     from agents.offline.grammar.reader import Reader
 
     try:
-        return Reader([table], run.folder / TABLES_FOLDER, State()).read(question).plan is not None
+        return (
+            Reader([table], run.folder / TABLES_FOLDER, DataContext()).read(question).plan
+            is not None
+        )
     except CitecrewError:
         return False
 

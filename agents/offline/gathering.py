@@ -20,7 +20,7 @@ from tools.text.coverage import sampled_notice, unread_notices
 from tools.text.language import keywords, terms
 from tools.text.passages import is_long_upload, is_upload
 from tools.text.phrases import say
-from tools.web.domains import wanted
+from tools.web.domains import is_wanted
 from tools.web.records import Hit, Query, Reading, SearchResult
 
 LEADS_FOLLOWED = 2
@@ -28,7 +28,7 @@ LEAD_PAGES = 4
 """A lead names the page that it wants, which is then among the first results."""
 
 
-class Findings(Record):
+class Gathered(Record):
     passages: list[Passage] = Field(default_factory=list)
     """Scored, best first."""
     skipped: list[SkippedSource] = Field(default_factory=list)
@@ -38,7 +38,7 @@ class Findings(Record):
     nothing: str = ""
     """What to say if the passages turn out not to answer the question."""
 
-    def including(self, shown: Sequence[Passage]) -> "Findings":
+    def including(self, shown: Sequence[Passage]) -> "Gathered":
         known, urls = {it.key for it in self.passages}, {it.url for it in shown}
         passages = [*self.passages, *(it for it in shown if it.key not in known)]
         skipped = [it for it in self.skipped if it.url not in urls]
@@ -97,7 +97,7 @@ class Gathering:
         """One round, within the budget. Returns whether it brought new evidence."""
         asked = {_identity(result.query) for result in self._results}
         safe = screen_queries(self._run, queries) if self.searches_left > 0 else []
-        fresh = {_identity(query): query for query in map(self._filtered, safe)}
+        fresh = {_identity(query): query for query in map(self._add_filters, safe)}
         new = [query for key, query in fresh.items() if key not in asked][: self.searches_left]
         if not new:
             return False
@@ -114,7 +114,7 @@ class Gathering:
         self.select(plan)
         return any(passage.key not in before for passage in self.passages)
 
-    def _filtered(self, query: Query) -> Query:
+    def _add_filters(self, query: Query) -> Query:
         request, scope = self._run.request, self.scope
         filters = {
             "include_domains": request.include_domains + scope.include_domains,
@@ -127,8 +127,8 @@ class Gathering:
         known = {document.url for document in self.documents}
         new = list({d.url: d for d in reading.documents if d.url not in known}.values())
         if searched:  # a result may redirect to a site that is filtered out
-            filters = self._filtered(Query(text=""))
-            new = [document for document in new if wanted(document.url, filters)]
+            filters = self._add_filters(Query(text=""))
+            new = [document for document in new if is_wanted(document.url, filters)]
         self.documents += new
         self._unread += reading.skipped
         return new
@@ -151,7 +151,7 @@ class Gathering:
 
         self.selection = run.step("rank", Selection, work)
 
-    def findings(self, plan: Plan) -> Findings:
+    def findings(self, plan: Plan) -> Gathered:
         language, passages = plan.language, self.passages
         notices = [note for d in self.documents for note in _not_covered(d, passages, plan)]
         troubled = [r for r in self._results if r.outcome in ("throttled", "failed")]
@@ -159,7 +159,7 @@ class Gathering:
             notices.append(say(language, "some_searches_failed"))
         empty = self._results and not any(result.hits for result in self._results)
         skipped = [*self._unread, *self.selection.skipped]
-        return Findings(
+        return Gathered(
             passages=passages,
             skipped=[source for source in skipped if source.url not in self._recalled],
             notices=notices,

@@ -57,13 +57,13 @@ def subjects_of(blocks: Sequence[Block]) -> list[tuple[Claim, str]]:
     return found
 
 
-def labelled(claim: Claim, about: str) -> Claim:
+def label_cell(claim: Claim, about: str) -> Claim:
     """A table's cell as a sentence, which needs its column and row to say anything."""
     text = f"{about[:1].upper()}{about[1:]}: {claim.text.rstrip('.')}."
     return claim.model_copy(update={"text": text}) if about else claim
 
 
-def merged(claims: Sequence[Claim]) -> Claim:
+def merge_claims(claims: Sequence[Claim]) -> Claim:
     """Sentences that must stay together, as sure as the least sure of them."""
     weakest = min(claims, key=lambda claim: claim.support in ("quoted", "computed", "supported"))
     citations = [citation for claim in claims for citation in claim.citations]

@@ -15,7 +15,7 @@ from tools.records import Record
 from tools.text.passages import is_upload
 
 
-class Memory(Record):
+class TextContext(Record):
     plan: Plan
     scope: Scope
 
@@ -33,12 +33,12 @@ def recall_turns(run: Run) -> list[Draft]:
     return turns
 
 
-def last_memory(history: Sequence[Draft]) -> Memory | None:
+def last_memory(history: Sequence[Draft]) -> TextContext | None:
     state = history[-1].state.get(STATE) if history else None
-    return Memory.model_validate(state) if state else None
+    return TextContext.model_validate(state) if state else None
 
 
-def carried_over(scope: Scope, last: Memory | None, follows_up: bool) -> Scope:
+def carried_over(scope: Scope, last: TextContext | None, follows_up: bool) -> Scope:
     """Links hold until others are given; site filters hold for follow-ups."""
     if last is None:
         return scope

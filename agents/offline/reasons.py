@@ -1,10 +1,10 @@
 """What the built-in roles can do when asked "why?" about a table."""
 
 from agents.draft import Draft
-from agents.offline.analyst.examination import examined
+from agents.offline.analyst.examination import examine_tables
 from agents.offline.coder.role import ROLE
 from agents.offline.data import data_question
-from agents.offline.grammar.state import State
+from agents.offline.grammar.state import DataContext
 from agents.offline.route import DRIVERS
 from agents.run import Run
 
@@ -21,9 +21,9 @@ def reasons(run: Run, question: str) -> Draft:
     if question.lower().startswith(DRIVERS.lower()):
         asked = data_question(run, question)
         return run.step(
-            "examine", Draft, lambda: examined(asked, question, judges=False)
+            "examine", Draft, lambda: examine_tables(asked, question, judges=False)
         ).model_copy(update=kept)
-    plan = State.model_validate(last.state.get(ROLE, {})).plan
+    plan = DataContext.model_validate(last.state.get(ROLE, {})).plan
     tables = [table for table in run.tables if plan and table.variable == plan.table]
     dated = any(column.role == "date" for table in tables for column in table.columns)
     columns = [term.column for term in plan.terms if term.column] if plan and dated else []

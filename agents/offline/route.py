@@ -4,7 +4,7 @@ import re
 from functools import partial
 
 from agents.offline.coder.role import ROLE as CODER
-from agents.offline.published.comparison import Halves, halves_of, with_context
+from agents.offline.published.comparison import ComparisonParts, halves_of, with_context
 from agents.offline.researcher.role import STATE as RESEARCHER
 from agents.run import Run
 from agents.scope import ADDRESS
@@ -29,7 +29,7 @@ class Route(Record):
     search: bool = False
     asks_why: bool = False
     """About a table."""
-    halves: Halves | None = None
+    halves: ComparisonParts | None = None
     """Set if both the tables and published sources are needed."""
     offer_web: bool = False
     """The web was passed over for the person's own files, and is offered if they fall short."""
@@ -61,7 +61,7 @@ def choose_route(run: Run) -> Route:
     wants_web = request.web == "on" or (may_search and question != request.question)
     points_at_text = has_text and bool(request.urls or POINTS_AT_TEXT.search(question))
 
-    def both(halves: Halves) -> Route:
+    def both(halves: ComparisonParts) -> Route:
         return Route(halves=halves, search=wants_web or (may_search and not points_at_text))
 
     question = ADDRESS.sub("the page", question)

@@ -1,10 +1,10 @@
 """Shows the person the searches of a single question before they are made."""
 
+from agents.decisions import ACTIONS, UNCHANGED, add_guidance, decide, pauses_at
 from agents.offline.researcher.builtin import BuiltInResearcher
 from agents.offline.researcher.role import Plan
+from agents.pause import Pause
 from agents.plan import REVIEW_THE_SEARCHES
-from agents.review import Pause
-from agents.reviewing import ACTIONS, UNCHANGED, decide, guided, pauses_at
 from agents.run import Run
 from tools.web.records import Query
 
@@ -30,7 +30,7 @@ def reviewed_searches(run: Run, plan: Plan, most: int) -> Plan:
         if decision.action in ("approve", "skip"):
             run.may_search = decision.action == "approve"
             break
-        question = guided(question, decision.text)
+        question = add_guidance(question, decision.text)
         new = BuiltInResearcher().plan(question, [], [], most)
         remark = UNCHANGED if new.queries == plan.queries else ""
         plan = plan.model_copy(

@@ -4,7 +4,7 @@ from agents.draft import Draft, Status
 from agents.offline.analyst.disagreement import disagreements
 from agents.offline.gathering import Gathering
 from agents.offline.memory import (
-    Memory,
+    TextContext,
     carried_over,
     last_memory,
     pages_of,
@@ -36,7 +36,7 @@ def answer_from_text(run: Run, question: str) -> Draft:
     scope = scope_of(question, run.request.urls)
     language = language_of(scope.question, run.history)
     if not _has_meaning(scope.question, language, run) and not scope.links:
-        return _failed(question, say(language, "meaningless"), language)
+        return _make_failure(question, say(language, "meaningless"), language)
 
     # Understand: the person's own sources come first, since the question may be about them.
     gathering = Gathering(run, scope)
@@ -100,7 +100,7 @@ def _has_meaning(question: str, language: str, run: Run) -> bool:
     return bool(found and run.history) or len(set(found)) > 1
 
 
-def _with_skipped_pages(run: Run, question: str, last: Memory) -> Draft:
+def _with_skipped_pages(run: Run, question: str, last: TextContext) -> Draft:
     """The last question again, with a long wait for the pages that were too slow."""
     gathering = Gathering(run, last.scope)
     gathering.read_links(slow_pages_of(run.history[-1]), PATIENT_SECONDS)
@@ -124,7 +124,7 @@ def _plan(run: Run, question: str, at_hand: list[Document], searches: int) -> Pl
     return run.step("plan", Plan, work)
 
 
-def _failed(question: str, message: str, language: str) -> Draft:
+def _make_failure(question: str, message: str, language: str) -> Draft:
     return Draft(question=question, status="failed", message=message, language=language)
 
 
@@ -135,7 +135,7 @@ def _asking(question: str, plan: Plan, gathering: Gathering, doubt: Clarificatio
         message=doubt.message,
         choices=doubt.choices,
         language=plan.language,
-        state=Memory(plan=plan, scope=gathering.scope).as_state(),
+        state=TextContext(plan=plan, scope=gathering.scope).as_state(),
     )
 
 
@@ -166,6 +166,6 @@ def _draft(question: str, plan: Plan, gathering: Gathering, answer: Answer) -> D
         notices=[*findings.notices, *answer.notices, *advice],
         skipped=findings.skipped,
         suggestions=[say(plan.language, "read_skipped")] if slow else [],
-        state=Memory(plan=plan, scope=gathering.scope).as_state(),
+        state=TextContext(plan=plan, scope=gathering.scope).as_state(),
         language=plan.language,
     )

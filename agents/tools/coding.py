@@ -9,9 +9,9 @@ from pydantic import BaseModel, Field
 
 from agents.code_review import open_session
 from agents.databases import find_database_for, make_analyser, run_sql
+from agents.decisions import SKIPPED, Overruled
 from agents.ledger import show_result
 from agents.presentation import with_formats
-from agents.reviewing import SKIPPED, Overruled
 from agents.table_briefing import describe_tables
 from agents.tools.desk import Desk, Findings
 from agents.tools.reading import Library

@@ -9,9 +9,9 @@ from tools.documents.document import UPLOAD_SCHEME, Document
 from tools.errors import CitecrewError
 from tools.evidence import Passage
 from tools.text.coverage import unread_notices
-from tools.text.finding import find_passages
 from tools.text.passages import split_passages, word_count
 from tools.text.quality import rate
+from tools.text.retrieval import find_passages
 from tools.text.rewrites import find_rewrites
 from tools.web.records import TIMELY_TOPICS, Hit
 

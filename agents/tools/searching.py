@@ -11,7 +11,7 @@ from agents.tools.reading import FOUND_WORDS, Library
 from tools.evidence import Passage
 from tools.text.passages import split_passages
 from tools.text.phrases import say
-from tools.web.domains import wanted
+from tools.web.domains import is_wanted
 from tools.web.records import PRICE_TOPICS, Hit, Query, Recency, SearchResult, Topic
 
 PRICE_PASSAGES = 3
@@ -68,7 +68,7 @@ class Searcher:
         hurry = run.request.depth != "deep"
         reading = run.web.read(chosen, run.context, budget.seconds, hurry)
         # A result may redirect to a site that is filtered out.
-        documents = [it for it in reading.documents if wanted(it.url, results[0].query)]
+        documents = [it for it in reading.documents if is_wanted(it.url, results[0].query)]
         self._library.keep(documents)
         queries = [result.query.text for result in results]
         # A price stands first in its text, and ranking would bury it under the rows of its history.

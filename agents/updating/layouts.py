@@ -9,7 +9,7 @@ import pyarrow.parquet as pq
 
 from tools.errors import CitecrewError
 from tools.evidence import Computation
-from tools.tables.notes import listed
+from tools.tables.notes import list_first_few
 from tools.tables.table import Table
 
 ADVICE = "give it the earlier layout, or ask the question anew"
@@ -47,8 +47,8 @@ def _check_layout(result: Computation, earlier: Path, table: Table, folder: Path
     named = [name for name in before if _is_named(name, tree)]
     if lost := [name for name in named if name not in now]:
         gained = [f"“{name}”" for name in now if name not in before]
-        instead = f" (it has {listed(gained)} instead)" if gained else ""
-        missing = listed([f"“{name}”" for name in lost])
+        instead = f" (it has {list_first_few(gained)} instead)" if gained else ""
+        missing = list_first_few([f"“{name}”" for name in lost])
         raise CitecrewError(f"{table.label} no longer has {missing}{instead}; {ADVICE}.")
     for name in (it for it in named if before[it] != now[it]):
         raise CitecrewError(

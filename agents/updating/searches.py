@@ -11,10 +11,10 @@ from agents.run import Run
 from tools.documents.document import Document
 from tools.evidence import Citation, Passage
 from tools.records import Record
-from tools.text.finding import find_passages
 from tools.text.phrases import say
 from tools.text.quality import rate
-from tools.web.domains import wanted
+from tools.text.retrieval import find_passages
+from tools.web.domains import is_wanted
 from tools.web.records import Hit, Query, SearchResult
 
 LEADING_HITS = 5
@@ -72,7 +72,7 @@ def _read_newer(
     documents = [
         document
         for document in _read(run, hits)
-        if document.url not in known and wanted(document.url, result.query)
+        if document.url not in known and is_wanted(document.url, result.query)
         if document.published is None or document.published >= since
     ]
     return [it for document in documents for it in _choose(run, result.query, document, language)]

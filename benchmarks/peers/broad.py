@@ -23,8 +23,8 @@ from benchmarks.peers import products
 from benchmarks.peers.options import parser_for
 from benchmarks.peers.products import Outcome
 from benchmarks.servers import lab_script, serving
-from tests.support.loopback import Call, Reply, Site
-from tests.support.scripted_model import CHAT
+from harness.loopback import Call, Reply, Site
+from harness.scripted_model import CHAT
 from tools.records import fingerprint
 
 CRITERIA = ("coverage", "synthesis", "supported", "overall")

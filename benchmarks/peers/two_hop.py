@@ -21,8 +21,8 @@ from benchmarks.peers import products
 from benchmarks.peers.options import parser_for
 from benchmarks.practice import holds, read_lines, share
 from benchmarks.servers import lab_script, serving
-from tests.support.loopback import Call, Reply, Site
-from tests.support.scripted_model import CHAT, completion, prompt_text
+from harness.loopback import Call, Reply, Site
+from harness.scripted_model import CHAT, completion, prompt_text
 from tools.records import fingerprint
 
 PLANNING = {"citecrew": "You lead the crew", "peer": "search queries to research"}
@@ -52,7 +52,7 @@ def planner_only(
                 )
                 kept.write_text(plan.choices[0].message.content or "", encoding="utf-8")
             text = kept.read_text(encoding="utf-8")
-        reply: Reply = _streamed(text) if request.get("stream") else completion(text)
+        reply: Reply = _stream_text(text) if request.get("stream") else completion(text)
         return reply
 
     site = Site({CHAT: answer})
@@ -62,7 +62,7 @@ def planner_only(
         site.close()
 
 
-def _streamed(text: str) -> Reply:
+def _stream_text(text: str) -> Reply:
     delta = {"index": 0, "finish_reason": "stop", "delta": {"role": "assistant", "content": text}}
     chunk = json.dumps({"id": "1", "created": 0, "model": "fixed", "choices": [delta]})
     body = f"data: {chunk}\n\ndata: [DONE]\n\n"

@@ -27,7 +27,9 @@ class Check(Record):
     detail: str = ""
 
 
-def compared(kind: Literal["file", "claim", "computation"], subject: str, fault: str) -> Check:
+def record_comparison(
+    kind: Literal["file", "claim", "computation"], subject: str, fault: str
+) -> Check:
     return Check(kind=kind, subject=subject, outcome="differs" if fault else "same", detail=fault)
 
 
@@ -48,7 +50,7 @@ def file_checks(bundle: Bundle) -> Iterator[Check]:
             fault = "its hash is not the one in the manifest"
         elif found != implied.get(name, found):
             fault = "it is not what the answers cite"
-        yield compared("file", name, fault)
+        yield record_comparison("file", name, fault)
 
 
 def claim_checks(report: Report, markdown: str) -> Iterator[Check]:
@@ -67,7 +69,7 @@ def claim_checks(report: Report, markdown: str) -> Iterator[Check]:
         short = (
             claim.text[: LONGEST_SUBJECT - 1] + "…" if claim.text[LONGEST_SUBJECT:] else claim.text
         )
-        yield compared("claim", f"“{short}”", fault)
+        yield record_comparison("claim", f"“{short}”", fault)
 
 
 def result_fault(recorded: Computation, fresh: Computation) -> str:

@@ -69,11 +69,11 @@ def _check_limits(archive: zipfile.ZipFile) -> None:
 
 
 def _read(archive: zipfile.ZipFile, tables: Path) -> Bundle:
-    header = _parsed(archive, manifest.MANIFEST, Header)
+    header = _parse_member(archive, manifest.MANIFEST, Header)
     if header.version != manifest.VERSION:
         raise _unknown_version(header.version)
-    listing = _parsed(archive, manifest.MANIFEST, Manifest)
-    contents = _parsed(archive, manifest.CONTENTS, Contents)
+    listing = _parse_member(archive, manifest.MANIFEST, Manifest)
+    contents = _parse_member(archive, manifest.CONTENTS, Contents)
     if (newest := max(report.version for report in contents.answers)) > FORMAT_VERSION:
         raise _unknown_version(newest)
     cells = (cell for item in contents.computations for row in item.rows for cell in row)
@@ -110,7 +110,7 @@ def _text(archive: zipfile.ZipFile, name: str) -> bytes:
         return file.read(size)
 
 
-def _parsed(archive: zipfile.ZipFile, name: str, model: type[Model]) -> Model:
+def _parse_member(archive: zipfile.ZipFile, name: str, model: type[Model]) -> Model:
     try:
         return model.model_validate_json(_text(archive, name))
     except ValidationError:

@@ -7,7 +7,7 @@ from os import PathLike
 from pathlib import Path
 
 from research import services
-from research.bundle.checks import Check, claim_checks, compared, file_checks, result_fault
+from research.bundle.checks import Check, claim_checks, file_checks, record_comparison, result_fault
 from research.bundle.manifest import LIBRARIES, Manifest
 from research.bundle.reading import Bundle, read_bundle
 from research.exports.material import ancestors
@@ -115,7 +115,7 @@ def _computation_checks(
             fault = result_fault(recorded, fresh.computation)
         except CodeError as error:
             fault = f"it does not run: {str(error).rpartition(';')[0] or error}"
-        yield compared("computation", recorded.title, fault)
+        yield record_comparison("computation", recorded.title, fault)
 
 
 def _table(variable: str, sha256: str, listing: Manifest, folder: Path) -> Table | None:
@@ -135,7 +135,7 @@ def _table(variable: str, sha256: str, listing: Manifest, folder: Path) -> Table
 
 def _without_data(recorded: Computation, variable: str, sha256: str, listing: Manifest) -> Check:
     if listing.with_data:
-        return compared("computation", recorded.title, f"its table {variable} is missing")
+        return record_comparison("computation", recorded.title, f"its table {variable} is missing")
     source = listing.tables[sha256].source if sha256 in listing.tables else variable
     detail = LEFT_OUT.format(source)
     return Check(kind="computation", subject=recorded.title, outcome="skipped", detail=detail)

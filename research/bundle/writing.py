@@ -7,7 +7,7 @@ import pyarrow.parquet
 
 from research.bundle import manifest
 from research.bundle.manifest import Contents, DataEntry, Manifest
-from research.exports.formats import zipped
+from research.exports.formats import zip_files
 from research.exports.markdown import markdown_files
 from research.exports.material import Files, Material
 from research.report import Report
@@ -52,7 +52,7 @@ def bundle_files(material: Material, stem: str) -> Files:
         libraries={name: version(name) for name in manifest.LIBRARIES},
     )
     files[manifest.MANIFEST] = listing.model_dump_json(indent=2).encode()
-    return {f"{stem}.zip": zipped(files)}
+    return {f"{stem}.zip": zip_files(files)}
 
 
 def _shareable(report: Report) -> Report:

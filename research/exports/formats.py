@@ -105,10 +105,10 @@ def download(
         raise CitecrewError("That answer is still being made; save it when it is finished.")
     files = _files(reports, workspace, ending, "", data)
     name, content = next(iter(files.items()))
-    return (name, content) if len(files) == 1 else (f"{name}.zip", zipped(files))
+    return (name, content) if len(files) == 1 else (f"{name}.zip", zip_files(files))
 
 
-def zipped(files: Files) -> bytes:
+def zip_files(files: Files) -> bytes:
     content = io.BytesIO()
     with zipfile.ZipFile(content, "w", zipfile.ZIP_DEFLATED) as archive:
         for name, data in files.items():

@@ -1,6 +1,6 @@
 """Each chart of the answers as a picture."""
 
-from research.exports.material import Files, Material, charts_of, numbered
+from research.exports.material import Files, Material, charts_of, number_files
 from tools.errors import CitecrewError
 
 
@@ -17,4 +17,4 @@ def _pictures(material: Material, stem: str, kind: str) -> Files:
     pictures = [material.picture(chart, kind) for chart in charts.values()]
     if all(picture.refusal for picture in pictures):
         raise CitecrewError(pictures[0].refusal)
-    return numbered(stem, kind, [picture.content for picture in pictures])
+    return number_files(stem, kind, [picture.content for picture in pictures])

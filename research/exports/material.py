@@ -146,7 +146,7 @@ def charts_of(report: Report) -> list[Computation]:
     return [item for item in results_of(report) if item.key in shown and item.figure]
 
 
-def numbered(stem: str, ending: str, contents: Sequence[bytes]) -> Files:
+def number_files(stem: str, ending: str, contents: Sequence[bytes]) -> Files:
     """The first takes the name that was asked for."""
     names = (f"{stem}{f'-{n}' if n > 1 else ''}.{ending}" for n in range(1, len(contents) + 1))
     return dict(zip(names, contents, strict=True))

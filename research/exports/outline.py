@@ -78,7 +78,7 @@ def outline_of(material: Material) -> Outline:
         if sha256 in material.data
     )
     return Outline(
-        title=_shortened(material.title, LONGEST_TITLE),
+        title=_shorten_text(material.title, LONGEST_TITLE),
         subtitle=" · ".join([labels.date_line(reports), *list(files)[:3]]),
         language=reports[0].language,
         contents_title=labels.labels_for(reports[0]).contents,
@@ -116,7 +116,7 @@ class _Answer:
     def pieces(self) -> Iterator[Piece]:
         report, words, title = self.report, self.labels, title_of(self.report)
         if self.depth:
-            yield Head(_shortened(title, LONGEST_TITLE), 1, self.name)
+            yield Head(_shorten_text(title, LONGEST_TITLE), 1, self.name)
         if len(title) > LONGEST_TITLE:
             yield Text([Span(title)], "caption")
         if report.reading and report.reading != title:
@@ -215,7 +215,7 @@ class _Answer:
     def table(self, result: Computation) -> Iterator[Piece]:
         shown, columns = min(len(result.rows), MOST_TABLE_ROWS), range(len(result.columns))
         rows = [
-            [[Span(_shortened(cell_text(result, row, c), LONGEST_QUOTE))] for c in columns]
+            [[Span(_shorten_text(cell_text(result, row, c), LONGEST_QUOTE))] for c in columns]
             for row in range(shown)
         ]
         numeric = [any(type(row[c]) in (int, float) for row in result.rows) for c in columns]
@@ -236,7 +236,7 @@ class _Answer:
             )
             for quote in dict.fromkeys(c.quote for c in citations if c.evidence == item.key):
                 if quote:
-                    yield Text([Span(f"“{_shortened(quote, LONGEST_QUOTE)}”")], "quote")
+                    yield Text([Span(f"“{_shorten_text(quote, LONGEST_QUOTE)}”")], "quote")
 
     def source(self, item: Passage | Computation, anchor: str) -> Line:
         if isinstance(item, Computation):
@@ -252,7 +252,7 @@ class _Answer:
 
     def code(self) -> Iterator[Piece]:
         if self.depth and results_of(self.report):
-            yield Head(_shortened(title_of(self.report), LONGEST_TITLE), 3, f"{self.name}c")
+            yield Head(_shorten_text(title_of(self.report), LONGEST_TITLE), 3, f"{self.name}c")
         for result in results_of(self.report):
             number = self.index.number(result.key)
             yield Code(f"[{number}] {result.title}", result.code.strip(), f"{self.name}s{number}c")
@@ -275,5 +275,5 @@ def _in_rows(cards: Sequence[Card]) -> Iterator[Cards]:
         yield Cards(cards[start : start + across], size)
 
 
-def _shortened(text: str, longest: int) -> str:
+def _shorten_text(text: str, longest: int) -> str:
     return text if len(text) <= longest else text[: longest - 1] + "…"

@@ -29,7 +29,7 @@ class Fonts:
     def __init__(self, text: str) -> None:
         """`text` holds every character that the document will use."""
         self._faces = _faces()
-        lacking = {c for c in _tidied(text) if not self._font(c, REGULAR)}
+        lacking = {c for c in _blank_controls(text) if not self._font(c, REGULAR)}
         cut = _cjk_font(lacking)
         self._cjk = TTFont(CJK, io.BytesIO(cut)) if cut else None
         if self._cjk:
@@ -45,7 +45,7 @@ class Fonts:
         """The text as a paragraph must get it in order to print it as it stands."""
         runs = [
             (name, "".join(run))
-            for name, run in groupby(_tidied(text), lambda c: self._font(c, font))
+            for name, run in groupby(_blank_controls(text), lambda c: self._font(c, font))
         ]
         self.printed_all &= all(name for name, _ in runs)
         shown = ((name, run) if name else (SYMBOLS, UNPRINTABLE * len(run)) for name, run in runs)
@@ -58,7 +58,7 @@ class Fonts:
         return next((name for name in names if ord(character) in self._faces.get(name, ())), "")
 
 
-def _tidied(text: str) -> str:
+def _blank_controls(text: str) -> str:
     text = unicodedata.normalize("NFC", text)
     kept = (c for c in text if unicodedata.category(c) != "Cf" and not "\ufe00" <= c <= "\ufe0f")
     return "".join(

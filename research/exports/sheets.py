@@ -9,7 +9,7 @@ from datetime import date
 from typing import Any
 
 from agents.draft import Comparison
-from research.exports.material import Files, Material, numbered, results_of, title_of
+from research.exports.material import Files, Material, number_files, results_of, title_of
 from research.exports.style import ACCENT
 from research.report import Report
 from research.report.labels import labels_for, rows_line, warning
@@ -36,7 +36,7 @@ class Sheet:
 
 
 def csv_files(material: Material, stem: str) -> Files:
-    return numbered(stem, "csv", [_csv(sheet) for sheet in _sheets(material)])
+    return number_files(stem, "csv", [_csv(sheet) for sheet in _sheets(material)])
 
 
 def workbook_files(material: Material, stem: str) -> Files:

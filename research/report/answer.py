@@ -5,7 +5,7 @@ from datetime import UTC, datetime
 from pydantic import Field
 
 from agents.draft import Draft
-from agents.review import Pause
+from agents.pause import Pause
 from research.usage import Usage
 
 FORMAT_VERSION = 1

@@ -95,7 +95,7 @@ def withheld_line(claim: Claim) -> str:
     return f"“{claim.text}” {claim.reason}".strip()
 
 
-def counted(count: int, noun: str, plural: str = "") -> str:
+def format_count(count: int, noun: str, plural: str = "") -> str:
     return f"{count:,} {noun if count == 1 else plural or noun + 's'}"
 
 
@@ -104,8 +104,8 @@ def totals_line(report: Answer) -> str:
     parts = ", ".join(f"{counts[support]} {support}" for support in MEANINGS if counts[support])
     views = sum(it.support == "interpretation" and len(it.text) > 1 for it in report.sentences)
     totals = [
-        f"{counted(counts.total(), 'claim')}: {parts}" if counts else "",
-        f"{counted(views, 'sentence')} of interpretation" if counts and views else "",
+        f"{format_count(counts.total(), 'claim')}: {parts}" if counts else "",
+        f"{format_count(views, 'sentence')} of interpretation" if counts and views else "",
         f"{len(report.withheld):,} withheld" if report.withheld else "",
     ]
     return "; ".join(filter(None, totals))
@@ -127,7 +127,7 @@ def provenance_line(report: Answer) -> str:
     elif report.blocks:
         parts.append("Written by the built-in roles")
     if usage.model_calls:
-        parts.append(f"{counted(usage.model_calls, 'model call')}, {usage.tokens:,} tokens")
+        parts.append(f"{format_count(usage.model_calls, 'model call')}, {usage.tokens:,} tokens")
     if usage.cost is not None:
         parts.append(f"${usage.cost:.4f}")
     return " · ".join(parts)

@@ -84,7 +84,7 @@ class _Renderer:
         yield escape(report.message)
         yield _bullets(map(escape, report.choices))
         if report.pause and report.pause.content:
-            yield _fenced(report.pause.content, "python" if report.pause.kind == "code" else "")
+            yield _fence_code(report.pause.content, "python" if report.pause.kind == "code" else "")
         yield from map(self.block, report.blocks)
         if report.reading:
             yield f"*{labels.read_as}: {escape(report.reading)}*"
@@ -129,7 +129,7 @@ class _Renderer:
                 steps = [f"> {n}. {escape(step)}" for n, step in enumerate(block.steps, start=1)]
                 return "\n".join([lead, ">", *steps]) if steps else lead
             case Example():
-                return f"*{self.labels.example}:*\n\n{_fenced(block.code, '')}"
+                return f"*{self.labels.example}:*\n\n{_fence_code(block.code, '')}"
             case Excerpt():
                 return self.excerpt(block)
 
@@ -140,7 +140,7 @@ class _Renderer:
             line = (
                 f"{escape(before)} **{escape(best)}** {escape(after)}" if best else escape(before)
             )
-            parts.append(_fenced(claim.text, "") if place in block.listings else line.strip())
+            parts.append(_fence_code(claim.text, "") if place in block.listings else line.strip())
         return "\n".join(f"> {line}".rstrip() for line in "\n\n".join(parts).split("\n"))
 
     def claim(self, claim: Claim) -> str:
@@ -179,9 +179,8 @@ class _Renderer:
 
     def source(self, item: Evidence) -> str:
         if isinstance(item, Computation):
-            return (
-                f"{escape(item.title)}\n\n{_fenced(item.code, 'sql' if item.query else 'python')}"
-            )
+            code = _fence_code(item.code, "sql" if item.query else "python")
+            return f"{escape(item.title)}\n\n{code}"
         title = escape(item.title or item.url)
         if item.is_online:
             title = f"[{title}]({address(item)})"
@@ -217,6 +216,6 @@ def _table(header: Sequence[str], rows: Iterable[Sequence[str]]) -> str:
     return "\n".join(f"| {' | '.join(line)} |" for line in lines)
 
 
-def _fenced(code: str, language: str) -> str:
+def _fence_code(code: str, language: str) -> str:
     fence = "`" * max(3, *(len(run) + 1 for run in re.findall("`*", code)))
     return f"{fence}{language}\n{code.strip()}\n{fence}"

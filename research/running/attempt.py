@@ -5,7 +5,7 @@ import time
 from collections.abc import Callable
 
 from agents.draft import Draft
-from agents.review import Paused
+from agents.pause import Paused
 from agents.run import Run
 from agents.salvage import salvage
 from research.attachments import Attachments

@@ -19,7 +19,7 @@ class DurableSteps(Steps):
 
     _replayable = True
 
-    def _kept(self, name: str, kind: type[T], work: Callable[[], T]) -> T:
+    def _keep_result(self, name: str, kind: type[T], work: Callable[[], T]) -> T:
         if not self._replayable:
             return work()
         adapter = TypeAdapter(kind)

@@ -22,7 +22,7 @@ from research.schedules.timing import find_next_time
 from research.scratch import scratch_folder
 from research.settings import Settings
 from research.store.schedules import ScheduleStore
-from research.store.schema import ScheduleRow, new_id, now, zoned
+from research.store.schema import ScheduleRow, new_id, now, restore_zone
 from research.updating import start_update
 from research.workspace import Workspace
 from tools.errors import CitecrewError, NotFound
@@ -38,7 +38,9 @@ def fire_due_schedules(settings: Settings) -> None:
     store = ScheduleStore(engine_for(settings).store)
     for row, owner in store.list_due():
         is_anonymous = settings.shared and owner.startswith(VISITOR)
-        if is_anonymous and now() - zoned(row.created_at) > timedelta(days=settings.keep_days):
+        if is_anonymous and now() - restore_zone(row.created_at) > timedelta(
+            days=settings.keep_days
+        ):
             # Its updates would otherwise keep an abandoned conversation alive for good.
             store.delete(row.id)
         elif len(_in_hand) < settings.runs_at_once:

@@ -10,7 +10,7 @@ from research.running.engine import engine_for
 from research.schedules.channels import Channel, choose_channel
 from research.schedules.timing import check_cron, choose_zone, describe_cron, find_next_time
 from research.store.schedules import ScheduleStore
-from research.store.schema import ScheduleRow, now, zoned
+from research.store.schema import ScheduleRow, now, restore_zone
 from research.updating import find_updatable
 from research.workspace import Workspace
 from tools.errors import CitecrewError, NotFound
@@ -106,8 +106,8 @@ class Schedules:
             when=describe_cron(row.cron),
             send=[channel.label for channel in CHANNELS.validate_json(row.channels)],
             only_changes=row.only_changes,
-            next_at=zoned(row.due_at).astimezone(place),
-            last_at=row.last_at and zoned(row.last_at).astimezone(place),
+            next_at=restore_zone(row.due_at).astimezone(place),
+            last_at=row.last_at and restore_zone(row.last_at).astimezone(place),
             last_run=row.last_run,
             last_fault=row.last_fault,
         )

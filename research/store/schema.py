@@ -15,7 +15,7 @@ def now() -> datetime:
     return datetime.now(UTC)
 
 
-def zoned(moment: datetime) -> datetime:
+def restore_zone(moment: datetime) -> datetime:
     """SQLite gives times back without their zone."""
     return moment.replace(tzinfo=moment.tzinfo or UTC)
 

@@ -7,9 +7,9 @@ from concurrent.futures import ThreadPoolExecutor
 import pytest
 
 import research
-from tests.support.loopback import Reply
-from tests.support.scripted_crew import FINDS_HEIGHT
-from tests.support.scripted_model import refusal, scripted_model
+from harness.loopback import Reply
+from harness.scripted_crew import FINDS_HEIGHT
+from harness.scripted_model import refusal, scripted_model
 
 HEIGHT = "How tall is Skerry Point Lighthouse?"
 

@@ -5,13 +5,13 @@ from dataclasses import replace
 import keyring
 import pytest
 
+from harness.loopback import Reply
+from harness.scripted_model import refusal
 from research import models
 from research.models import chosen_model, endpoint_for
 from research.own_keys import OwnKey
 from research.remembered_model import forget_model, recall_model, remember_model
 from research.settings import load_settings
-from tests.support.loopback import Reply
-from tests.support.scripted_model import refusal
 from tools.errors import CitecrewError
 
 LISTS = {

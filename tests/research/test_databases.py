@@ -11,12 +11,12 @@ import research
 from agents.databases import rerun_query
 from agents.request import Request
 from agents.run import Run
+from harness.databases import KINDS, list_writes, scratch_database
+from harness.scripted_crew import call, plan, step
 from research import connections
 from research.services import Services
 from research.settings import load_settings
 from research.workspace import Workspace
-from tests.support.databases import KINDS, list_writes, scratch_database
-from tests.support.scripted_crew import call, plan, step
 from tools.databases import profile
 from tools.errors import CitecrewError
 

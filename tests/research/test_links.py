@@ -3,9 +3,9 @@
 import pytest
 
 import research
+from harness.loopback import Reply
 from research.settings import load_settings
 from research.workspace import Workspace
-from tests.support.loopback import Reply
 from tools.errors import CitecrewError
 from tools.tables.options import ReadOptions
 from tools.web.linked_file import locate_file

@@ -5,12 +5,12 @@ import re
 import pytest
 
 import research
+from harness.loopback import Reply
+from harness.scripted_crew import call, plan, step
+from harness.scripted_model import completion
 from research import services
 from research.settings import load_settings
-from tests.support.loopback import Reply
 from tests.support.markets import chart, serve_markets
-from tests.support.scripted_crew import call, plan, step
-from tests.support.scripted_model import completion
 from tools.context import RunContext
 from tools.web.records import Query
 from tools.web.sources.frankfurter import Frankfurter

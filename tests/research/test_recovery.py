@@ -7,11 +7,11 @@ import pytest
 import sqlalchemy as sa
 
 import research
+from harness.app import eventually
+from harness.loopback import Reply
 from research.running.engine import engine_for
 from research.settings import load_settings
 from research.workspace import Workspace
-from tests.support.app import eventually
-from tests.support.loopback import Reply
 from tools.errors import DISK_FULL
 
 HEIGHT = "How tall is Skerry Point Lighthouse?"

@@ -3,9 +3,9 @@ import json
 import pytest
 from huggingface_hub import constants
 
+from harness.app import ROOT
+from harness.loopback import Reply
 from research.space import deploy, space_files
-from tests.support.app import ROOT
-from tests.support.loopback import Reply
 from tools.errors import CitecrewError
 from ui.cli import main
 

@@ -1,7 +1,7 @@
 import pytest
 
+from agents.pause import Decision
 from agents.request import Request
-from agents.review import Decision
 from research.settings import load_settings
 from research.workspace import Workspace
 from tools.errors import CitecrewError, NotFound

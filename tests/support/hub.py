@@ -1,6 +1,6 @@
 """A page on another site that frames the app as the Hub does, and sizes the frame as it is told."""
 
-from tests.support.loopback import Reply
+from harness.loopback import Reply
 
 # The host's side of iframe-resizer's messages.
 PAGE = """<!doctype html><body style="margin: 0"><header style="height: 50px">Hub</header>

@@ -1,6 +1,6 @@
 """Yahoo Finance and Frankfurter on loopback, in the shapes of their replies."""
 
-from tests.support.loopback import Reply
+from harness.loopback import Reply
 
 DAY = 24 * 3600
 OPENING = 1798068600

@@ -12,9 +12,9 @@ from httpx_sse import connect_sse
 from mcp import ClientSession
 from mcp.client.streamable_http import streamable_http_client
 
-from tests.support.app import eventually
-from tests.support.client import Visitor
-from tests.support.scripted_model import CHAT, scripted_model
+from harness.app import eventually
+from harness.client import Visitor
+from harness.scripted_model import CHAT, scripted_model
 
 HEIGHT = "How tall is Skerry Point Lighthouse?"
 SECRET = "s" * 40

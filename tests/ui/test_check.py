@@ -3,7 +3,7 @@ import json
 import pytest
 
 import research
-from tests.support.loopback import Reply
+from harness.loopback import Reply
 from ui.cli import main
 
 

@@ -5,8 +5,8 @@ import zipfile
 
 import pytest
 
-from tests.support.loopback import Reply
-from tests.support.scripted_model import completion, refusal, scripted_model
+from harness.loopback import Reply
+from harness.scripted_model import completion, refusal, scripted_model
 from ui.cli import main
 from ui.terminal import split_command
 

@@ -2,8 +2,8 @@
 
 from playwright.sync_api import expect
 
-from tests.support.loopback import Reply
-from tests.support.scripted_model import CHAT, completion, refusal
+from harness.loopback import Reply
+from harness.scripted_model import CHAT, completion, refusal
 
 
 def test_a_local_server_is_tested_listed_and_remembered(app, visit, serve):

@@ -4,7 +4,7 @@ import threading
 
 from playwright.sync_api import expect
 
-from tests.support.scripted_crew import SUMS_REVENUE, approve, call
+from harness.scripted_crew import SUMS_REVENUE, approve, call
 
 
 def test_a_draft_streams_what_fails_is_listed_and_figures_are_double_checked(

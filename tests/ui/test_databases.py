@@ -6,7 +6,7 @@ import httpx
 import pytest
 from playwright.sync_api import expect
 
-from tests.support.databases import scratch_database
+from harness.databases import scratch_database
 from ui.cli import main
 
 

@@ -1,6 +1,6 @@
 from playwright.sync_api import expect
 
-from benchmarks.report_data import noise, with_dominant_segment
+from harness.generated_sales import noise, with_dominant_segment
 
 
 def test_one_click_on_an_upload_gives_the_executive_report(app, visit, tmp_path):

@@ -10,9 +10,9 @@ from playwright.sync_api import expect
 
 import research
 from agents.request import Request
+from harness.app import eventually
 from research.settings import load_settings
 from research.workspace import Workspace
-from tests.support.app import eventually
 from ui import accounts
 
 NOBODY = 65534

@@ -4,7 +4,7 @@ import zipfile
 
 from playwright.sync_api import expect
 
-from tests.support.loopback import Reply
+from harness.loopback import Reply
 
 HEIGHT = "How tall is Skerry Point Lighthouse?"
 

@@ -12,10 +12,10 @@ import pytest
 from cryptography.hazmat.primitives.asymmetric import rsa
 from playwright.sync_api import expect
 
-from tests.support.app import App
-from tests.support.client import Visitor
+from harness.app import App
+from harness.client import Visitor
+from harness.loopback import Reply
 from tests.support.hub import hub_page
-from tests.support.loopback import Reply
 
 
 @pytest.fixture

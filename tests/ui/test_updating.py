@@ -3,8 +3,8 @@
 from playwright.sync_api import expect
 
 import research
-from tests.support.client import Visitor
-from tests.support.loopback import Reply
+from harness.client import Visitor
+from harness.loopback import Reply
 
 
 def test_an_answer_is_updated_and_scheduled_on_the_page(app, visit, sales_csv, serve):

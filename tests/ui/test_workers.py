@@ -7,11 +7,11 @@ from uuid import uuid4
 import pytest
 import sqlalchemy as sa
 
+from harness.app import Worker, eventually
+from harness.client import Visitor
+from harness.scripted_crew import FINDS_HEIGHT
 from research.store.counters import Counters
 from research.store.database import open_database, postgres_engine
-from tests.support.app import Worker, eventually
-from tests.support.client import Visitor
-from tests.support.scripted_crew import FINDS_HEIGHT
 
 SERVER = os.environ.get("TEST_POSTGRES_URL")
 pytestmark = pytest.mark.skipif(not SERVER, reason="TEST_POSTGRES_URL is not set")
@@ -66,7 +66,7 @@ def test_a_killed_workers_run_is_finished_by_another(
 def test_a_sources_rate_limit_holds_across_processes(database_url, tmp_path):
     from limits import parse
 
-    from tools.web.pace import Pace
+    from tools.web.rate_limits import Pace
 
     paces = [Pace(Counters(open_database(tmp_path, database_url))) for _ in range(2)]
     waits = [pace.claim("source", parse("3/hour")) for pace in paces * 2]

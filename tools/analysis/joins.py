@@ -63,7 +63,7 @@ def _reachable(table: Table, tables: Sequence[Table], keys: list[Key]) -> list[J
     return joins
 
 
-def pruned(plan: Plan, schema: Schema) -> Plan:
+def prune_plan(plan: Plan, schema: Schema) -> Plan:
     """Without the joins and derived columns that it does not use."""
     names = plan.named_columns()
     plan = plan.but(derived=[derived for derived in plan.derived if derived.name in names])

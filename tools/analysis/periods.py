@@ -103,7 +103,7 @@ def filter_span(test: Filter) -> Span | None:
     return open_ended.get(test.test, Span(first, last))
 
 
-def recorded(column: Column) -> Span:
+def find_recorded_span(column: Column) -> Span:
     """The days that the column stands for: monthly figures cover their whole months."""
     if column.type != "date":
         first, last = (int(str(year)[:4]) for year in (column.minimum, column.maximum))
@@ -121,9 +121,9 @@ def recorded(column: Column) -> Span:
     return span
 
 
-def covered(span: Span, column: Column) -> Span:
+def find_covered_span(span: Span, column: Column) -> Span:
     """The part of `span` that the data reaches. A gap that chance would leave does not count."""
-    data = recorded(column)
+    data = find_recorded_span(column)
     usual_gap = data.days / max(column.distinct, 1)
     slack = min(max(QUIET_DAYS, 4 * usual_gap), span.days / 8)
     return Span(
@@ -142,11 +142,11 @@ def partial_periods(plan: Plan, schema: Schema) -> dict[str, Span]:
     for test in plan.filters:
         if test.column == group.column:
             kept &= filter_span(test) or kept
-    shown = kept & recorded(column)
+    shown = kept & find_recorded_span(column)
     partial = {}
     for day in (shown.first, shown.last) if shown.days > 0 else ():
         period = period_of(day, group.grain, plan.year_start)
-        held = covered(span_of(period), column) & kept
+        held = find_covered_span(span_of(period), column) & kept
         if held != span_of(period):
             partial[label_of(period, group.grain, plan.year_start)] = held
     return partial
@@ -162,12 +162,14 @@ def like_for_like(plan: Plan, schema: Schema) -> tuple[Plan, list[str]]:
     if abs(spans[0].days - spans[1].days) > QUIET_DAYS:
         return plan, ["The two periods are not of the same length."]
     held = [
-        covered(span, schema[side.column]) for span, side in zip(spans, plan.sides, strict=True)
+        find_covered_span(span, schema[side.column])
+        for span, side in zip(spans, plan.sides, strict=True)
     ]
     if held == spans:
         return plan, []
     trimmed = [
-        span & _moved(held[1], spans[1], span) & _moved(held[0], spans[0], span) for span in spans
+        span & _move_span(held[1], spans[1], span) & _move_span(held[0], spans[0], span)
+        for span in spans
     ]
     if min(span.days for span in trimmed) <= 0:
         return plan, ["The data covers different parts of the two periods, so they are not alike."]
@@ -182,7 +184,7 @@ def like_for_like(plan: Plan, schema: Schema) -> tuple[Plan, list[str]]:
     return plan.but(sides=sides), [notice]
 
 
-def _moved(part: Span, whole: Span, target: Span) -> Span:
+def _move_span(part: Span, whole: Span, target: Span) -> Span:
     """Where `part` of `whole` falls in `target`."""
     months = (target.first.year - whole.first.year) * 12 + target.first.month - whole.first.month
     by_month = whole.first.day == target.first.day

@@ -5,7 +5,7 @@ from collections.abc import Sequence
 from tools.analysis.plan import Aggregate, Derived, Join, Measure, Plan
 from tools.errors import CitecrewError
 from tools.evidence import CellFormat
-from tools.tables.names import unused
+from tools.tables.names import find_unused_name
 from tools.tables.table import Column, Table
 
 NAMES_IN_A_MESSAGE = 12
@@ -50,7 +50,7 @@ class Schema:
             if column is not key:
                 taken = {name.lower() for name in self.columns}
                 is_vague = column.name.lower() in {*taken, "name", "title"}
-                name = unused(
+                name = find_unused_name(
                     f"{other.name} {column.name}" if is_vague else column.name, taken, " "
                 )
                 additive = column.additive and is_one_to_one

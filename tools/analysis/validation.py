@@ -29,7 +29,7 @@ def plan_from_json(data: Mapping[str, object]) -> Plan:
         raise CitecrewError(f"Correct “{place}” in the analysis: {fault['msg']}.") from None
 
 
-def checked(plan: Plan, tables: Sequence[Table], folder: Path | None) -> Plan:
+def check_plan(plan: Plan, tables: Sequence[Table], folder: Path | None) -> Plan:
     """The plan, with each filter's values as the table stores them."""
     schema = Schema(plan, tables)
     for name in plan.named_columns():
@@ -50,20 +50,20 @@ def checked(plan: Plan, tables: Sequence[Table], folder: Path | None) -> Plan:
             if plan.kind != "correlation" or schema[name].distinct != 2:
                 _need(schema[name], "number", "This analysis")
 
-    def typed(filters: list[Filter]) -> list[Filter]:
-        return [_typed(test, schema, folder) for test in filters]
+    def type_filters(filters: list[Filter]) -> list[Filter]:
+        return [_type_filter(test, schema, folder) for test in filters]
 
     measures = [
         measure.but(
-            where=typed(measure.where),
-            over=measure.over and measure.over.but(where=typed(measure.over.where)),
+            where=type_filters(measure.where),
+            over=measure.over and measure.over.but(where=type_filters(measure.over.where)),
         )
         for measure in plan.measures
     ]
     return plan.but(
         table=schema.table.variable,
-        filters=typed(plan.filters),
-        sides=typed(plan.sides),
+        filters=type_filters(plan.filters),
+        sides=type_filters(plan.sides),
         measures=measures,
         groups=[*plan.groups, *_currency_groups(plan, schema)],
     )
@@ -164,7 +164,7 @@ def _currency_groups(plan: Plan, schema: Schema) -> list[Group]:
     return [Group(column=unit) for unit in units if unit and unit not in fixed]
 
 
-def _typed(test: Filter, schema: Schema, folder: Path | None) -> Filter:
+def _type_filter(test: Filter, schema: Schema, folder: Path | None) -> Filter:
     column = schema[test.column]
     needed = VALUES_NEEDED.get(test.test)
     if len(test.values) != (max(len(test.values), 1) if needed is None else needed):
@@ -182,11 +182,13 @@ def _typed(test: Filter, schema: Schema, folder: Path | None) -> Filter:
     if test.test == "outlier" or (needed and column.type != "date"):
         _need(column, "number", f"The filter “{test.test}”")
     if column.type == "text" and test.values:
-        return test.but(values=_spelt(test, stored_values(*schema.origins[column.name], folder)))
-    return test.but(values=[_converted(value, column, test) for value in test.values])
+        return test.but(
+            values=_match_spellings(test, stored_values(*schema.origins[column.name], folder))
+        )
+    return test.but(values=[_convert_value(value, column, test) for value in test.values])
 
 
-def _spelt(test: Filter, stored: tuple[str, ...] | None) -> list[Cell]:
+def _match_spellings(test: Filter, stored: tuple[str, ...] | None) -> list[Cell]:
     spellings: list[Cell] = []
     for value in map(str, test.values):
         wanted = value.strip().casefold()
@@ -198,7 +200,7 @@ def _spelt(test: Filter, stored: tuple[str, ...] | None) -> list[Cell]:
     return list(dict.fromkeys(spellings))
 
 
-def _converted(value: Cell, column: Column, test: Filter) -> Cell:
+def _convert_value(value: Cell, column: Column, test: Filter) -> Cell:
     text = str(value).strip().lower()
     try:
         if column.type == "date":

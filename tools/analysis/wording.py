@@ -31,7 +31,7 @@ OPERATORS = {"+": "+", "-": "−", "*": "×", "/": "÷"}
 ROWS = "Number of rows"
 
 
-def listed(items: list[str], joiner: str = "and") -> str:
+def join_items(items: list[str], joiner: str = "and") -> str:
     return f"{', '.join(items[:-1])} {joiner} {items[-1]}" if len(items) > 1 else "".join(items)
 
 
@@ -87,18 +87,20 @@ def filter_label(test: Filter, schema: Schema) -> str:
     is_date = column.type == "date"
     if test.test == "between":
         span = filter_span(test.but(negate=False)) if is_date else None
-        said = f"is {during(test.label or str(span))}" if span else f"is between {listed(values)}"
+        said = (
+            f"is {during(test.label or str(span))}" if span else f"is between {join_items(values)}"
+        )
     elif test.test == "contains":
-        said = f"is like {listed([f'“{value}”' for value in values], 'or')}"
+        said = f"is like {join_items([f'“{value}”' for value in values], 'or')}"
     elif test.test in ("missing", "outlier"):
         said = "is blank" if test.test == "missing" else "is an outlier"
     else:
-        said = f"{(DATE_TESTS if is_date else TESTS)[test.test]} {listed(values, 'or')}"
+        said = f"{(DATE_TESTS if is_date else TESTS)[test.test]} {join_items(values, 'or')}"
     return f"{test.column} {said.replace('is', 'is not', 1) if test.negate else said}"
 
 
 def lapsed_filter(test: Filter, table: Table) -> str:
-    values = test.label or listed([str(value) for value in test.values])
+    values = test.label or join_items([str(value) for value in test.values])
     which = f" ({'not ' * test.negate}{values})" if values else ""
     return (
         f"The filter on {test.column}{which} no longer applies; this is {table.label} without it."
@@ -106,14 +108,14 @@ def lapsed_filter(test: Filter, table: Table) -> str:
 
 
 def conditions(filters: list[Filter], schema: Schema) -> str:
-    return listed([filter_label(test, schema) for test in filters])
+    return join_items([filter_label(test, schema) for test in filters])
 
 
 def side_label(side: Filter, schema: Schema) -> str:
     """As short as it can be: "2024", "North", "Returned is Yes"."""
     is_name = side.test == "is" and not side.negate and all(map(_is_name, side.values))
     if is_name:
-        return side.label or listed([str(value) for value in side.values])
+        return side.label or join_items([str(value) for value in side.values])
     return side.label if side.label and not side.negate else filter_label(side, schema)
 
 
@@ -125,14 +127,14 @@ def scope(plan: Plan, schema: Schema) -> str:
     """The filters as they follow a measure in a sentence."""
     periods = [during(test.label) for test in plan.filters if test.label and not test.negate]
     others = [test for test in plan.filters if not test.label or test.negate]
-    when = f" {listed(periods)}" if periods else ""
+    when = f" {join_items(periods)}" if periods else ""
     return when + (f" where {conditions(others, schema)}" if others else "")
 
 
 def title(plan: Plan, schema: Schema) -> str:
     labels = [measure_label(measure, schema) for measure in plan.measures]
-    measures = listed([in_sentence(label) for label in labels])
-    columns = listed(plan.columns)
+    measures = join_items([in_sentence(label) for label in labels])
+    columns = join_items(plan.columns)
     sides = " against ".join(side_label(side, schema) for side in reversed(plan.sides))
     subject = {
         "share": f"share of {measures}",
@@ -149,7 +151,7 @@ def title(plan: Plan, schema: Schema) -> str:
     }.get(plan.kind, measures)
     if plan.kind == "correlation" and not columns:
         subject = "correlations between the number columns"
-    groups = listed([group.grain or group.column for group in plan.groups])
+    groups = join_items([group.grain or group.column for group in plan.groups])
     return capital(subject) + (f" by {groups}" if groups else "") + (f", {sides}" if sides else "")
 
 
@@ -168,7 +170,7 @@ def thresholds(plan: Plan, schema: Schema) -> str:
         measure = plan.measures[limit.measure]
         value = format_cell(limit.value, schema.format_of(measure))
         said.append(f"{in_sentence(measure_label(measure, schema))} {TESTS[limit.test]} {value}")
-    return listed(said)
+    return join_items(said)
 
 
 def during(period: str) -> str:
@@ -196,10 +198,10 @@ def reading(plan: Plan, schema: Schema) -> str:
     extras = {"against a year before": plan.yearly, "as a running total": plan.cumulative}
     extras[f"for the next {plan.horizon}"] = plan.kind == "forecast"
     parts += [words for words, applies in extras.items() if applies]
-    return " ".join(f"{capital(text)}." for text in [", ".join(parts), *_explained(plan, schema)])
+    return " ".join(f"{capital(text)}." for text in [", ".join(parts), *_list_notes(plan, schema)])
 
 
-def _explained(plan: Plan, schema: Schema) -> list[str]:
+def _list_notes(plan: Plan, schema: Schema) -> list[str]:
     notes = [
         f"{measure.label} is {formula(measure, schema)}"
         for measure in plan.measures

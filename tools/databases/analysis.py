@@ -7,15 +7,15 @@ from pathlib import Path
 import pyarrow.compute as pc
 import pyarrow.parquet as pq
 
-from tools.analysis import finding
+from tools.analysis import running
 from tools.analysis.compiler.program import WRITERS, compile_plan
 from tools.analysis.compiler.script import Script
-from tools.analysis.joins import pruned
+from tools.analysis.joins import prune_plan
 from tools.analysis.periods import like_for_like
 from tools.analysis.plan import Plan
 from tools.analysis.schema import Schema, find_table
 from tools.analysis.takeaways.sentences import Result
-from tools.analysis.validation import checked
+from tools.analysis.validation import check_plan
 from tools.analysis.wording import reading, scope, title
 from tools.context import RunContext
 from tools.database_table import DatabaseTable, FetchedTable
@@ -42,7 +42,7 @@ class Analyser:
     queries: list[Computation] = field(default_factory=list)
     """Those that it has run, on which its findings build."""
 
-    def analyse(self, plan: Plan) -> finding.Finding:
+    def analyse(self, plan: Plan) -> running.AnalysisResult:
         used = [find_table(it, self.tables) for it in (plan.table, *(j.table for j in plan.joins))]
         places = {it.connection if isinstance(it, DatabaseTable) else None for it in used}
         if len(places) == 1 and None not in places:
@@ -51,7 +51,7 @@ class Analyser:
         names = {old.variable: new.variable for old, new in zip(self.tables, tables, strict=True)}
         joins = [it.but(table=names.get(it.table, it.table)) for it in plan.joins]
         renamed = plan.but(table=names[used[0].variable], joins=joins)
-        found = finding.analyse(renamed, tables, self.folder, self.session, self.context)
+        found = running.analyse(renamed, tables, self.folder, self.session, self.context)
         kept = found.plan.but(table=used[0].variable, joins=plan.joins)
         return replace(found, plan=kept)
 
@@ -70,13 +70,13 @@ class Analyser:
         described = describe_stored(sha256, table.listing, table.source, variable, self.folder)
         return FetchedTable(**dict(described), query=query)
 
-    def _analyse_in_database(self, plan: Plan) -> finding.Finding:
+    def _analyse_in_database(self, plan: Plan) -> running.AnalysisResult:
         tables = [_without_chance_keys(it, plan) for it in self.tables]
         plan = _check_plan(plan, tables, self.folder)
         schema = Schema(plan, tables)
         read = compile_plan(plan, schema).names
         needed = [name for name in schema.columns if name.lower() in read]
-        source = Source(pruned(plan, schema) if plan.measures else plan, schema)
+        source = Source(prune_plan(plan, schema) if plan.measures else plan, schema)
         database = self.open_database(source.table.connection)
         for join in source.plan.joins:
             check_key(database, find_table(join.table, tables), join.key, self.context)
@@ -139,9 +139,9 @@ def _without_chance_keys(table: Table, plan: Plan) -> Table:
 def _check_plan(plan: Plan, tables: Sequence[Table], folder: Path) -> Plan:
     """A value that the profile lacks may be in the database all the same."""
     try:
-        return checked(plan, tables, folder)
+        return check_plan(plan, tables, folder)
     except CitecrewError:
-        return checked(plan, list(map(_without_values, tables)), None)
+        return check_plan(plan, list(map(_without_values, tables)), None)
 
 
 def _without_values(table: Table) -> Table:
@@ -188,7 +188,7 @@ def _list_values(script: Script, variable: str) -> None:
 
 def _word_finding(
     plan: Plan, script: Script, computation: Computation, notices: list[str]
-) -> finding.Finding:
+) -> running.AnalysisResult:
     if plan.pivot:
         script.formats |= dict.fromkeys(computation.columns[1:], script.formats[script.labels[0]])
     formats = {name: script.formats[name] for name in computation.columns if name in script.formats}
@@ -196,6 +196,8 @@ def _word_finding(
     counts = (it.aggregate in ("count", "distinct") and not it.over for it in plan.measures)
     is_count = plan.kind == "summary" and not plan.groups and all(counts)
     has_answer = computation.rows and (computation.rows_used or is_count)
-    claims = finding.TAKEAWAYS[plan.kind](Result(computation, script)) if has_answer else []
-    notices = notices + finding._caveats(script, computation)
-    return finding.Finding(plan, reading(script.plan, script.schema), computation, claims, notices)
+    claims = running.TAKEAWAYS[plan.kind](Result(computation, script)) if has_answer else []
+    notices = notices + running.list_caveats(script, computation)
+    return running.AnalysisResult(
+        plan, reading(script.plan, script.schema), computation, claims, notices
+    )

@@ -21,7 +21,7 @@ def check_key(database: Database, table: Table, key: str, context: RunContext) -
     source = _make_source(table)
     if source.table.listing.primary_key == [key]:
         return
-    cell = source.stored(key)
+    cell = source.find_stored_name(key)
     sql = f"SELECT COUNT({cell}) - COUNT(DISTINCT {cell}) AS repeats {source.clause}"
     if database.fetch(sql, context).column(0)[0].as_py():
         raise CitecrewError(f"{key} repeats in {table.name}; join on a key that does not repeat.")

@@ -20,7 +20,7 @@ from tools.databases.statement import Refused
 from tools.errors import CitecrewError
 from tools.tables.meaning import describe_table
 from tools.tables.names import variable_name
-from tools.tables.notes import listed
+from tools.tables.notes import list_first_few
 from tools.tables.options import ColumnOptions, ReadOptions
 from tools.tables.table import Column, ColumnType, Table
 
@@ -86,7 +86,9 @@ def describe_stored(
 def _choose_tables(listings: list[Listing], wanted: Sequence[str], name: str) -> list[Listing]:
     known = {it.full_name: it for it in listings}
     if unknown := [it for it in wanted if it not in known]:
-        raise CitecrewError(f"{name} has no table {unknown[0]}; choose from {listed(list(known))}.")
+        raise CitecrewError(
+            f"{name} has no table {unknown[0]}; choose from {list_first_few(list(known))}."
+        )
     if len(wanted) > MOST_NAMED:
         raise CitecrewError(f"At most {MOST_NAMED} tables can be profiled; name fewer.")
     if wanted:

@@ -11,7 +11,7 @@ from tools.analysis.plan import AVERAGE, Filter, Plan
 from tools.analysis.schema import Schema, find_table
 from tools.database_table import DatabaseTable
 from tools.databases.expressions import Phrases
-from tools.tables.names import unused
+from tools.tables.names import find_unused_name
 from tools.tables.table import ColumnType, Table
 
 FOLDED_KINDS = ("summary", "share", "growth", "compare", "forecast", "values")
@@ -44,7 +44,7 @@ class Source:
             assert isinstance(other, DatabaseTable)
             # The keys stay bare: without their index, SQLite and MySQL try every pair of rows.
             is_stored = join.column in schema.origins
-            own = self.stored(join.column) if is_stored else self.cell(join.column)
+            own = self.find_stored_name(join.column) if is_stored else self.cell(join.column)
             self.clause += (
                 f" LEFT JOIN {phrases.table(other.listing)} AS {phrases.label(other.variable)}"
                 f" ON {own} = {self._locate(other, join.key)[0]}"
@@ -67,13 +67,13 @@ class Source:
     def condition(self, test: Filter) -> str:
         return self.phrases.condition(test, self.cell(test.column), self.schema[test.column].type)
 
-    def stored(self, name: str) -> str:
+    def find_stored_name(self, name: str) -> str:
         return self._locate(*self.schema.origins[name])[0]
 
     def may_be_null(self, name: str) -> bool:
         is_own = name in self.schema.origins and self.schema.origins[name][0] is self.table
         is_required = is_own and name in self.table.listing.required
-        return not is_required or self.cell(name) != self.stored(name)
+        return not is_required or self.cell(name) != self.find_stored_name(name)
 
     def _read(self, table: Table, name: str) -> str:
         column, declared = self._locate(table, name)
@@ -134,7 +134,7 @@ def _fold(source: Source, rest: Plan, clause: str) -> Pushed | None:
         columns[name] = folded[0]
         apart += folded[1]
     types = {name: source.schema[name].type for name in columns}
-    tally = unused("Rows", {name.lower() for name in source.schema.columns}, " ")
+    tally = find_unused_name("Rows", {name.lower() for name in source.schema.columns}, " ")
     sql = f"{_select(source, columns | {tally: 'COUNT(*)'})} {clause}"
     if apart:
         places = ", ".join(str(place) for place in range(1, len(columns) + 2))
@@ -165,7 +165,7 @@ def _fold_column(source: Source, rest: Plan, name: str, place: int) -> tuple[str
         return source.day(name), [str(place)]
     if kind == "text" and source.table.dialect == "postgres":
         # Trimming each group, not each row, saves a third of the time.
-        return cell, [source.phrases.call("text", source.stored(name))]
+        return cell, [source.phrases.call("text", source.find_stored_name(name))]
     return cell, [str(place)]
 
 
@@ -181,7 +181,7 @@ def _take_leading(
     if rest.order and source.schema[rest.columns[0]].type not in ("number", "date"):
         # Databases sort text each in a way of their own.
         return Pushed(f"{_select(source, columns)} {clause}{_order(source, [])}", types, rest)
-    total = unused("Rows", {name.lower() for name in source.schema.columns}, " ")
+    total = find_unused_name("Rows", {name.lower() for name in source.schema.columns}, " ")
     select = _select(source, columns | {total: f"(SELECT COUNT(*) {clause})"})
     ending = f" LIMIT {most}"
     if rest.order:
@@ -206,5 +206,5 @@ def _select(source: Source, columns: dict[str, str]) -> str:
 
 def _order(source: Source, first: list[str]) -> str:
     """By the primary key, so that the same data gives the same rows in the same order."""
-    order = [*first, *map(source.stored, source.table.listing.primary_key)]
+    order = [*first, *map(source.find_stored_name, source.table.listing.primary_key)]
     return f" ORDER BY {', '.join(order)}" if order else ""

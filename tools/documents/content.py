@@ -31,7 +31,7 @@ class Unreadable(CitecrewError):
         self.advice = advice
 
 
-def damaged(kind: str) -> Unreadable:
+def refuse_as_damaged(kind: str) -> Unreadable:
     return Unreadable(f"is damaged or is not a {kind} file", "save a fresh copy and attach that")
 
 
@@ -42,7 +42,7 @@ def old_format(kind: str) -> Unreadable:
     )
 
 
-def protected() -> Unreadable:
+def refuse_as_protected() -> Unreadable:
     return Unreadable("is protected by a password", "attach a copy saved without one")
 
 

@@ -3,7 +3,7 @@
 import re
 from itertools import groupby, pairwise, zip_longest
 
-from tools.documents.marks import MARK
+from tools.documents.superscripts import MARK
 
 FIGURE = re.compile(r"(?:[A-Z]{0,3}[^\w\s]{1,3} ?)?\d[\d\W]*(?:[a-zA-Z]{1,3}\W?)?")
 YEAR = re.compile(
@@ -68,12 +68,14 @@ def row_lines(rows: list[list[str]]) -> list[str]:
     Under an empty header, the first cell of a row is its label: "Capital: Paris".
     """
     if len(rows) < 2 or len(rows[0]) < 2:
-        return [_labelled(row) for row in rows if any(row)]
+        return [_write_labelled_row(row) for row in rows if any(row)]
     header, *body = rows
-    return [_under(header, row) if any(header) else _labelled(row) for row in body if any(row)]
+    return [
+        _under(header, row) if any(header) else _write_labelled_row(row) for row in body if any(row)
+    ]
 
 
-def _labelled(row: list[str]) -> str:
+def _write_labelled_row(row: list[str]) -> str:
     # Equal words side by side are one merged cell, but equal figures are two.
     runs = (list(run) if is_figure(cell) else [cell] for cell, run in groupby(row) if cell)
     label, *values = [cell for run in runs for cell in run]

@@ -9,9 +9,15 @@ from typing import Any
 
 from lxml import etree
 
-from tools.documents.content import Content, Unreadable, damaged, old_format, protected
+from tools.documents.content import (
+    Content,
+    Unreadable,
+    old_format,
+    refuse_as_damaged,
+    refuse_as_protected,
+)
 from tools.documents.grid import is_figure, merge_header
-from tools.documents.marks import lower_text, raise_text
+from tools.documents.superscripts import lower_text, raise_text
 
 MAX_UNPACKED_MB = 500
 LARGE_PICTURE = 6 * 914_400**2
@@ -27,7 +33,7 @@ DAMAGE = (
 def open_package(data: bytes, kind: str) -> Iterator[io.BytesIO]:
     if data.startswith(COMPOUND_FILE):
         if "EncryptedPackage".encode("utf-16-le") in data:
-            raise protected()
+            raise refuse_as_protected()
         raise old_format(kind)
     try:
         with zipfile.ZipFile(io.BytesIO(data)) as archive:
@@ -37,7 +43,7 @@ def open_package(data: bytes, kind: str) -> Iterator[io.BytesIO]:
                 )
         yield io.BytesIO(data)
     except DAMAGE as error:
-        raise damaged(kind) from error
+        raise refuse_as_damaged(kind) from error
 
 
 def read_pptx(data: bytes) -> Content:

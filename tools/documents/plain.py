@@ -6,7 +6,7 @@ from markdown_it import MarkdownIt
 from w3lib.encoding import html_body_declared_encoding, html_to_unicode
 
 from tools.decoding import encoding_of
-from tools.documents.content import Content, damaged
+from tools.documents.content import Content, refuse_as_damaged
 from tools.documents.hyphens import Hyphens
 from tools.documents.paragraphs import Line, group_lines, join_lines
 from tools.documents.webpage import read_html
@@ -22,7 +22,7 @@ def decode(data: bytes, charset: str | None = None) -> str:
     encoding = stated or encoding_of(data)
     _, text = html_to_unicode(f"charset={encoding}", data)
     if text.rstrip("\0").count("\0", 0, 4096) > 2:
-        raise damaged("text")
+        raise refuse_as_damaged("text")
     return TERMINAL_COLOURS.sub("", text).replace("\0", "")
 
 

@@ -2,10 +2,10 @@
 
 from collections.abc import Collection
 
+from tools.documents.cache import kept_with_document
 from tools.documents.document import Document, DocumentTable
 from tools.documents.grid import row_lines
-from tools.documents.kept import kept_with_document
-from tools.documents.marks import MARK
+from tools.documents.superscripts import MARK
 
 LONGEST_INTERRUPTION = 1500
 

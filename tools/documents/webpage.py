@@ -14,10 +14,10 @@ from lxml.html import HtmlElement
 from tools.documents.content import Content, one_line
 from tools.documents.document import DocumentTable
 from tools.documents.grid import row_lines
+from tools.documents.hidden_text import drop_unseen
 from tools.documents.html_facts import page_title, publication_date
 from tools.documents.html_tables import table_rows
-from tools.documents.marks import raise_text
-from tools.documents.unseen import drop_unseen
+from tools.documents.superscripts import raise_text
 
 # Names from HTML, then from the tree that trafilatura returns.
 BLOCKS = frozenset({

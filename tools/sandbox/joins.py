@@ -12,13 +12,13 @@ def watch() -> list[tuple[int, int, int]]:
     """From now on the list gets the left, right and joined row counts of each such join."""
     found: list[tuple[int, int, int]] = []
     for owner, name in ((pd, "merge"), (pd.DataFrame, "merge"), (pd.DataFrame, "join")):
-        setattr(owner, name, _watched(getattr(owner, name), found))
+        setattr(owner, name, _watch_join(getattr(owner, name), found))
     return found
 
 
-def _watched(join: Callable[..., Any], found: list[tuple[int, int, int]]) -> Callable[..., Any]:
+def _watch_join(join: Callable[..., Any], found: list[tuple[int, int, int]]) -> Callable[..., Any]:
     @functools.wraps(join)
-    def watched(*arguments: Any, **options: Any) -> Any:
+    def join_and_record(*arguments: Any, **options: Any) -> Any:
         # Code that names the kind of join it expects has thought about this already.
         if "validate" in options or options.get("how") == "cross":
             return join(*arguments, **options)
@@ -31,4 +31,4 @@ def _watched(join: Callable[..., Any], found: list[tuple[int, int, int]]) -> Cal
         found.append((len(left), len(right), len(joined)))
         return joined
 
-    return watched
+    return join_and_record

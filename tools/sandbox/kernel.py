@@ -65,7 +65,7 @@ def confine(tables: Path, memory_mb: int) -> None:
     libc = ctypes.CDLL(None, use_errno=True)
     _limit_resources(memory_mb)
     _drop_capabilities(libc)
-    _checked(libc.prctl(PR_SET_PDEATHSIG, ctypes.c_ulong(signal.SIGKILL)))
+    _check_status(libc.prctl(PR_SET_PDEATHSIG, ctypes.c_ulong(signal.SIGKILL)))
     _limit_files(tables)
     _limit_system_calls()
 
@@ -89,9 +89,9 @@ def _drop_capabilities(libc: ctypes.CDLL) -> None:
     """Root keeps only its right to read libraries that another user installed."""
     header = (ctypes.c_uint32 * 2)(CAPABILITY_VERSION, 0)
     held = (ctypes.c_uint32 * 6)()
-    _checked(libc.capget(header, held))
+    _check_status(libc.capget(header, held))
     kept = held[0] & CAP_READ_ANY_OWNER
-    _checked(libc.capset(header, (ctypes.c_uint32 * 6)(kept, kept)))
+    _check_status(libc.capset(header, (ctypes.c_uint32 * 6)(kept, kept)))
 
 
 def _limit_files(tables: Path) -> None:
@@ -141,6 +141,6 @@ def _clear_errno() -> None:
     ctypes.set_errno(0)
 
 
-def _checked(status: int) -> None:
+def _check_status(status: int) -> None:
     if status != 0:
         raise OSError(ctypes.get_errno(), os.strerror(ctypes.get_errno()))

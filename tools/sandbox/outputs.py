@@ -51,7 +51,7 @@ def collect(written: Mapping[str, Any], limits: Limits) -> tuple[dict[str, Any],
 
 def as_frame(value: Any) -> pd.DataFrame:
     """A table with unique text headers, whose index has become columns if it meant anything."""
-    frame = _tabulated(value)
+    frame = _make_frame(value)
     labels = frame.index
     if labels.nlevels > 1 or labels.name is not None or not pd.api.types.is_integer_dtype(labels):
         frame = frame.reset_index(drop=True)
@@ -71,17 +71,17 @@ def figure_json(figure: Any) -> str:
     layout = figure.layout.to_plotly_json()
     layout.pop("template", None)
     plain = {"data": [trace.to_plotly_json() for trace in figure.data], "layout": layout}
-    return json.dumps(plain, default=_plotted, separators=(",", ":"))
+    return json.dumps(plain, default=_encode_for_plot, separators=(",", ":"))
 
 
-def _plotted(value: Any) -> Any:
+def _encode_for_plot(value: Any) -> Any:
     """Unlike Plotly's own encoder, this takes periods and bins too."""
     if not isinstance(value, np.ndarray):
         return _cell(value)
     return (value.astype("datetime64[us]") if value.dtype.kind == "M" else value).tolist()
 
 
-def _tabulated(value: Any) -> pd.DataFrame:
+def _make_frame(value: Any) -> pd.DataFrame:
     if type(value).__name__ == "DuckDBPyRelation":
         value = value.df()
     if isinstance(value, pd.DataFrame):

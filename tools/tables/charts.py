@@ -9,9 +9,9 @@ from tools.evidence import CellFormat
 from tools.figures import format_cell
 from tools.tables.dates import MONTHS
 from tools.tables.measures import Measure
-from tools.tables.notes import shortened
+from tools.tables.notes import shorten_text
 from tools.tables.profile import LONGEST_SHOWN, as_cell, without_noise
-from tools.tables.sql import Connection, quoted
+from tools.tables.sql import Connection, quote_name
 from tools.tables.table import Column
 
 Figure = dict[str, Any]
@@ -23,7 +23,7 @@ GRAINS = {"minute": 0.1, "hour": 3, "day": 92, "month": 366 * 12}
 
 
 def trend(connection: Connection, measure: Measure, when: Column) -> Figure | None:
-    period, step = quoted(when.name), when.name
+    period, step = quote_name(when.name), when.name
     if when.type == "date":
         first, last = (datetime.fromisoformat(str(end)) for end in (when.minimum, when.maximum))
         days = (last - first).total_seconds() / 86_400
@@ -31,7 +31,7 @@ def trend(connection: Connection, measure: Measure, when: Column) -> Figure | No
         if step in ("day", "hour") and all(str(day).endswith("-01") for day, _ in when.top):
             step = "month"
         period = f"date_trunc('{step}', {period})::TIMESTAMP"
-    points = _grouped(connection, measure, period, "1", MOST_POINTS + 1)
+    points = _query_groups(connection, measure, period, "1", MOST_POINTS + 1)
     if not 2 <= len(points) <= MOST_POINTS:
         return None
     if when.type == "text":
@@ -45,14 +45,14 @@ def trend(connection: Connection, measure: Measure, when: Column) -> Figure | No
         axis |= {"tickformat": "%b %Y", "dtick": f"M{math.ceil(days / 30 / 6)}"}
     return _figure(
         f"{measure.label} by {step}",
-        _unfinished(when, step, len(x)),
+        _note_partial_period(when, step, len(x)),
         line | {"y": [value for _, value in points]},
         xaxis=axis,
         yaxis=_value_axis(measure.column) | {"rangemode": "tozero"},
     )
 
 
-def _unfinished(when: Column, step: str, periods: int) -> str:
+def _note_partial_period(when: Column, step: str, periods: int) -> str:
     """A period that the data only partly covers looks like a fall."""
     if when.type != "date" or step not in ("month", "year") or when.distinct <= 2 * periods:
         return ""
@@ -62,7 +62,7 @@ def _unfinished(when: Column, step: str, periods: int) -> str:
 
 
 def leading(connection: Connection, measure: Measure, group: Column) -> Figure | None:
-    points = _grouped(connection, measure, quoted(group.name), "2 DESC, 1", LEADING)
+    points = _query_groups(connection, measure, quote_name(group.name), "2 DESC, 1", LEADING)
     if len(points) < 2:
         return None
     labels = [format_cell(as_cell(label), CellFormat(plain=True)) for label, _ in points]
@@ -122,7 +122,7 @@ def distribution(column: Column, rows: int) -> Figure | None:
     )
 
 
-def _grouped(
+def _query_groups(
     connection: Connection, measure: Measure, key: str, order: str, limit: int
 ) -> list[tuple[Any, float]]:
     found = connection.execute(
@@ -134,7 +134,7 @@ def _grouped(
 
 
 def _short(label: Any) -> Any:
-    return shortened(label, LONGEST_SHOWN) if isinstance(label, str) else label
+    return shorten_text(label, LONGEST_SHOWN) if isinstance(label, str) else label
 
 
 def _value_axis(column: Column | None) -> dict[str, Any]:

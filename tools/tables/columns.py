@@ -7,17 +7,17 @@ from dataclasses import replace
 import pyarrow as pa
 import pyarrow.compute as pc
 
+from tools.tables.column_reading import Habits, Reading, is_gap
 from tools.tables.dates import DateReading, choose_date, clashing_orders
 from tools.tables.durations import choose_duration
 from tools.tables.headers import is_year
 from tools.tables.labels import BooleanReading, TextReading, are_truths, respellings
 from tools.tables.names import words
-from tools.tables.notes import counted, listed, quote
+from tools.tables.notes import format_count, list_first_few, quote
 from tools.tables.numbers import NumberReading, choose_number
 from tools.tables.options import ColumnOptions
-from tools.tables.reading import Habits, Reading, is_gap
 from tools.tables.roles import AMOUNT_WORDS, PRICE_WORDS, names_an_id
-from tools.tables.serials import choose_counted_date
+from tools.tables.serial_dates import choose_counted_date
 
 DATE_WORDS = {"date", "datetime", "timestamp", "datum", "fecha", "dob", "epoch"}
 SAMPLE_VALUES = 300
@@ -102,11 +102,14 @@ class ColumnReader:
     def notes(self) -> list[str]:
         notes = self.reading.notes()
         if gaps := sorted(text for text in self._odd if is_gap(text)):
-            notes.append(f"Cells holding {listed([quote(gap) for gap in gaps])} were read as gaps.")
+            notes.append(
+                f"Cells holding {list_first_few([quote(gap) for gap in gaps])} were read as gaps."
+            )
         if misfits := self._misfits():
             count = self._unread - self._odd.total() + misfits.total()
             notes.append(
-                f"{counted(count, 'cell')} could not be read as a {self.reading.type} and became"
+                f"{format_count(count, 'cell')} could not be read as a {self.reading.type}"
+                " and became"
                 f" {'a gap' if count == 1 else 'gaps'}: {_examples(misfits)}."
                 " Set the type to text to keep them."
             )
@@ -240,4 +243,4 @@ def _counts(cells: pa.Array, most: int) -> dict[str, int]:
 
 
 def _examples(misfits: Counter[str]) -> str:
-    return listed([quote(text, 30) for text, _ in misfits.most_common()])
+    return list_first_few([quote(text, 30) for text, _ in misfits.most_common()])

@@ -8,11 +8,11 @@ from tools.figures import format_cell
 from tools.records import Record
 from tools.tables.charts import Figure, distribution, leading, trend
 from tools.tables.dates import MONTHS
-from tools.tables.measures import ROW_COUNT, Measure, measures, titled
+from tools.tables.measures import ROW_COUNT, Measure, measures, prefix_once
 from tools.tables.names import words
 from tools.tables.notes import quote
 from tools.tables.profile import without_noise
-from tools.tables.sql import Connection, connect, quoted
+from tools.tables.sql import Connection, connect, quote_name
 from tools.tables.table import Column, Table
 
 MOST_CARDS = 6
@@ -71,14 +71,14 @@ def _currency_cards(connection: Connection, table: Table) -> list[Card]:
     column = next((c for c in table.columns if c.unit_column and c.aggregation == "sum"), None)
     if not column or not column.unit_column:
         return []
-    own, unit = quoted(column.name), quoted(column.unit_column)
+    own, unit = quote_name(column.name), quote_name(column.unit_column)
     totals = connection.execute(
         f"SELECT {unit}, fsum({own}) FROM data WHERE {unit} IS NOT NULL AND {own} IS NOT NULL"
         " GROUP BY 1 ORDER BY count(*) DESC, 1 LIMIT 3"
     ).fetchall()
     return [
         Card(
-            label=f"{titled('Total', column.name)} in {currency}",
+            label=f"{prefix_once('Total', column.name)} in {currency}",
             value=format_cell(without_noise(total)),
             method=f"Sum of {quote(column.name)} over the rows in {currency} only",
         )
@@ -97,11 +97,11 @@ def _context_cards(table: Table, when: Column | None) -> list[Card]:
         share = sum(count for value, count in column.top if value) / (table.rows - column.missing)
         method = f"Share of the filled rows in which {quote(column.name)} is true or 1"
         value = format_cell(share, CellFormat(percent=True))
-        cards.append(Card(label=titled("Share", column.name), value=value, method=method))
+        cards.append(Card(label=prefix_once("Share", column.name), value=value, method=method))
     for column in table.columns:
         if column.role == "id" and 1 < column.distinct < table.rows - column.missing:
             label, method = (
-                titled("Distinct", column.name),
+                prefix_once("Distinct", column.name),
                 f"Different values of {quote(column.name)}",
             )
             cards.append(Card(label=label, value=f"{column.distinct:,}", method=method))

@@ -11,9 +11,9 @@ from typing import ClassVar, NamedTuple
 import pyarrow as pa
 import pyarrow.compute as pc
 
+from tools.tables.column_reading import Habits, Reading, each_distinct
 from tools.tables.names import words
 from tools.tables.options import DateOrder
-from tools.tables.reading import Habits, Reading, each_distinct
 from tools.tables.table import ColumnType
 
 _MONTH_NAMES = (

@@ -15,9 +15,9 @@ import pyarrow.csv
 
 from tools.decoding import encoding_of
 from tools.errors import CitecrewError
+from tools.tables.column_reading import Habits
 from tools.tables.grid import Columns, Grid, Row, check_width, to_batches
-from tools.tables.notes import listed
-from tools.tables.reading import Habits
+from tools.tables.notes import list_first_few
 
 HEAD_BYTES = 1 << 20
 """Read row by row, to find the table. The rest of a larger file is read in chunks."""
@@ -185,7 +185,7 @@ class Parser:
     def notes(self) -> list[str]:
         if not self.unclosed:
             return []
-        lines = listed([f"“{line}…”" for line in self.unclosed])
+        lines = list_first_few([f"“{line}…”" for line in self.unclosed])
         return [f"A quotation mark that is never closed was read as an ordinary letter in {lines}."]
 
 

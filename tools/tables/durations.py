@@ -8,8 +8,8 @@ from typing import ClassVar
 import pyarrow as pa
 
 from tools.evidence import CellFormat
+from tools.tables.column_reading import Reading, each_distinct
 from tools.tables.names import words
-from tools.tables.reading import Reading, each_distinct
 from tools.tables.table import ColumnType
 
 DURATION_WORDS = {"duration", "dauer", "hours", "hrs", "minutes", "elapsed", "spent", "worked"}

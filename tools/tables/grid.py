@@ -7,7 +7,7 @@ from itertools import zip_longest
 import pyarrow as pa
 
 from tools.errors import CitecrewError
-from tools.tables.reading import Habits
+from tools.tables.column_reading import Habits
 
 MAX_COLUMNS = 5000
 BATCH_ROWS = 65_536

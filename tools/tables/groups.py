@@ -4,13 +4,15 @@ import re
 from itertools import pairwise
 
 from tools.tables.grid import Row
-from tools.tables.headers import cell_at, filled, kind
+from tools.tables.headers import cell_at, kind, list_filled_positions
 from tools.tables.totals import LABEL
 
 
 def group_headings(rows: list[Row]) -> list[int]:
     """The rows that hold one label and stand above fuller rows, if the table opens with one."""
-    used = [(index, places) for index, row in enumerate(rows) if (places := filled(row))]
+    used = [
+        (index, places) for index, row in enumerate(rows) if (places := list_filled_positions(row))
+    ]
     if len(used) < 4 or len(used[0][1]) > 1:
         return []
     place = used[0][1]
@@ -29,13 +31,17 @@ def group_headings(rows: list[Row]) -> list[int]:
 
 def with_groups(rows: list[Row], headings: list[int], width: int) -> tuple[list[Row], int]:
     """The rows with each heading carried down, and where: in its own column, or in a new last."""
-    place, starts = filled(rows[headings[0]])[0], set(headings)
-    is_data = [len(filled(row)) > 1 and not re.search(LABEL, row[filled(row)[0]]) for row in rows]
+    place, starts = list_filled_positions(rows[headings[0]])[0], set(headings)
+    is_data = [
+        len(list_filled_positions(row)) > 1
+        and not re.search(LABEL, row[list_filled_positions(row)[0]])
+        for row in rows
+    ]
     if any(cell_at(row, place) for row, data in zip(rows, is_data, strict=True) if data):
         place = max(width, *map(len, rows))
     carried, group = [], ""
     for index, row in enumerate(rows):
-        group = row[filled(row)[0]] if index in starts else group
+        group = row[list_filled_positions(row)[0]] if index in starts else group
         if is_data[index]:
             row = row + [""] * (place + 1 - len(row))
             row[place] = group

@@ -7,11 +7,11 @@ from functools import lru_cache
 from itertools import pairwise
 from typing import Literal
 
+from tools.tables.column_reading import WRAPPED, is_gap
 from tools.tables.dates import written_date
 from tools.tables.grid import Row
 from tools.tables.labels import TRUTHS
 from tools.tables.numbers import CURRENCY, UNITS, is_plainly_a_number
-from tools.tables.reading import WRAPPED, is_gap
 
 Kind = Literal["gap", "number", "date", "truth", "text"]
 ROWS_COMPARED = 40
@@ -35,7 +35,7 @@ def kind(cell: str) -> Kind:
     return "date" if re.search(r"\d", cell) and written_date(cell) else "text"
 
 
-def filled(row: Row) -> list[int]:
+def list_filled_positions(row: Row) -> list[int]:
     return [position for position, cell in enumerate(row) if cell]
 
 
@@ -94,8 +94,10 @@ class Body:
         if names:
             return False
         others = [other for other in self.rows if other != row]
-        repeats = sum(any(row[i] == cell_at(other, i) for other in others) for i in filled(row))
-        return repeats > len(filled(row)) / 2
+        repeats = sum(
+            any(row[i] == cell_at(other, i) for other in others) for i in list_filled_positions(row)
+        )
+        return repeats > len(list_filled_positions(row)) / 2
 
 
 def _is_near_a_year(cell: str) -> bool:
@@ -114,10 +116,10 @@ def _counts_up(row: Row, has_names: bool) -> bool:
 
 
 def usual_width(rows: Sequence[Row]) -> int:
-    widths = sorted(len(filled(row)) for row in rows)
+    widths = sorted(len(list_filled_positions(row)) for row in rows)
     wide = [width for width in widths if width > 1]
     # In a list of single values, a stray comma or two does not make the rest into titles.
-    if not wide or (len(wide) < len(widths) / 4 and len(filled(rows[-1])) == 1):
+    if not wide or (len(wide) < len(widths) / 4 and len(list_filled_positions(rows[-1])) == 1):
         return 1
     return wide[len(wide) * 3 // 4]
 
@@ -156,7 +158,9 @@ def count_captions(rows: Sequence[Row]) -> int:
         names, values = body.votes(row)
         cells = [cell_at(row, position) for position in body.typed]
         has_word_for_date = any(re.fullmatch(r"\D+", cell_at(row, i)) for i in dated[:1])
-        is_known = any(row[i] in body.column(i) for i in filled(row) if i not in body.typed)
+        is_known = any(
+            row[i] in body.column(i) for i in list_filled_positions(row) if i not in body.typed
+        )
         if names > 1 and not values and not is_known and (dated or len(set(cells)) > 1):
             is_clear = True
         elif not (names and has_word_for_date and not is_known):
@@ -170,15 +174,18 @@ def _follows_notes(rows: Sequence[Row], top: int, last: int) -> bool:
     names = rows[last]
     is_whole = len(set(names) - {""}) >= usual_width(rows[last + 1 :])
     needed = set(Body(rows[last + 1 :]).typed) - {0}
-    return is_whole and not needed <= set(filled(rows[top]))
+    return is_whole and not needed <= set(list_filled_positions(rows[top]))
 
 
 def _past_preamble(rows: Sequence[Row], spaced: set[int], width: int) -> int:
-    wide = (i for i, row in enumerate(rows) if len(filled(row)) >= max(2, width / 2))
+    wide = (i for i, row in enumerate(rows) if len(list_filled_positions(row)) >= max(2, width / 2))
     top = next(wide, 0)
     for later in range(top + 1, min(len(rows) - 1, top + LONGEST_PREAMBLE)):
         row, above = rows[later], rows[top:later]
-        if len(filled(row)) < max(2, 0.7 * width) or kind(row[filled(row)[0]]) == "number":
+        if (
+            len(list_filled_positions(row)) < max(2, 0.7 * width)
+            or kind(row[list_filled_positions(row)[0]]) == "number"
+        ):
             continue
         if all(_is_remark(each) for each in above) and not _is_remark(row):
             if not Body(rows[later + 1 :]).holds(row):
@@ -194,10 +201,15 @@ def _is_header_after_details(
     """Whether `above` is lines such as “Account, 1234”, and `row` the real header."""
     if "number" in (kind(cell) for cell in row if not is_year(cell)):
         return False
-    reach = filled(row)[-1]
-    is_narrow = all(len(filled(each)) == 1 or filled(each)[-1] < reach for each in above)
-    is_ragged = len(above) == 1 and filled(above[0])[-1] > max(filled(r)[-1] for r in [row, *below])
-    is_pairs = all(len(filled(each)) <= 2 or _is_remark(each) for each in above)
+    reach = list_filled_positions(row)[-1]
+    is_narrow = all(
+        len(list_filled_positions(each)) == 1 or list_filled_positions(each)[-1] < reach
+        for each in above
+    )
+    is_ragged = len(above) == 1 and list_filled_positions(above[0])[-1] > max(
+        list_filled_positions(r)[-1] for r in [row, *below]
+    )
+    is_pairs = all(len(list_filled_positions(each)) <= 2 or _is_remark(each) for each in above)
     is_narrow = is_narrow and (is_pairs or len(above) <= 2)
     if not (is_narrow or is_ragged or (spaced and is_pairs)) or row in above:
         return False
@@ -209,15 +221,19 @@ def _is_header_after_details(
 
 
 def _is_remark(row: Row) -> bool:
-    first = row[filled(row)[0]]
-    return len(filled(row)) == 1 or first.endswith(":") or bool(re.match(r"(#|//|%) *\w", first))
+    first = row[list_filled_positions(row)[0]]
+    return (
+        len(list_filled_positions(row)) == 1
+        or first.endswith(":")
+        or bool(re.match(r"(#|//|%) *\w", first))
+    )
 
 
 def _header_above_data(rows: Sequence[Row], first: int, width: int) -> range:
     """`rows[first]` is data. Sparse rows above it may be data too, or a header with gaps."""
     body = Body(rows[first:])
     for above in range(first - 1, -1, -1):
-        places = filled(rows[above])
+        places = list_filled_positions(rows[above])
         names, values = body.votes(rows[above])
         if values:
             first = above
@@ -230,7 +246,7 @@ def _continues(rows: Sequence[Row], top: int, position: int) -> bool:
     """Whether a row under the names is more of the header: subheadings, or units."""
     row, upper, body = rows[position], rows[position - 1], Body(rows[position + 1 :])
     names, values = body.votes(row)
-    places = filled(row)
+    places = list_filled_positions(row)
     # Names merged down over two rows stand in both, and some may be years.
     merged = [i for i in places if row[i] == cell_at(upper, i)]
     own = [cell if i not in merged else "" for i, cell in enumerate(row)]
@@ -247,7 +263,7 @@ def _continues(rows: Sequence[Row], top: int, position: int) -> bool:
         return True
     unnamed = [i for i in places if not any(cell_at(r, i) for r in rows[top:position])]
     spans = [i for i in places if i and cell_at(upper, i) == cell_at(upper, i - 1) != ""]
-    under_group = [i for i in unnamed + spans if i > filled(upper)[0]]
+    under_group = [i for i in unnamed + spans if i > list_filled_positions(upper)[0]]
     if len(places) < 2 or not under_group or any(kind(row[i]) == "gap" for i in places):
         return False
     if any(row[i] == row[i - 1] for i in spans):
@@ -259,7 +275,7 @@ def _continues(rows: Sequence[Row], top: int, position: int) -> bool:
 
 def _groups(upper: Row, names: Row, spaced: bool) -> bool:
     """Whether a sparse row above the names heads groups of them, and is not a title."""
-    places = filled(upper)
+    places = list_filled_positions(upper)
     if spaced or places == [0] or upper[places[0]].endswith(":") or places[-1] >= len(names):
         return False
     if any(kind(cell) == "number" and not is_year(cell) for cell in upper):

@@ -7,7 +7,7 @@ from pathlib import Path
 from tools.records import Record
 from tools.tables.names import words
 from tools.tables.roles import NUMBER_WORDS
-from tools.tables.sql import connect, quoted
+from tools.tables.sql import connect, quote_name
 from tools.tables.table import Column, Table, without_repeats
 
 MOST_TRIED = 60
@@ -119,7 +119,7 @@ def _singular(word: str) -> str:
 
 def _match_rate(left: _Side, right: _Side, folder: Path) -> float:
     def value(side: _Side) -> str:
-        name = quoted(side.column.name)
+        name = quote_name(side.column.name)
         return name if left.column.type == right.column.type else f"{name}::VARCHAR"
 
     with connect(ours=left.table.path(folder), theirs=right.table.path(folder)) as connection:

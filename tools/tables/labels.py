@@ -9,7 +9,7 @@ from typing import ClassVar
 import pyarrow as pa
 import pyarrow.compute as pc
 
-from tools.tables.reading import TEXT_GAPS, Reading, each_distinct, only
+from tools.tables.column_reading import TEXT_GAPS, Reading, each_distinct, only
 from tools.tables.table import ColumnType
 
 TRUTHS = {"true": True, "false": False, "wahr": True, "falsch": False, "vrai": True, "faux": False}

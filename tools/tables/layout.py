@@ -12,14 +12,14 @@ from tools.tables.headers import (
     Body,
     cell_at,
     count_captions,
-    filled,
     find_header,
     is_year,
     joined_names,
     kind,
+    list_filled_positions,
 )
-from tools.tables.names import unused
-from tools.tables.notes import SHOWN, listed, quote, quote_row, shortened
+from tools.tables.names import find_unused_name
+from tools.tables.notes import SHOWN, list_first_few, quote, quote_row, shorten_text
 from tools.tables.options import ReadOptions
 
 ROWS_EXAMINED = 120
@@ -36,12 +36,12 @@ def find_blocks(grid: Grid, options: Mapping[str, ReadOptions], taken: set[str])
         sheet = _Sheet(strip)
         start = 0
         while sheet.lines(start, 1):
-            name = unused(grid.name, taken, " ")
+            name = find_unused_name(grid.name, taken, " ")
             taken.add(name.lower())
             block, start = sheet.next_block(name, start, options.get(name, ReadOptions()))
             blocks.append(block)
     if len(blocks) > 1:
-        names = listed([quote(block.name) for block in blocks])
+        names = list_first_few([quote(block.name) for block in blocks])
         note, others = f"{len(blocks)} separate tables were found here: {names}.", blocks[0].notes
         blocks[0].notes = lambda: [note, *others()]
     elif blocks and grid.rows_above:
@@ -52,7 +52,7 @@ def find_blocks(grid: Grid, options: Mapping[str, ReadOptions], taken: set[str])
 
 def may_open_a_table(row: Row) -> bool:
     """Whether it could be a title or a row of names."""
-    return len(filled(row)) == 1 or not _has_amounts(row)
+    return len(list_filled_positions(row)) == 1 or not _has_amounts(row)
 
 
 def _has_amounts(row: Row) -> bool:
@@ -107,7 +107,7 @@ class _Sheet:
         titles = [self.row(i) for i in self.lines(start, top, top)]
         notes = []
         if titles:
-            shown = listed([quote_row(title) for title in titles])
+            shown = list_first_few([quote_row(title) for title in titles])
             notes.append(f"Text above the table was set aside: {shown}.")
         if not header:
             notes.append(
@@ -124,11 +124,11 @@ class _Sheet:
         described = lines[: count_captions([self.row(i) for i in lines])] if header else []
         described = [] if options.keep_totals else described
         if described:
-            shown = listed([f"row {above + i} {quote_row(self.row(i))}" for i in described])
+            shown = list_first_few([f"row {above + i} {quote_row(self.row(i))}" for i in described])
             notes.append(f"Rows that describe the columns were set aside: {shown}.")
             first = described[-1] + 1
         if chosen := [it for it in options.skip_rows if it >= above + first]:
-            notes.append(f"Rows that are not data were set aside: {listed(chosen)}.")
+            notes.append(f"Rows that are not data were set aside: {list_first_few(chosen)}.")
         body, rest = grid.rows[first:stop], grid.rest if stop == len(grid.rows) else None
         headings = group_headings(body) if header and not options.keep_totals else []
         if headings:
@@ -137,7 +137,9 @@ class _Sheet:
             body, place = with_groups(body, headings, len(names))
             names += [""] * (place + 1 - len(names))
             names[place] = names[place] or "group"
-            shown = listed([quote_row(body[index]) for index in headings[:SHOWN]], len(headings))
+            shown = list_first_few(
+                [quote_row(body[index]) for index in headings[:SHOWN]], len(headings)
+            )
             notes.append(f"Headings of groups were carried down into “{names[place]}”: {shown}.")
 
         def batches() -> Iterator[Columns]:
@@ -162,7 +164,10 @@ class _Sheet:
     def _edges(self, start: int, stop: int, is_whole: bool) -> list[tuple[int, Row]]:
         last = self.lines(max(start, stop - EDGE_ROWS), EDGE_ROWS, stop) if is_whole else []
         return [
-            (self.grid.rows_above + i + 1, [shortened(it, 40) for it in self.row(i)[:EDGE_COLUMNS]])
+            (
+                self.grid.rows_above + i + 1,
+                [shorten_text(it, 40) for it in self.row(i)[:EDGE_COLUMNS]],
+            )
             for i in sorted({*self.lines(start, EDGE_ROWS, stop), *last})
         ]
 
@@ -200,7 +205,9 @@ class _Sheet:
     def _opening(self, index: int) -> tuple[int, Row, Body] | None:
         """After a break: the number of title lines, a row of words, and the rows under it."""
         lines = self.lines(index, 12)
-        titles = next((n for n, i in enumerate(lines) if len(filled(self.row(i))) > 1), None)
+        titles = next(
+            (n for n, i in enumerate(lines) if len(list_filled_positions(self.row(i))) > 1), None
+        )
         if titles is None:
             return None
         row = self.row(lines[titles])
@@ -208,7 +215,11 @@ class _Sheet:
             return None
         stop = next(iter(self._breaks_after(lines[titles] + 3)), None)
         below = [self.row(i) for i in self.lines(lines[titles] + 1, 20, stop)]
-        if not below or len(filled(row)) < max(len(filled(each)) for each in below) / 2:
+        if (
+            not below
+            or len(list_filled_positions(row))
+            < max(len(list_filled_positions(each)) for each in below) / 2
+        ):
             return None
         return titles, row, Body(below)
 
@@ -227,10 +238,13 @@ class _Sheet:
             names = header[0] if header else []
             if not titles and joined_names([row]) == joined_names([names]):
                 continue
-            shares_names = any(row[i] == cell_at(names, i) for i in filled(row))
+            shares_names = any(row[i] == cell_at(names, i) for i in list_filled_positions(row))
             body = Body(above)
             at_home = body.votes(row)[1] or (
-                not titles and any(row[i] in body.column(i) + below.column(i) for i in filled(row))
+                not titles
+                and any(
+                    row[i] in body.column(i) + below.column(i) for i in list_filled_positions(row)
+                )
             )
             if (below.is_named_by(row) and not at_home) or (titles and shares_names):
                 return index
@@ -259,7 +273,9 @@ def _stands_alone(rows: list[Row], left: list[int], right: list[int]) -> bool:
 
     def lines(places: list[int]) -> dict[int, Row]:
         parts = (row[places[0] : places[-1] + 1] for row in rows)
-        return {index: part for index, part in enumerate(parts) if len(filled(part)) > 1}
+        return {
+            index: part for index, part in enumerate(parts) if len(list_filled_positions(part)) > 1
+        }
 
     ours, theirs = lines(right), lines(left)
     if len(ours) < 2 or not theirs:

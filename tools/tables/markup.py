@@ -10,10 +10,10 @@ from typing import NamedTuple
 from lxml import etree
 
 from tools.errors import CitecrewError
+from tools.tables.column_reading import Habits
 from tools.tables.grid import Grid, Row, check_width
 from tools.tables.headers import is_year, kind
-from tools.tables.markings import MAX_CELLS
-from tools.tables.reading import Habits
+from tools.tables.sheet_markup import MAX_CELLS
 
 MARKUP_START = re.compile(
     rb"\s*(<(!doctype|!--|\?xml|html|head|meta|style|body|div|table|workbook)\b|MIME-Version:)",

@@ -11,10 +11,10 @@ from tools.errors import CitecrewError
 from tools.evidence import CellFormat
 from tools.tables.measures import SCALE
 from tools.tables.names import words
-from tools.tables.notes import listed, quote
+from tools.tables.notes import list_first_few, quote
 from tools.tables.numbers import SAME_CURRENCY, UNITS, unit_format
 from tools.tables.options import ColumnOptions, ReadOptions
-from tools.tables.profile import profiled
+from tools.tables.profile import add_profile
 from tools.tables.rates import with_currencies, with_named_currency, with_rates, with_unit_line
 from tools.tables.roles import (
     AMOUNT_WORDS,
@@ -27,7 +27,7 @@ from tools.tables.roles import (
     is_rate,
     is_tally,
 )
-from tools.tables.series import Course, series_columns, time_columns
+from tools.tables.series import OrderedSeries, series_columns, time_columns
 from tools.tables.table import Aggregation, Column, Table
 
 SAMPLE_ROWS = 100_000
@@ -42,7 +42,7 @@ _BRACKETS = re.compile(r"\s*[(\[]([^()\[\]]*)[)\]]")
 
 def describe_table(table: Table, folder: Path, titles: list[str], options: ReadOptions) -> Table:
     """From a table that has only names and types to one with its profile and its meaning."""
-    table = with_named_currency(with_unit_line(with_currencies(profiled(table, folder)), titles))
+    table = with_named_currency(with_unit_line(with_currencies(add_profile(table, folder)), titles))
     if table.rows:
         with pq.ParquetFile(table.path(folder)) as file:
             rows = min(SAMPLE_ROWS, 30 * SAMPLE_ROWS // len(table.columns))
@@ -60,7 +60,11 @@ def _with_meaning(table: Table, sample: pa.Table) -> Table:
     is_reversed = len(dates) > 1 and dates[0].as_py() > dates[-1].as_py()
     table = table.model_copy(update={"dated_by": dated_by, "newest_first": is_reversed})
     measures = [it.name for it in table.columns if it.role == "measure" and it.distinct]
-    course = Course.of(sample, table, series or [], measures[:MOST_FOLLOWED]) if dated_by else None
+    course = (
+        OrderedSeries.of(sample, table, series or [], measures[:MOST_FOLLOWED])
+        if dated_by
+        else None
+    )
     carried = list(filter(course.moves_by_another, course.values)) if course else []
     table = table.model_copy(update={"series": [] if series is None and carried else series})
     table = table.model_copy(update={"named_by": series or _names_of_rows(labels, table.rows)})
@@ -100,7 +104,9 @@ def _with_kinds_apart(column: Column, table: Table) -> Column:
     return column.model_copy(update={"unit_column": found.name}) if found else column
 
 
-def _aggregation(column: Column, table: Table, course: Course | None, carried: bool) -> Aggregation:
+def _aggregation(
+    column: Column, table: Table, course: OrderedSeries | None, carried: bool
+) -> Aggregation:
     name = set(words(column.name))
     course = (
         course if course and column.name in course.values and table.series is not None else None
@@ -243,7 +249,7 @@ def with_choices(table: Table, options: ReadOptions) -> Table:
     for name in filter(None, (options.named_by, options.main_measure)):
         if name not in names and options.header_row is None:
             raise CitecrewError(
-                f"{table.name} has no column {quote(name)}: choose from {listed(names)}."
+                f"{table.name} has no column {quote(name)}: choose from {list_first_few(names)}."
             )
     columns = [_with_choice(it, options.columns.get(it.name), table) for it in table.columns]
     changes = {

@@ -5,9 +5,9 @@ from dataclasses import dataclass
 from functools import partial
 
 from tools.tables.names import words
-from tools.tables.notes import listed, quote
+from tools.tables.notes import list_first_few, quote
 from tools.tables.roles import COUNT_WORDS, MONEY_WORDS, PRICE_WORDS, STOCK_WORDS, is_rate
-from tools.tables.sql import quoted
+from tools.tables.sql import quote_name
 from tools.tables.table import Column, Table
 
 SCALE = 10
@@ -90,29 +90,29 @@ def stands_at_an_end(column: Column, table: Table) -> bool:
 
 
 def _measure(column: Column, table: Table) -> Measure:
-    own, name = quoted(column.name), quote(column.name)
+    own, name = quote_name(column.name), quote(column.name)
     if column.is_level:
-        each = f", added up over {listed(table.series)}" if table.series else ""
+        each = f", added up over {list_first_few(table.series)}" if table.series else ""
         source = partial(_latest_rows, column, table)
         method = f"The last value of {name}{each}"
-        return Measure(titled("Latest", column.name), f"fsum({own})", method, column, source)
+        return Measure(prefix_once("Latest", column.name), f"fsum({own})", method, column, source)
     if column.aggregation == "sum":
         total = f"sum({own})" if isinstance(column.sum, int) else f"fsum({own})"
         gaps = f", leaving out its gaps ({column.missing:,})" if column.missing else ""
-        return Measure(titled("Total", column.name), total, f"Sum of {name}{gaps}", column)
+        return Measure(prefix_once("Total", column.name), total, f"Sum of {name}{gaps}", column)
     if ratio := column.ratio:
-        top, bottom = quoted(ratio.numerator), quoted(ratio.denominator)
+        top, bottom = quote_name(ratio.numerator), quote_name(ratio.denominator)
         both = f"FILTER ({top} IS NOT NULL AND {bottom} IS NOT NULL)"
         times = f" × {ratio.scale:,.0f}" if ratio.scale != 1 else ""
         return Measure(
-            titled("Overall", column.name),
+            prefix_once("Overall", column.name),
             f"{ratio.scale} * fsum({top}) {both} / nullif(fsum({bottom}) {both}, 0)",
             f"Sum of {quote(ratio.numerator)} ÷ sum of {quote(ratio.denominator)}{times}",
             column,
         )
-    label = titled("Average", column.name)
+    label = prefix_once("Average", column.name)
     if column.weight:
-        weight = f"{quoted(column.weight)}::DOUBLE"
+        weight = f"{quote_name(column.weight)}::DOUBLE"
         return Measure(
             f"{label} (weighted)",
             f"fsum({own} * {weight}) / nullif(fsum({weight}) FILTER ({own} IS NOT NULL), 0)",
@@ -127,16 +127,16 @@ def _measure(column: Column, table: Table) -> Measure:
 
 def _latest_rows(column: Column, table: Table, key: str) -> str:
     place = f"citecrew_place {'ASC' if table.newest_first else 'DESC'}"
-    order = ", ".join([*(f"{name} DESC" for name in map(quoted, table.dated_by)), place])
-    series = ", ".join([key, *map(quoted, table.series or [])])
+    order = ", ".join([*(f"{name} DESC" for name in map(quote_name, table.dated_by)), place])
+    series = ", ".join([key, *map(quote_name, table.series or [])])
     return (
         "(SELECT * FROM (SELECT *, row_number() OVER () citecrew_place FROM data)"
-        f" WHERE {quoted(column.name)} IS NOT NULL"
+        f" WHERE {quote_name(column.name)} IS NOT NULL"
         f" QUALIFY row_number() OVER (PARTITION BY {series} ORDER BY {order}) = 1)"
     )
 
 
-def titled(word: str, name: str) -> str:
+def prefix_once(word: str, name: str) -> str:
     """“Total revenue”, but never “Total total revenue”."""
     spaced = name.replace("_", " ")
     if word.lower() in words(name):

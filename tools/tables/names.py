@@ -7,7 +7,7 @@ import unicodedata
 from collections.abc import Collection, Sequence
 from functools import lru_cache
 
-from tools.tables.notes import shortened
+from tools.tables.notes import shorten_text
 
 RESERVED = frozenset(
     {
@@ -49,25 +49,25 @@ def variable_name(name: str, taken: Collection[str] = ()) -> str:
         stem = f"table_{stem}"
     if stem in RESERVED:
         stem = f"{stem}_table"
-    return unused(stem, taken, "_")
+    return find_unused_name(stem, taken, "_")
 
 
 def unique_names(names: Sequence[str]) -> list[str]:
     """Fill in blank names and number repeats. SQL ignores case, so repeats do too."""
-    names = [shortened(unicodedata.normalize("NFC", name), LONGEST_NAME) for name in names]
+    names = [shorten_text(unicodedata.normalize("NFC", name), LONGEST_NAME) for name in names]
     given = {name.lower() for name in names}
     used: set[str] = set()
     unique = []
     for position, name in enumerate(names, 1):
         if not name or name.lower() in used:
-            name = unused(name or f"column_{position}", given, "_")
+            name = find_unused_name(name or f"column_{position}", given, "_")
         used.add(name.lower())
         given.add(name.lower())
         unique.append(name)
     return unique
 
 
-def unused(stem: str, taken: Collection[str], joiner: str) -> str:
+def find_unused_name(stem: str, taken: Collection[str], joiner: str) -> str:
     """`stem`, numbered if need be so that its lower-case form is not among `taken`."""
     name, number = stem, 1
     while name.lower() in taken:

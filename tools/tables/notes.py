@@ -19,12 +19,12 @@ def for_a_reader(notes: Iterable[str]) -> list[str]:
     return [_ADVICE.sub("", note).strip() for note in notes if _WEIGHTY.search(note)]
 
 
-def shortened(text: str, longest: int) -> str:
+def shorten_text(text: str, longest: int) -> str:
     return text if len(text) <= longest else text[: longest - 1] + "…"
 
 
 def quote(text: str, longest: int = 60) -> str:
-    return f"“{shortened(' '.join(text.split()), longest)}”"
+    return f"“{shorten_text(' '.join(text.split()), longest)}”"
 
 
 def quote_row(cells: Iterable[str | None]) -> str:
@@ -32,13 +32,13 @@ def quote_row(cells: Iterable[str | None]) -> str:
     return quote(_DRIFT.sub(lambda it: f"{float(it[0]):.{len(it[1])}f}", line), longest=200)
 
 
-def listed(items: Sequence[object], total: int | None = None) -> str:
+def list_first_few(items: Sequence[object], total: int | None = None) -> str:
     """The first few items, and how many more there are."""
     more = (total or len(items)) - min(SHOWN, len(items))
     return ", ".join(map(str, items[:SHOWN])) + (f" and {more:,} more" if more else "")
 
 
-def counted(number: int, noun: str) -> str:
+def format_count(number: int, noun: str) -> str:
     return f"{number:,} {noun}{'' if number == 1 else 's'}"
 
 
@@ -55,4 +55,4 @@ class Examples:
 
     def note(self, sentence: str) -> list[str]:
         """The sentence with the examples in place of `{}`, if there are any."""
-        return [sentence.format(listed(self.first, self.count))] if self.count else []
+        return [sentence.format(list_first_few(self.first, self.count))] if self.count else []

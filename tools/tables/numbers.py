@@ -12,8 +12,8 @@ import pyarrow as pa
 import pyarrow.compute as pc
 
 from tools.evidence import CellFormat
+from tools.tables.column_reading import Habits, Reading, each_distinct, only
 from tools.tables.options import DecimalMark
-from tools.tables.reading import Habits, Reading, each_distinct, only
 from tools.tables.table import ColumnType
 
 CURRENCY_CODES = (

@@ -12,9 +12,9 @@ import pyarrow.parquet as pq
 from numpy.typing import NDArray
 
 from tools.evidence import Cell
-from tools.tables.notes import shortened
+from tools.tables.notes import shorten_text
 from tools.tables.roles import with_role
-from tools.tables.sql import Connection, connect, quoted
+from tools.tables.sql import Connection, connect, quote_name
 from tools.tables.table import Bin, Column, Table
 
 TOP_VALUES = 50
@@ -28,7 +28,7 @@ DUPLICATE_PENALTY = 2
 LOWEST_QUALITY = 5
 
 
-def profiled(table: Table, folder: Path) -> Table:
+def add_profile(table: Table, folder: Path) -> Table:
     """Fill in the statistics, roles and quality of a table that has only names and types."""
     path = table.path(folder)
     with connect(data=path) as connection, ThreadPoolExecutor(2) as pool:
@@ -58,7 +58,7 @@ def profiled(table: Table, folder: Path) -> Table:
 def as_cell(value: Any) -> Cell:
     if isinstance(value, datetime):
         return value.date().isoformat() if value.time() == time() else value.isoformat()
-    cell: Cell = shortened(value, LONGEST_SHOWN) if isinstance(value, str) else value
+    cell: Cell = shorten_text(value, LONGEST_SHOWN) if isinstance(value, str) else value
     return cell
 
 
@@ -69,7 +69,7 @@ def _label_facts(connection: Connection, table: Table) -> dict[str, dict[str, An
     for kind in ("text", "boolean"):
         names = [column.name for column in table.columns if column.type == kind]
         for start in range(0, len(names), step):
-            chosen = list(map(quoted, names[start : start + step]))
+            chosen = list(map(quote_name, names[start : start + step]))
             cells = f"unnest(range({len(chosen)})) c, unnest([{', '.join(chosen)}]) v"
             if len(chosen) == 1:
                 cells = f"0 c, {chosen[0]} v"
@@ -184,7 +184,7 @@ def _histogram(values: NDArray[Any], whole: bool) -> list[Bin]:
 
 def _duplicates(connection: Connection, columns: list[Column]) -> int:
     """Only rows that share a hash are compared in full, which keeps memory small."""
-    digest = f"hash({', '.join(quoted(column.name) for column in columns)})"
+    digest = f"hash({', '.join(quote_name(column.name) for column in columns)})"
     hashes = np.sort(connection.execute(f"SELECT {digest} h FROM data").fetchnumpy()["h"])
     shared = np.unique(hashes[1:][hashes[1:] == hashes[:-1]])
     if not len(shared):

@@ -10,10 +10,10 @@ import numpy as np
 from numpy.typing import NDArray
 
 from tools.tables.names import words
-from tools.tables.notes import listed, quote
+from tools.tables.notes import list_first_few, quote
 from tools.tables.numbers import CURRENCY, CURRENCY_CODES, SAME_CURRENCY, unit_format
 from tools.tables.roles import COUNT_WORDS, MONEY_WORDS, PRICE_WORDS, is_rate
-from tools.tables.sql import Connection, connect, quoted
+from tools.tables.sql import Connection, connect, quote_name
 from tools.tables.table import Column, Ratio, Table
 
 MOST_COLUMNS = 15
@@ -53,7 +53,8 @@ def with_unit_line(table: Table, titles: list[str]) -> Table:
         columns.append(column)
     if not scaled:
         return table
-    note = f"{listed(scaled)}: The heading says that amounts are in {size}s; they are shown so."
+    note = f"The heading says that amounts are in {size}s; they are shown so."
+    note = f"{list_first_few(scaled)}: {note}"
     return table.model_copy(update={"columns": columns, "notes": [*table.notes, note]})
 
 
@@ -115,7 +116,9 @@ def with_rates(table: Table, folder: Path) -> Table:
         return table
     changed = {}
     with connect(data=table.path(folder)) as connection:
-        names = ", ".join(f"{quoted(c.name)}::DOUBLE AS {quoted(c.name)}" for c in amounts + rates)
+        names = ", ".join(
+            f"{quote_name(c.name)}::DOUBLE AS {quote_name(c.name)}" for c in amounts + rates
+        )
         rows = connection.execute(f"SELECT {names} FROM data LIMIT {SAMPLE_ROWS}").fetchnumpy()
         sample = {name: np.ma.filled(values, np.nan) for name, values in rows.items()}
         for rate in rates:
@@ -154,7 +157,7 @@ def _ratio(
             continue
         for scale in SCALES:
             if np.allclose(scale * quotient[usable], values[usable], 1e-4, slack):
-                own, above, below = (quoted(column.name) for column in (rate, top, bottom))
+                own, above, below = (quote_name(column.name) for column in (rate, top, bottom))
                 wrong = connection.execute(
                     f"SELECT count(*) FROM data WHERE {below} <> 0 AND"
                     f" abs({above} / {below} * ? - {own}) > ? + 1e-4 * abs({own})",

@@ -16,9 +16,9 @@ from tools.tables.layout import find_blocks
 from tools.tables.markup import MARKUP_START, read_markup
 from tools.tables.meaning import describe_table
 from tools.tables.names import variable_name
-from tools.tables.notes import listed, quote
+from tools.tables.notes import list_first_few, quote
 from tools.tables.options import JSON_SUFFIXES, TABLE_SUFFIXES, WORKBOOK_SUFFIXES, ReadOptions
-from tools.tables.reshape import by_period, stack_options, stacked
+from tools.tables.reshape import by_period, stack_options, stack_sheets
 from tools.tables.sections import read_sections
 from tools.tables.statements import turn_statement
 from tools.tables.store import store
@@ -171,7 +171,7 @@ def _blocks(
         options |= stack_options(find({}, set(taken)), _stem(source), options)
     return [
         turn_statement(block) if options.get(block.name, ReadOptions()).reshape else block
-        for block in stacked(find(options, taken), _stem(source), options)
+        for block in stack_sheets(find(options, taken), _stem(source), options)
     ]
 
 
@@ -185,7 +185,7 @@ def _tables(
 ) -> list[Table]:
     variables = {table.variable for table in earlier}
 
-    def finished(table: Table, titles: list[str]) -> Table:
+    def finish_table(table: Table, titles: list[str]) -> Table:
         variable = variable_name(table.name, variables)
         variables.add(variable)
         table = table.model_copy(update={"source": source, "variable": variable})
@@ -198,20 +198,22 @@ def _tables(
         if not table.rows:
             empty.append(table)
             continue
-        tables.append(finished(table, block.titles))
+        tables.append(finish_table(table, block.titles))
         if chosen.reshape and (long := by_period(tables[-1], folder, scratch)):
-            tables.append(finished(long, []))
+            tables.append(finish_table(long, []))
     if not tables:
         headed = next((table for table in empty if len(table.columns) > 1), None)
         if not headed:
             raise CitecrewError(f"{source} is empty: attach a file that has rows of data.")
-        return [_noted(finished(headed, []), "The file has column names but no rows of data.")]
+        return [
+            _add_note(finish_table(headed, []), "The file has column names but no rows of data.")
+        ]
     if empty:
-        names = listed([quote(table.name) for table in empty])
-        tables[0] = _noted(tables[0], f"Left out for having no rows of data: {names}.")
+        names = list_first_few([quote(table.name) for table in empty])
+        tables[0] = _add_note(tables[0], f"Left out for having no rows of data: {names}.")
     # A cover sheet of remarks must not be taken for the data.
     return sorted(tables, key=lambda table: len(table.columns) == 1)
 
 
-def _noted(table: Table, note: str) -> Table:
+def _add_note(table: Table, note: str) -> Table:
     return table.model_copy(update={"notes": [*table.notes, note]})

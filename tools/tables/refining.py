@@ -8,11 +8,11 @@ import pyarrow as pa
 import pyarrow.compute as pc
 from numpy.typing import NDArray
 
-from tools.tables.names import unused, words
-from tools.tables.notes import SHOWN, listed, quote
+from tools.tables.names import find_unused_name, words
+from tools.tables.notes import SHOWN, list_first_few, quote
 from tools.tables.roles import MONEY_WORDS
-from tools.tables.sums import find_sums
 from tools.tables.table import Column
+from tools.tables.unlabelled_totals import find_sums
 
 MOST_CELLS = 5_000_000
 SIDES = (("debit", "credit"), ("dr", "cr"), ("soll", "haben"), ("af", "bij"), ("débit", "crédit"))
@@ -25,7 +25,7 @@ class Typed:
     notes: list[str]
 
     def add(self, position: int, column: Column, cells: pa.Array) -> str:
-        name = unused(column.name, {it.name.lower() for it in self.columns}, "_")
+        name = find_unused_name(column.name, {it.name.lower() for it in self.columns}, "_")
         self.columns.insert(position, column.model_copy(update={"name": name}))
         self.cells = self.cells.add_column(position, name, cells)
         return name
@@ -40,7 +40,7 @@ def set_sums_aside(typed: Typed, row_numbers: NDArray[np.intp]) -> None:
     shown = [f"row {row_numbers[row]} {quote(labels[row] or '')}" for row in rows[:SHOWN]]
     typed.notes.append(
         "Rows that equal the sum of other rows were set aside, so nothing counts twice:"
-        f" {listed(shown, len(rows))}. Keep totals to have them as rows."
+        f" {list_first_few(shown, len(rows))}. Keep totals to have them as rows."
     )
     groups: list[str | None] = [None] * len(labels)
     for found in sorted(sums, key=lambda it: -len(it.parts)):
@@ -59,7 +59,7 @@ def set_labels_aside(typed: Typed, labels: Mapping[str, list[str]]) -> None:
         if found := typed.cells[name].filter(is_named).unique().to_pylist():
             typed.cells = typed.cells.filter(pc.invert(is_named))
             typed.notes.append(
-                f"Rows that add up others were set aside: {listed([*map(quote, found)])}."
+                f"Rows that add up others were set aside: {list_first_few([*map(quote, found)])}."
             )
 
 

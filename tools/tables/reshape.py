@@ -8,11 +8,11 @@ from pathlib import Path
 
 from tools.tables.dates import MONTHS, is_season, written_day
 from tools.tables.grid import Block
-from tools.tables.names import unused, words
-from tools.tables.notes import listed, quote
+from tools.tables.names import find_unused_name, words
+from tools.tables.notes import list_first_few, quote
 from tools.tables.options import ReadOptions
 from tools.tables.roles import KIND_WORDS
-from tools.tables.sql import connect, quoted
+from tools.tables.sql import connect, quote_name
 from tools.tables.table import Column, ColumnType, Table
 from tools.tables.writer import keep_file
 
@@ -21,7 +21,7 @@ SQL_TYPES = {"date": "TIMESTAMP", "number": "BIGINT", "text": "VARCHAR"}
 _YEAR = re.compile(r"(?:FY ?|YR|Y)?((?:18|19|20)\d\d)(?: ?\[\w+\]| ?\(\w\)|\*+)?")
 
 
-def stacked(blocks: list[Block], name: str, options: Mapping[str, ReadOptions]) -> list[Block]:
+def stack_sheets(blocks: list[Block], name: str, options: Mapping[str, ReadOptions]) -> list[Block]:
     """Join sheets that have the same columns and whose names differ only in the period."""
     found = []
     for title, group in _alike(blocks, name):
@@ -56,7 +56,7 @@ def _alike(blocks: list[Block], name: str) -> Iterator[tuple[str, list[Block]]]:
         groups.setdefault(alike, []).append(block)
     taken = {block.name.lower() for block in blocks}
     for group in groups.values():
-        title = unused(name, taken, " ")
+        title = find_unused_name(name, taken, " ")
         if len(group) > 1:
             taken.add(title.lower())
         yield title, group
@@ -72,7 +72,7 @@ def apart_from_period(name: str) -> tuple[str, ...] | None:
 
 def _stack(group: list[Block], name: str) -> Block:
     def notes() -> list[str]:
-        sheets = listed([quote(block.name) for block in group])
+        sheets = list_first_few([quote(block.name) for block in group])
         return [
             f"The sheets {sheets} have the same columns and were stacked;"
             " the first column says which sheet each row is from.",
@@ -102,15 +102,15 @@ def by_period(table: Table, folder: Path, scratch: Path) -> Table | None:
     subject = _subject(labels, table.rows)
     labels = [c for c in labels if c is not subject]
     taken = {column.name.lower() for column in labels}
-    when = unused(grain, taken, "_")
-    value = unused(str(subject.top[0][0]) if subject else "value", {*taken, when}, "_")
+    when = find_unused_name(grain, taken, "_")
+    value = find_unused_name(str(subject.top[0][0]) if subject else "value", {*taken, when}, "_")
     is_dated = all(isinstance(across[column.name], date) for column in amounts)
     kind: ColumnType = "date" if is_dated else "number" if grain == "year" else "text"
     periods = [column.name if kind == "text" else across[column.name] for column in amounts]
     selected = [
-        *(quoted(column.name) for column in labels),
-        f"unnest(?::{SQL_TYPES[kind]}[]) AS {quoted(when)}",
-        f"unnest([{', '.join(quoted(column.name) for column in amounts)}]) AS {quoted(value)}",
+        *(quote_name(column.name) for column in labels),
+        f"unnest(?::{SQL_TYPES[kind]}[]) AS {quote_name(when)}",
+        f"unnest([{', '.join(quote_name(it.name) for it in amounts)}]) AS {quote_name(value)}",
     ]
     draft = scratch / "long.parquet"
     with connect(data=table.path(folder)) as connection:

@@ -11,9 +11,9 @@ import pyarrow as pa
 from numpy.typing import NDArray
 
 from tools.tables.names import words
-from tools.tables.sums import codes_of
 from tools.tables.table import Column, Table
 from tools.tables.totals import Numbers
+from tools.tables.unlabelled_totals import codes_of
 
 NOT_EVENTS = {
     "birth", "born", "dob", "birthday", "birthdate", "founded", "built", "established", "hire",
@@ -88,7 +88,7 @@ def _in_order(times: NDArray[Any]) -> NDArray[Any]:
 
 
 @dataclass(frozen=True)
-class Course:
+class OrderedSeries:
     """Number columns with their rows in order of series and of time."""
 
     values: dict[str, Numbers]

@@ -27,5 +27,5 @@ def connect(**views: Path) -> Iterator[Connection]:
             yield connection
 
 
-def quoted(name: str) -> str:
+def quote_name(name: str) -> str:
     return '"' + name.replace('"', '""') + '"'

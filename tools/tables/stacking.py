@@ -7,11 +7,11 @@ from itertools import combinations
 from pathlib import Path
 
 from tools.tables.meaning import describe_table
-from tools.tables.names import unused, variable_name, words
-from tools.tables.notes import counted, listed
+from tools.tables.names import find_unused_name, variable_name, words
+from tools.tables.notes import format_count, list_first_few
 from tools.tables.options import ReadOptions
 from tools.tables.reshape import apart_from_period, by_period
-from tools.tables.sql import Connection, connect, quoted
+from tools.tables.sql import Connection, connect, quote_name
 from tools.tables.table import Column, Table
 from tools.tables.writer import Writer, keep_file
 
@@ -25,7 +25,7 @@ MEANING = {"label", "unit", "definition", "is_defined_by_hand", "aggregation", "
 Pair = tuple[int, int]
 
 
-def related(
+def relate_and_stack(
     tables: Sequence[Table], rounds: Mapping[str, int], folder: Path, scratch: Path
 ) -> list[Table]:
     """The tables with any `newer` set, then their stacks, which are written to `scratch`.
@@ -107,9 +107,13 @@ class _Likeness:
         self.group, self.views = group, views
         shapes = [_columns(table) for table in group]
         self._common = [c for name, c in shapes[0].items() if all(name in it for it in shapes)]
-        self.rows_shared = self._shared(self._common)
-        self._amounts_shared = self._shared([c for c in self._common if c.role == "measure"])
-        self._labels_shared = [self._shared([c]) for c in self._common if c.role != "measure"]
+        self.rows_shared = self._count_shared_values(self._common)
+        self._amounts_shared = self._count_shared_values(
+            [c for c in self._common if c.role == "measure"]
+        )
+        self._labels_shared = [
+            self._count_shared_values([c]) for c in self._common if c.role != "measure"
+        ]
         self.versions = [
             pair for pair in combinations(range(len(group)), 2) if self._are_versions(pair)
         ]
@@ -133,7 +137,7 @@ class _Likeness:
         """Whether some label, date or id has no value that is in both."""
         return any(not shared[pair] for shared in self._labels_shared)
 
-    def _shared(self, columns: list[Column]) -> Counter[Pair]:
+    def _count_shared_values(self, columns: list[Column]) -> Counter[Pair]:
         """For each two tables, how many different values of these columns are in both."""
         if not columns:
             return Counter()
@@ -154,17 +158,19 @@ class _Likeness:
 def _comparable(table: Table, columns: list[Column]) -> str:
     """The same value must give the same text, whether its column is of integers or not."""
     own = (_columns(table)[column.name.lower()] for column in columns)
-    return ", ".join(f"{quoted(c.name)}{'::DOUBLE' * (c.type == 'number')}::VARCHAR" for c in own)
+    return ", ".join(
+        f"{quote_name(c.name)}{'::DOUBLE' * (c.type == 'number')}::VARCHAR" for c in own
+    )
 
 
 def _stack(likeness: _Likeness, kept: list[int], others: list[Table], scratch: Path) -> list[Table]:
     parts = [likeness.group[n] for n in kept]
     columns, notes = _merged_columns(parts)
-    source = unused("source", {column.name.lower() for column in columns}, "_")
+    source = find_unused_name("source", {column.name.lower() for column in columns}, "_")
     files = list(dict.fromkeys(part.source for part in parts))
     labels = [part.label if files[1:] else part.name for part in parts]
     selects = [
-        f"SELECT ? AS {quoted(source)}, {_selected(part, columns)} FROM t{n}"
+        f"SELECT ? AS {quote_name(source)}, {_write_select_list(part, columns)} FROM t{n}"
         for n, part in zip(kept, parts, strict=True)
     ]
     rows = likeness.views.sql(" UNION ALL ".join(selects), params=labels)
@@ -175,21 +181,23 @@ def _stack(likeness: _Likeness, kept: list[int], others: list[Table], scratch: P
     pairs = list(combinations(kept, 2))
     if repeats := sum(likeness.rows_shared[pair] for pair in pairs):
         notes.append(
-            f"{counted(repeats, 'row')} of one table also stand in another; all were kept."
+            f"{format_count(repeats, 'row')} of one table also stand in another; all were kept."
         )
     names = [words(part.name if files[1:] else Path(part.source).stem) for part in parts]
     subject = [word for word in names[0] if all(word in name for name in names)]
-    name = unused(" ".join([*subject, "combined"]), {it.name.lower() for it in others}, " ")
+    name = find_unused_name(
+        " ".join([*subject, "combined"]), {it.name.lower() for it in others}, " "
+    )
     stack = Table(
         name=name,
-        source=listed(files),
+        source=list_first_few(files),
         variable="",
         sha256=keep_file(draft, scratch),
         rows=writer.rows,
         is_named_by_cells=any(it.is_named_by_cells for it in parts),
         columns=[Column(name=source, type="text", role="category"), *columns],
         notes=[
-            f"These are the rows of {listed(labels)}, one below another;"
+            f"These are the rows of {list_first_few(labels)}, one below another;"
             f" “{source}” says which each is from.",
             *notes,
         ],
@@ -199,13 +207,13 @@ def _stack(likeness: _Likeness, kept: list[int], others: list[Table], scratch: P
     )
     taken = {table.variable for table in others}
 
-    def finished(table: Table) -> Table:
+    def finish_table(table: Table) -> Table:
         table = table.model_copy(update={"variable": variable_name(table.name, taken)})
         return describe_table(table, scratch, [], ReadOptions())
 
-    stack = finished(stack)
+    stack = finish_table(stack)
     long = by_period(stack, scratch, scratch) if stack.is_whole else None
-    return [stack, finished(long)] if long else [stack]
+    return [stack, finish_table(long)] if long else [stack]
 
 
 def _merged_columns(parts: list[Table]) -> tuple[list[Column], list[str]]:
@@ -223,17 +231,19 @@ def _merged_columns(parts: list[Table]) -> tuple[list[Column], list[str]]:
         if lacking := [
             p.label for p, shape in zip(parts, shapes, strict=True) if name not in shape
         ]:
-            notes.append(f"“{first.name}” is not in {listed(lacking)}, so it has gaps there.")
+            notes.append(
+                f"“{first.name}” is not in {list_first_few(lacking)}, so it has gaps there."
+            )
         columns.append(Column.model_validate(kept))
     return columns, notes
 
 
-def _selected(part: Table, columns: list[Column]) -> str:
+def _write_select_list(part: Table, columns: list[Column]) -> str:
     own = _columns(part)
 
     def value(column: Column) -> str:
         found = own.get(column.name.lower())
-        cells = quoted(found.name) if found and found.distinct else "NULL"
-        return f"{cells}{'::VARCHAR' * (column.type == 'text')} AS {quoted(column.name)}"
+        cells = quote_name(found.name) if found and found.distinct else "NULL"
+        return f"{cells}{'::VARCHAR' * (column.type == 'text')} AS {quote_name(column.name)}"
 
     return ", ".join(map(value, columns))

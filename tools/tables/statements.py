@@ -6,12 +6,12 @@ from dataclasses import replace
 
 import numpy as np
 
+from tools.tables.column_reading import is_gap
 from tools.tables.grid import Block, Part, Row, to_batches, to_rows
-from tools.tables.headers import cell_at, filled, kind
+from tools.tables.headers import cell_at, kind, list_filled_positions
 from tools.tables.numbers import choose_number
-from tools.tables.reading import is_gap
-from tools.tables.sums import agreeing_digits
 from tools.tables.totals import LABEL, Numbers
+from tools.tables.unlabelled_totals import agreeing_digits
 
 MOST_LINES = 200
 FEWEST_WORKED_OUT = 0.12
@@ -28,8 +28,8 @@ def turn_statement(block: Block) -> Block:
     if block.parts[1:] or not block.names or not first or len(first[0]) > MOST_LINES:
         return block
     rows = [[(cell or "").strip() for cell in row] for row in to_rows(first)]
-    lines = [row for row in rows if len(filled(row)) > 1]
-    used = sorted({place for row in lines for place in filled(row)})
+    lines = [row for row in rows if len(list_filled_positions(row)) > 1]
+    used = sorted({place for row in lines for place in list_filled_positions(row)})
     periods = [place for place in used[1:] if cell_at(block.header, place)]
     if len(lines) < 4 or any(kind(row[used[0]]) != "text" for row in lines) or not periods:
         return block

@@ -20,15 +20,15 @@ import pyarrow.parquet as pq
 from numpy.typing import NDArray
 
 from tools.errors import CitecrewError
+from tools.tables.column_reading import WRAPPED, Reading, each_distinct, only
 from tools.tables.columns import ColumnReader
 from tools.tables.dates import DateReading
 from tools.tables.grid import Block, Columns, check_width
 from tools.tables.headers import cell_at
-from tools.tables.names import LONGEST_NAME, unique_names, unused
-from tools.tables.notes import listed, quote
+from tools.tables.names import LONGEST_NAME, find_unused_name, unique_names
+from tools.tables.notes import list_first_few, quote
 from tools.tables.numbers import NumberReading
 from tools.tables.options import ColumnOptions, ReadOptions
-from tools.tables.reading import WRAPPED, Reading, each_distinct, only
 from tools.tables.refining import (
     MOST_CELLS,
     Typed,
@@ -36,7 +36,7 @@ from tools.tables.refining import (
     set_labels_aside,
     set_sums_aside,
 )
-from tools.tables.sieve import TAIL_ROWS, Batch, Mask, Sieve, mask
+from tools.tables.row_filter import TAIL_ROWS, Batch, Mask, RowFilter, mask
 from tools.tables.table import Column, Table
 from tools.tables.totals import LABEL, Hindsight
 from tools.tables.writer import Writer, keep_file
@@ -75,7 +75,7 @@ def store(block: Block, options: ReadOptions, folder: Path, scratch: Path) -> Ta
     unknown = [name for name in options.columns if name not in known]
     if unknown and options.header_row is None:
         raise CitecrewError(
-            f"{block.name} has no column {quote(unknown[0])}: choose from {listed(known)}."
+            f"{block.name} has no column {quote(unknown[0])}: choose from {list_first_few(known)}."
         )
     return Table(
         name=block.name,
@@ -112,7 +112,7 @@ class _Typist:
         self._width = len(self.readers)
         self.row_numbers: list[NDArray[np.intp]] = []
         types: list[str] = [reader.reading.type for reader in self.readers]
-        self._sieve = Sieve(self._block, types, self._known)
+        self._row_filter = RowFilter(self._block, types, self._known)
         groups = {position: pa.nulls(1, pa.string()) for position in self._outlined}
         for batch in self._batches():
             self._widen(len(batch.cells))
@@ -125,10 +125,10 @@ class _Typist:
                     if reader.reading == Reading():
                         reader.begin(cells)
                 continue
-            keep = self._sieve.keep(batch, list(values), np.any(labelled, axis=0))
+            keep = self._row_filter.keep(batch, list(values), np.any(labelled, axis=0))
             if writer.rows <= MOST_CELLS:
                 self.row_numbers.append(np.flatnonzero(keep) + batch.first_row)
-            cells, typed = _kept(batch.cells, keep), _kept(list(values), keep)
+            cells, typed = _filter_columns(batch.cells, keep), _filter_columns(list(values), keep)
             list(self._pool.map(ColumnReader.tally, self.readers, cells, typed))
             for position, last in groups.items():
                 labels = pc.fill_null_forward(pa.concat_arrays([last, typed[position]]))
@@ -139,7 +139,7 @@ class _Typist:
     def is_unsure(self) -> bool:
         unnamed = sum(not self._given_name(position) for position, _ in self._in_use())
         as_text = any(it.odd_cells and it.type == "text" for it in self.columns)
-        return unnamed > 1 or as_text or self._sieve.is_unsure
+        return unnamed > 1 or as_text or self._row_filter.is_unsure
 
     @property
     def _outlined(self) -> list[int]:
@@ -155,7 +155,7 @@ class _Typist:
             reader.learn(last_chance)
         if not last_chance:
             self._share_habits()
-            self._known = self._sieve.hindsight()
+            self._known = self._row_filter.hindsight()
         return before != ([reader.reading for reader in self.readers], self._known)
 
     def _batches(self) -> Iterator[Batch]:
@@ -221,7 +221,7 @@ class _Typist:
         taken = {reader.name.lower() for reader in self.readers}
         found: list[tuple[Column, pa.Array]] = []
         if label:
-            sheet = Column(name=unused("sheet", taken, "_"), type="text", role="category")
+            sheet = Column(name=find_unused_name("sheet", taken, "_"), type="text", role="category")
             found.append((sheet, pa.repeat(label, len(cells[0]))))
         for position, reader in self._in_use() or [(0, self.readers[0])]:
             reading = reader.reading
@@ -231,11 +231,11 @@ class _Typist:
                 role="text",
                 format=reading.format(),
                 odd_cells=reader.odd_cells,
-                aggregation="sum" if self._sieve.is_added_up(position) else "average",
+                aggregation="sum" if self._row_filter.is_added_up(position) else "average",
                 definition=cell_at(self._block.captions, position),
             )
             if isinstance(reading, NumberReading) and len(reading.units) > 1:
-                name = unused(f"{reader.name} currency", taken, "_")
+                name = find_unused_name(f"{reader.name} currency", taken, "_")
                 found.append((column.model_copy(update={"unit_column": name}), values[position]))
                 units = reading.currencies(cells[position])
                 found.append((Column(name=name, type="text", role="category"), units))
@@ -258,7 +258,9 @@ class _Typist:
                 notes.append("Each group's label was repeated in the blank cells below it.")
             for note in notes:
                 about[note].append(quote(reader.name))
-        return self._sieve.notes() + [f"{listed(names)}: {note}" for note, names in about.items()]
+        return self._row_filter.notes() + [
+            f"{list_first_few(names)}: {note}" for note, names in about.items()
+        ]
 
 
 def _convert(reader: ColumnReader, cells: pa.Array) -> tuple[pa.Array, Mask]:
@@ -275,7 +277,7 @@ def _in_usual_form(text: str) -> str:
     return unicodedata.normalize("NFC", text).replace("\xa0", " ")
 
 
-def _kept(columns: Columns, keep: Mask) -> Columns:
+def _filter_columns(columns: Columns, keep: Mask) -> Columns:
     return list(columns) if keep.all() else [column.filter(keep) for column in columns]
 
 

@@ -10,10 +10,10 @@ import pyarrow as pa
 import pyarrow.parquet as pq
 
 from tools.errors import CitecrewError
+from tools.tables.column_reading import Habits
 from tools.tables.grid import BATCH_ROWS, Block, Columns, Grid, Part, check_width, to_batches
-from tools.tables.names import unused
-from tools.tables.notes import listed, quote
-from tools.tables.reading import Habits
+from tools.tables.names import find_unused_name
+from tools.tables.notes import list_first_few, quote
 
 MAX_JSON_BYTES = 256 << 20
 """One JSON document is held whole in memory. JSON Lines is streamed, and has no such limit."""
@@ -75,7 +75,9 @@ def read_json(path: Path, name: str, source: str) -> list[Block | Grid]:
     if not lists and isinstance(document, dict) and document:
         lists, outside = [("", [document])], []
     notes = (
-        [f"Fields outside the list of rows were left out: {listed(outside)}."] if outside else []
+        [f"Fields outside the list of rows were left out: {list_first_few(outside)}."]
+        if outside
+        else []
     )
     found: list[Block | Grid] = []
     for key, items in lists:
@@ -142,7 +144,7 @@ def _rows_of_mapping(mapping: dict[str, Any]) -> list[Any]:
         rows = dict.fromkeys(key for value in values for key in value)
         return [{name: column.get(row) for name, column in mapping.items()} for row in rows]
     if set.intersection(*map(set, values)):
-        label = unused("key", {name.lower() for value in values for name in value}, "_")
+        label = find_unused_name("key", {name.lower() for value in values for name in value}, "_")
         return [{label: key} | value for key, value in mapping.items()]
     return []
 

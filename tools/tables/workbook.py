@@ -20,12 +20,12 @@ from python_calamine import (
 )
 
 from tools.errors import CitecrewError
+from tools.tables.column_reading import Habits
 from tools.tables.grid import Grid, Row, check_width
 from tools.tables.headers import is_year, kind
-from tools.tables.markings import Markings, read_markings
-from tools.tables.notes import counted, listed
+from tools.tables.notes import format_count, list_first_few
 from tools.tables.numbers import CURRENCY
-from tools.tables.reading import Habits
+from tools.tables.sheet_markup import Markings, read_markings
 
 MAX_UNPACKED = 1 << 30
 SAMPLED_ROWS = 200
@@ -150,12 +150,14 @@ def _fill_merged(sheet: CalamineSheet, rows: list[Row]) -> list[str]:
 def _notes(marks: Markings) -> list[str]:
     notes = []
     if marks.hidden_rows:
-        notes.append(f"Rows hidden in the sheet are included: {listed(marks.hidden_rows)}.")
+        notes.append(f"Rows hidden in the sheet are included: {list_first_few(marks.hidden_rows)}.")
     if marks.hidden_columns:
-        notes.append(f"Included {counted(marks.hidden_columns, 'column')} hidden in the sheet.")
+        notes.append(
+            f"Included {format_count(marks.hidden_columns, 'column')} hidden in the sheet."
+        )
     if marks.unsaved:
         notes.append(
-            f"Formulas with no saved value were read as gaps: {listed(marks.unsaved)}."
+            f"Formulas with no saved value were read as gaps: {list_first_few(marks.unsaved)}."
             " Open the workbook in a spreadsheet program and save it to fill them in."
         )
     return notes

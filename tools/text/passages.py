@@ -7,10 +7,10 @@ from functools import lru_cache
 
 import sentencex
 
+from tools.documents.cache import kept_with_document
 from tools.documents.document import UPLOAD_SCHEME, Document
-from tools.documents.kept import kept_with_document
-from tools.documents.marks import MARK
 from tools.documents.paragraphs import LIST_MARK
+from tools.documents.superscripts import MARK
 from tools.documents.tables import tables_of
 from tools.evidence import Passage
 

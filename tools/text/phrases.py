@@ -26,11 +26,11 @@ def measures(language: str) -> list[tuple[re.Pattern[str], str]]:
 
 
 @cache
-def translated() -> tuple[str, ...]:
+def list_translations() -> tuple[str, ...]:
     return tuple(sorted(path.stem for path in FOLDER.glob("*.toml")))
 
 
 @cache
 def _file(language: str) -> dict[str, dict[str, str]]:
-    name = language if language in translated() else "en"
+    name = language if language in list_translations() else "en"
     return tomllib.loads((FOLDER / f"{name}.toml").read_text(encoding="utf-8"))

@@ -7,8 +7,8 @@ from tools.errors import CitecrewError
 from tools.records import fingerprint
 from tools.web.cache import Cache
 from tools.web.guard import Guard, Resolver, resolve
-from tools.web.pace import Pace
 from tools.web.pages import Pages
+from tools.web.rate_limits import Pace
 from tools.web.reading import read_all
 from tools.web.records import SEARCH_KEY, Hit, Query, Reading, SearchResult
 from tools.web.rotation import Rotation

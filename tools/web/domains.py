@@ -13,7 +13,7 @@ def domain_names(typed: Iterable[str]) -> list[str]:
     return [found[0].rstrip(".") for name in names if (found := re.match(r"[\w.-]+", name))]
 
 
-def wanted(url: str, query: Query) -> bool:
+def is_wanted(url: str, query: Query) -> bool:
     """Applied to every source's hits, since not all of them honour a filter."""
     try:
         parts = urlsplit(url)

@@ -87,7 +87,7 @@ class Fetcher:
         """`permit` sees every address before it is requested, and raises to refuse it."""
         try:
             for _ in range(MAX_REDIRECTS + 1):
-                url = _checked(url)
+                url = _check_url(url)
                 permit(url)
                 timeout = self.deadline.timeout(60)
                 with self._session.get(url, stream=True, timeout=timeout) as reply:
@@ -100,7 +100,7 @@ class Fetcher:
             ) from refusal
         except (OSError, ValueError, urllib3.exceptions.HTTPError) as error:
             self.deadline.check()
-            raise _explained(error) from error
+            raise _explain_error(error) from error
         raise NotRead(f"The page redirects more than {MAX_REDIRECTS} times.")
 
     def _download(self, url: str, reply: requests.Response) -> Download:
@@ -126,7 +126,7 @@ class Fetcher:
         return Download(url, media_type, header.get_content_charset(), bytes(body))
 
 
-def _checked(url: str) -> str:
+def _check_url(url: str) -> str:
     parts = urlsplit(url.strip())
     if parts.scheme not in ("http", "https") or not parts.hostname:
         raise NotRead("Only http and https addresses are read.")
@@ -135,7 +135,7 @@ def _checked(url: str) -> str:
     return parts._replace(fragment="").geturl()
 
 
-def _explained(error: Exception) -> Exception:
+def _explain_error(error: Exception) -> Exception:
     causes: list[BaseException] = [error]
     while cause := causes[-1].__cause__ or causes[-1].__context__:
         causes.append(cause)

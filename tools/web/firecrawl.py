@@ -5,7 +5,7 @@ from limits import parse
 from tools.documents.content import Unreadable
 from tools.documents.document import Document
 from tools.waiting import Deadline
-from tools.web.pace import Pace
+from tools.web.rate_limits import Pace
 from tools.web.settings import WebSettings
 from tools.web.sources.source import SourceFault, Throttled, call_json
 

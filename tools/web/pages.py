@@ -13,6 +13,7 @@ from tools.documents.document import Document
 from tools.documents.read import KINDS, read_bytes
 from tools.evidence import SkippedSource
 from tools.waiting import Deadline, Turns
+from tools.web.blocked_pages import NEEDS_SCRIPTS, wall_reason
 from tools.web.browser import render_page
 from tools.web.cache import Cache
 from tools.web.fetch import (
@@ -26,11 +27,10 @@ from tools.web.fetch import (
 )
 from tools.web.firecrawl import Firecrawl
 from tools.web.guard import Guard, NotPublic
-from tools.web.manners import Manners, origin
-from tools.web.pace import Pace, retry_seconds
+from tools.web.rate_limits import Pace, retry_seconds
 from tools.web.records import Hit
+from tools.web.robots import RobotsRules, origin
 from tools.web.settings import WebSettings
-from tools.web.walls import NEEDS_SCRIPTS, wall_reason
 
 PAGES_KEPT = 24 * 3600
 FAILURES_KEPT = 120
@@ -48,7 +48,7 @@ class Pages:
         self._guard = guard
         self._cache = cache
         self._pace = pace
-        self._manners = Manners(cache, pace)
+        self._robots = RobotsRules(cache, pace)
         self._firecrawl = Firecrawl(settings, pace) if settings.keys.get("firecrawl") else None
         self._hosts = Turns(width=PER_HOST, lapse=2)
         # Python extracts one page at a time anyway. In turn, the first ones meet the deadline.
@@ -117,7 +117,7 @@ class Pages:
 
         def permit(address: str) -> None:
             visited.append(address)
-            self._manners.permit(address, fetcher)
+            self._robots.permit(address, fetcher)
 
         try:
             with (

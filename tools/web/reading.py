@@ -64,7 +64,7 @@ def read_all(
     finally:
         deadline.end()
     settled = {hit.url: outcomes.get(hit.url) or _slow(hit) for hit in unique.values()}
-    reading = _sorted(list(settled.values()))
+    reading = _sort_outcomes(list(settled.values()))
     # When nothing could be read, the fault is probably the network's, and may be over in a moment.
     if reading.documents:
         pages.note_failures(settled[url] for url in tried)
@@ -100,7 +100,7 @@ def _slow(hit: Hit, reason: str = "") -> SkippedSource:
     return SkippedSource(url=hit.url, title=hit.title, cause="slow", reason=reason)
 
 
-def _sorted(outcomes: list[Outcome]) -> Reading:
+def _sort_outcomes(outcomes: list[Outcome]) -> Reading:
     originals: dict[str, Document] = {}
     skipped = []
     for outcome in outcomes:

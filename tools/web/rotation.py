@@ -15,11 +15,11 @@ from pydantic import ValidationError
 from tools.context import RunContext
 from tools.waiting import POLL_SECONDS, Deadline, in_background
 from tools.web.cache import Cache
-from tools.web.domains import wanted
-from tools.web.pace import Pace
+from tools.web.domains import is_wanted
+from tools.web.query_key import canonical
+from tools.web.rate_limits import Pace
 from tools.web.records import PRICE_TOPICS, Hit, Query, SearchResult
 from tools.web.sources.source import Silent, Source, SourceFault, Throttled, Unreachable
-from tools.web.wording import canonical
 
 T = TypeVar("T")
 
@@ -65,7 +65,7 @@ class Rotation:
         if not run.refresh and (stored := self._cache.get(*key)):
             with suppress(ValidationError):
                 return SearchResult.model_validate_json(stored).model_copy(update={"query": query})
-        sources.sort(key=lambda source: self._pace.stumbled(source.identity))
+        sources.sort(key=lambda source: self._pace.has_stumbled(source.identity))
         result = self._ask_in_turn(sources, query, run)
         if result.outcome == "found":
             self._cache.put(*key, text=result.model_dump_json(), seconds=lifetime(query))
@@ -107,7 +107,7 @@ class Rotation:
 
     def _ask(self, source: Source, query: Query, run: RunContext, deadline: Deadline) -> list[Hit]:
         try:
-            with deadline.paused():
+            with deadline.pause_clock():
                 _within(MINUTE, source.prepare, run)
             hits = _within(min(SOURCE_SECONDS, deadline.left), partial(source.search, query), run)
         except Throttled as refusal:
@@ -119,8 +119,8 @@ class Rotation:
         except Exception as error:  # only its kind is logged, as its text might hold a key
             log.warning("%s gave a reply that raised %s", source.name, type(error).__name__)
             raise SourceFault("gave a reply that could not be understood") from error
-        self._pace.recovered(source.identity)
-        unique = {hit.url: hit for hit in hits if wanted(hit.url, query)}
+        self._pace.record_recovery(source.identity)
+        unique = {hit.url: hit for hit in hits if is_wanted(hit.url, query)}
         fresh = {"max_age": lifetime(query)}
         return [hit.model_copy(update=fresh) for hit in unique.values()][:MAX_HITS]
 

@@ -5,8 +5,8 @@ from typing import Any
 
 from pydantic import BaseModel, ConfigDict, Field, SecretStr
 
+from agents.pause import Action
 from agents.request import Question
-from agents.review import Action
 
 
 class Body(BaseModel):

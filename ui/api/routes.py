@@ -11,12 +11,12 @@ from fastapi import APIRouter, Depends, Header, HTTPException, Query, Request, R
 from fastapi.security import HTTPBearer
 from sse_starlette import EventSourceResponse, ServerSentEvent
 
+from agents.pause import Decision
 from agents.request import Request as Asked
 from agents.request import check_request
-from agents.review import Decision
 from research.hosting import is_healthy
 from research.own_keys import OwnKey, keyring
-from research.profiles import described
+from research.profiles import summarise_table
 from research.scratch import scratch_folder
 from research.updating import start_update
 from research.uploads import Upload
@@ -210,7 +210,7 @@ def output(request: Request, _: Mine, run: str, file: str) -> Response:
 
 
 def _file(upload: Upload) -> bodies.File:
-    tables = [described(table) for table in upload.own_tables]
+    tables = [summarise_table(table) for table in upload.own_tables]
     return bodies.File(
         name=upload.name,
         sha256=upload.sha256,

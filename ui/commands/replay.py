@@ -26,7 +26,7 @@ def add_arguments(parser: ArgumentParser) -> None:
 
 
 def execute(arguments: Namespace) -> int:
-    from research.report.labels import counted
+    from research.report.labels import format_count
     from ui.terminal import print_json, print_text
 
     replay = research.replay(arguments.bundle, files=arguments.file, trust=arguments.trust)
@@ -40,9 +40,11 @@ def execute(arguments: Namespace) -> int:
     for note in replay.notes:
         print_text(" ".join(note.split()))
     checked = Counter(check.kind for check in replay.checks if check.outcome != "skipped")
-    totals = ", ".join(counted(checked[kind], kind) for kind in ("computation", "claim", "file"))
-    differences = counted(len(replay.differences), "difference") if replay.differences else ""
+    totals = ", ".join(
+        format_count(checked[kind], kind) for kind in ("computation", "claim", "file")
+    )
+    differences = format_count(len(replay.differences), "difference") if replay.differences else ""
     skipped = len(replay.checks) - checked.total()
-    rest = f" {counted(skipped, 'computation')} could not be run." if skipped else ""
+    rest = f" {format_count(skipped, 'computation')} could not be run." if skipped else ""
     print_text(f"Checked {totals}: {differences or 'nothing differs'}.{rest}")
     return int(bool(differences))

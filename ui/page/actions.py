@@ -9,8 +9,8 @@ from typing import Any
 
 from pydantic import ValidationError
 
+from agents.pause import Action, Decision
 from agents.request import Request, check_request
-from agents.review import Action, Decision
 from research.examples import EXAMPLES, write_sales
 from research.models import chosen_model, list_offered
 from research.own_keys import OwnKey, keyring

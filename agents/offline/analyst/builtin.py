@@ -14,12 +14,12 @@ from tools.context import RunContext
 from tools.documents.document import Document
 from tools.evidence import Passage, SkippedSource
 from tools.text.centrality import spread
-from tools.text.finding import find_passages
 from tools.text.language import keywords, terms
 from tools.text.passages import is_long_upload, is_prose, is_upload, split_passages, word_count
 from tools.text.phrases import say
 from tools.text.quality import host_of, publisher, rate
 from tools.text.ranking import Ranker
+from tools.text.retrieval import find_passages
 from tools.text.rewrites import find_rewrites, repeats
 from tools.web.records import TIMELY_TOPICS
 
@@ -39,9 +39,11 @@ class BuiltInAnalyst:
 
     def select(self, plan: Plan, documents: Sequence[Document], words: int) -> Selection:
         if plan.shape == "summary":
-            return Selection(passages=_rated(plan, _whole(plan, documents, words), documents, {}))
+            return Selection(
+                passages=_add_quality(plan, _whole(plan, documents, words), documents, {})
+            )
         if any(map(is_long_upload, documents)) and all(map(is_upload, documents)):
-            chosen = _rated(plan, self._search(plan, documents), documents, {})
+            chosen = _add_quality(plan, self._search(plan, documents), documents, {})
             return Selection(
                 passages=chosen, skipped=_left_out(documents, chosen, {}, plan.language)
             )
@@ -59,11 +61,11 @@ class BuiltInAnalyst:
         standing = {document.url: publisher(document)[1] for document in documents}
         relevance = Relevance(plan, passages, self.ranker, self.context)
         candidates = [
-            _scored(passages[row], relevance.fit[row], relevance.main.coverage[row], language)
+            _add_score(passages[row], relevance.fit[row], relevance.main.coverage[row], language)
             for row in relevance.order(standing)[:MOST_CANDIDATES]
             if relevance.fit[row] >= WEAKEST_FIT
         ]
-        chosen = _rated(plan, _fill(plan, candidates, words), documents, rewrites)
+        chosen = _add_quality(plan, _fill(plan, candidates, words), documents, rewrites)
         return Selection(
             passages=chosen,
             skipped=_left_out(documents, chosen, rewrites, language),
@@ -79,7 +81,7 @@ class BuiltInAnalyst:
         return [passage for passage in turns.values() if not gives_orders(passage, plan)]
 
 
-def _scored(passage: Passage, fit: float, coverage: float, language: str) -> Passage:
+def _add_score(passage: Passage, fit: float, coverage: float, language: str) -> Passage:
     reason = say(language, "matches", percent=round(100 * coverage))
     relevance = min(10, round(10 * fit / FULL_FIT))
     return passage.model_copy(update={"relevance": relevance, "reasons": [reason]})
@@ -119,7 +121,7 @@ def _whole(plan: Plan, documents: Sequence[Document], words: int) -> list[Passag
     return chosen
 
 
-def _rated(
+def _add_quality(
     plan: Plan, chosen: list[Passage], documents: Sequence[Document], rewrites: dict[str, Document]
 ) -> list[Passage]:
     timely = any(query.recent or query.topic in TIMELY_TOPICS for query in plan.queries)

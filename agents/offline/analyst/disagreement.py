@@ -3,7 +3,14 @@
 from collections.abc import Sequence
 
 from agents.draft import Block, Commentary, Paragraph
-from agents.offline.analyst.sides import MOST_RIVALS, Side, agree, is_cited, side_of, weighed
+from agents.offline.analyst.sourced_figures import (
+    MOST_RIVALS,
+    SourcedFigure,
+    agree,
+    is_cited,
+    side_of,
+    weigh_figures,
+)
 from agents.offline.researcher.role import Plan
 from agents.offline.writer.sentences import sentences_of
 from tools.evidence import Claim, Passage
@@ -34,12 +41,14 @@ def disagreements(plan: Plan, claims: Sequence[Claim], evidence: Sequence[Passag
             quoted = [claim for it in shown if (claim := it.claim(alone=True)).text not in said]
             said |= {claim.text for claim in quoted}
             blocks += [Paragraph(claims=quoted)] if quoted else []
-            note = Commentary(text=weighed([lead, *rivals], plan.language))
+            note = Commentary(text=weigh_figures([lead, *rivals], plan.language))
             blocks += [note] if note not in blocks else []
     return blocks
 
 
-def _lead(plan: Plan, need: str, claims: Sequence[Claim], sides: list[Side]) -> Side | None:
+def _lead(
+    plan: Plan, need: str, claims: Sequence[Claim], sides: list[SourcedFigure]
+) -> SourcedFigure | None:
     """The answer's own figure for this need."""
     leading = claims if plan.parts else claims[:1]
     cited = [it for claim in leading for it in sides if is_cited(it, [claim])]
@@ -54,7 +63,7 @@ def _lead(plan: Plan, need: str, claims: Sequence[Claim], sides: list[Side]) -> 
     )
 
 
-def _disagrees(side: Side, lead: Side, need: str, language: str) -> bool:
+def _disagrees(side: SourcedFigure, lead: SourcedFigure, need: str, language: str) -> bool:
     """It says of the same subject, in the same words of the question, a figure of the same kind."""
     kinds = {it.kind for it in side.quantities} & {it.kind for it in lead.quantities}
     if side.passage.url == lead.passage.url or not kinds or agree(side, lead):
@@ -67,7 +76,7 @@ def _disagrees(side: Side, lead: Side, need: str, language: str) -> bool:
     return bool(ours) and ours <= theirs and 2 * len(ours) >= len(asked)
 
 
-def _is_about(side: Side, name: str, language: str) -> bool:
+def _is_about(side: SourcedFigure, name: str, language: str) -> bool:
     text = side.sentence.text
     on_its_page = mentions(side.passage.title, name) and not proper_names(text, language)
     return mentions(text, name) or on_its_page

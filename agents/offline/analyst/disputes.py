@@ -4,14 +4,14 @@ from collections.abc import Sequence
 from dataclasses import replace
 from math import inf
 
-from agents.offline.analyst.sides import (
+from agents.offline.analyst.sourced_figures import (
     MOST_RIVALS,
-    Side,
+    SourcedFigure,
     agree,
     is_cited,
     part_asked,
     side_of,
-    weighed,
+    weigh_figures,
 )
 from agents.offline.investigation import Brief
 from agents.offline.writer.sentences import Sentence, sentences_of
@@ -35,9 +35,9 @@ class Disputes:
         passages = {item.key: item for item in evidence if isinstance(item, Passage)}
         everything = sentences_of(list(passages.values()), language)
         topic = set(terms(brief.text, language))
-        self._alike: dict[object, list[Side]] = {}
+        self._alike: dict[object, list[SourcedFigure]] = {}
         for sentence in everything:
-            subject = _measured(sentence, language)
+            subject = _find_measure_words(sentence, language)
             on_topic = len(topic & subject) >= min(2, len(topic))
             side = side_of(sentence, "", everything, language) if on_topic else None
             if side and side.years:
@@ -54,9 +54,9 @@ class Disputes:
     def note(self, claim: Claim) -> str:
         """The same from whichever side it is asked. Empty if nothing disputes the claim."""
         sides = sorted(self._sides(claim), key=lambda side: side.passage.url)
-        return weighed(sides, self._language) if sides else ""
+        return weigh_figures(sides, self._language) if sides else ""
 
-    def _sides(self, claim: Claim) -> list[Side]:
+    def _sides(self, claim: Claim) -> list[SourcedFigure]:
         """The claim's own, and then its rivals. None if it has no rival."""
         for alike in self._alike.values():
             sides = [side for side in alike if is_cited(side, [claim])][:1]
@@ -68,7 +68,7 @@ class Disputes:
         return []
 
 
-def _measured(sentence: Sentence, language: str) -> frozenset[str]:
+def _find_measure_words(sentence: Sentence, language: str) -> frozenset[str]:
     """The words that say what its first figure is of, without who says so."""
     text = part_asked(sentence.text, "", language)
     if sentence.context_start != sentence.start:
@@ -96,13 +96,13 @@ def _first_figure(text: str, language: str) -> list[Quantity]:
     return [figure.quantity for figure in figures[:2] if figure.before == figures[0].before]
 
 
-def _apart(one: Side, other: Side) -> bool:
+def _apart(one: SourcedFigure, other: SourcedFigure) -> bool:
     """No rounding, range or "more than" lets both be right."""
     (low, high), (least, most) = _span(one), _span(other)
     return not agree(one, other) and (high < least or most < low)
 
 
-def _span(side: Side) -> tuple[float, float]:
+def _span(side: SourcedFigure) -> tuple[float, float]:
     first, last = side.quantities[0], side.quantities[-1]
     return (
         -inf if first.bound == "under" else first.value,

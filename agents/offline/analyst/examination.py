@@ -8,15 +8,15 @@ from agents.draft import Block, Bullets, Chart, Commentary, Draft, Heading, Para
 from agents.offline.analyst.premise import Premise, premise_of
 from agents.offline.coder.role import DataQuestion
 from agents.offline.grammar.reader import Reader
-from agents.offline.grammar.state import State
-from agents.offline.investigation import VERDICTS, Verdict, merged
+from agents.offline.grammar.state import DataContext
+from agents.offline.investigation import VERDICTS, Verdict, merge_claims
 from agents.presentation import blocks_for
-from tools.analysis.finding import Finding, analyse
 from tools.analysis.insights.examine import examine
 from tools.analysis.insights.insight import Insight, Kind
 from tools.analysis.insights.metrics import metrics, numbers
 from tools.analysis.plan import Filter, Measure, Plan
-from tools.analysis.wording import listed
+from tools.analysis.running import AnalysisResult, analyse
+from tools.analysis.wording import join_items
 from tools.database_table import DatabaseTable
 from tools.errors import CitecrewError
 from tools.evidence import Claim, Computation
@@ -55,7 +55,7 @@ def hypotheses_for(tables: Sequence[Table], topic: str) -> dict[str, tuple[Kind,
     return found
 
 
-def examined(asked: DataQuestion, brief: str, judges: bool = True) -> Draft:
+def examine_tables(asked: DataQuestion, brief: str, judges: bool = True) -> Draft:
     """Each finding stands under a heading, the answer to the brief first.
 
     If it `judges` hypotheses, a failed test that settles one is left for the table of verdicts.
@@ -118,7 +118,7 @@ class _Report:
             self.notices.append(NOT_TESTED)
         in_time = [it for it in self.insights if it.kind in OVER_TIME]
         if in_time and not any(it.held for it in in_time):
-            lead = merged([lead, in_time[0].claims[0]])
+            lead = merge_claims([lead, in_time[0].claims[0]])
             self.evidence.append(in_time[0].computation)
         self._add(overall, [lead])
         if held and not self._follow_driver(premise):
@@ -202,25 +202,25 @@ class _Report:
                     for total in totals
                 ]
                 claims = [claim for finding in sums for claim in finding.claims]
-                heading = Heading(text=f"{listed(totals).capitalize()} for {group}")
-                self.blocks += [heading, Paragraph(claims=[merged(claims)])]
+                heading = Heading(text=f"{join_items(totals).capitalize()} for {group}")
+                self.blocks += [heading, Paragraph(claims=[merge_claims(claims)])]
                 self.evidence += [finding.computation for finding in sums]
         return True
 
     def _read(self, question: str) -> Plan:
-        plan = Reader([self.table], self.asked.folder, State()).read(question).plan
+        plan = Reader([self.table], self.asked.folder, DataContext()).read(question).plan
         if plan is None or plan.kind not in ("compare", "growth"):
             raise CitecrewError("It names no measure that can be followed over time.")
         return plan
 
-    def _run(self, plan: Plan) -> Finding:
+    def _run(self, plan: Plan) -> AnalysisResult:
         asked = self.asked
         finding = analyse(plan, asked.tables, asked.folder, asked.session, asked.context)
         if not finding.claims:
             raise CitecrewError("No rows fit it.")
         return finding
 
-    def _add(self, finding: Finding, claims: list[Claim]) -> None:
+    def _add(self, finding: AnalysisResult, claims: list[Claim]) -> None:
         result = finding.computation
         self.blocks += [Heading(text=result.title), *blocks_for(result, claims)]
         self.evidence.append(result)

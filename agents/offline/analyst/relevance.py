@@ -100,14 +100,14 @@ class Relevance:
         searches = [query.text for query in self._plan.queries]
         subjects = {self._subjects[row] for row in best}
 
-        def succeeded(search: str) -> bool:
+        def has_succeeded(search: str) -> bool:
             others = [other for other in searches if other != search]
             return self._matches(search).coverage[best].max() >= ENOUGH_TOGETHER or any(
                 mentions(search, subject) and not any(mentions(other, subject) for other in others)
                 for subject in subjects
             )
 
-        return len(searches) > 1 and all(map(succeeded, searches))
+        return len(searches) > 1 and all(map(has_succeeded, searches))
 
     def _is_unread(self, name: str, best: Rows) -> bool:
         """Whether a name in the question still needs a page of its own."""

@@ -18,13 +18,13 @@ from agents.offline.grammar.choice import OpenChoice
 from agents.offline.grammar.leaders import leaders_of
 from agents.offline.grammar.reader import LONGEST_QUESTION, Reader, Reading, Unconfirmed
 from agents.offline.grammar.removals import removals
-from agents.offline.grammar.state import State
+from agents.offline.grammar.state import DataContext
 from agents.offline.grammar.tokens import Sentence, Token
 from agents.presentation import blocks_for
 from tools.analysis.plan import Filter, Plan
 from tools.analysis.schema import Schema
 from tools.analysis.validation import plan_from_json
-from tools.analysis.wording import capital, conditions, lapsed_filter, listed
+from tools.analysis.wording import capital, conditions, join_items, lapsed_filter
 from tools.database_table import DatabaseTable
 from tools.databases.database import Unreachable
 from tools.databases.facts import with_current_dates
@@ -53,19 +53,19 @@ def answer(asked: DataQuestion) -> Draft:
     try:
         reading = _read_by_todays_dates(asked, reader)
         if reading.plan is None:
-            return _acknowledged(asked, reading)
-        return _answered(asked, reading.plan, reading)
+            return _acknowledge_definition(asked, reading)
+        return _answer_plan(asked, reading.plan, reading)
     except Unreachable:
         raise
     except CitecrewError as fault:
-        return _declined(asked, reader, fault)
+        return _decline_question(asked, reader, fault)
 
 
 def answer_plan(asked: DataQuestion, plan_json: Mapping[str, JsonValue]) -> Draft:
     """Run a plan that a person or a model filled in. A faulty one raises `CitecrewError`."""
     state = _recall(asked.history)
     plan = plan_from_json({"year_start": state.year_start, **plan_json})
-    return _answered(asked, plan, Reading(state.model_copy(update={"pinned": []}), plan))
+    return _answer_plan(asked, plan, Reading(state.model_copy(update={"pinned": []}), plan))
 
 
 def concerns_tables(
@@ -75,7 +75,7 @@ def concerns_tables(
     is_after_data = bool(history) and ROLE in history[-1].state
     if is_after_data and BARE_FOLLOW_UP.fullmatch(question.strip(" ?.!")):
         return True
-    reader = Reader(tables, folder, _recall(history).settled())
+    reader = Reader(tables, folder, _recall(history).clear_offers())
     try:
         readings = [reader.tokens(question, catalog) for catalog in reader.catalogs()]
     except CitecrewError:
@@ -101,7 +101,7 @@ def touches_tables(
     question: str, tables: Sequence[Table], folder: Path, likeness: Likeness
 ) -> bool:
     """Whether any word of it is one of the tables' names or values, or close to one in meaning."""
-    reader = Reader(tables, folder, State())
+    reader = Reader(tables, folder, DataContext())
     for catalog in reader.catalogs():
         tokens = Sentence(reader.tokens(question, catalog))
         if tokens.find("num cat date flag entity value ambiguous"):
@@ -113,7 +113,7 @@ def touches_tables(
 
 
 def suggested_questions(table: Table) -> list[str]:
-    return answerable(opening_questions(table), Reader([table], None, State()), most=5)
+    return answerable(opening_questions(table), Reader([table], None, DataContext()), most=5)
 
 
 def _read_by_todays_dates(asked: DataQuestion, reader: Reader) -> Reading:
@@ -143,18 +143,22 @@ def _fit(tokens: list[Token]) -> float:
     return sum(WEIGHTS.get(token.kind, 0) for token in tokens) - 0.7 * len(strange) - len(names)
 
 
-def _recall(history: Sequence[Draft]) -> State:
+def _recall(history: Sequence[Draft]) -> DataContext:
     last = max((place for place, draft in enumerate(history) if ROLE in draft.state), default=-1)
     try:
-        state = State.model_validate(history[last].state[ROLE] if last >= 0 else {})
+        state = DataContext.model_validate(history[last].state[ROLE] if last >= 0 else {})
     except ValidationError:
-        return State()
+        return DataContext()
     # Other code may have changed any filter since, so only the definitions still hold.
     is_stale = any(item.inputs for item in computations_in(history[last + 1 :]))
-    return State(definitions=state.definitions, year_start=state.year_start) if is_stale else state
+    return (
+        DataContext(definitions=state.definitions, year_start=state.year_start)
+        if is_stale
+        else state
+    )
 
 
-def _draft(asked: DataQuestion, status: Status, state: State) -> Draft:
+def _draft(asked: DataQuestion, status: Status, state: DataContext) -> Draft:
     return Draft(
         question=asked.question,
         status=status,
@@ -165,10 +169,10 @@ def _draft(asked: DataQuestion, status: Status, state: State) -> Draft:
     )
 
 
-def _declined(asked: DataQuestion, reader: Reader, fault: CitecrewError) -> Draft:
+def _decline_question(asked: DataQuestion, reader: Reader, fault: CitecrewError) -> Draft:
     # A follow-up to a follow-up must not skip the question that was first declined either.
     declined = reader.state.declined if isinstance(fault, Unconfirmed) else asked.question
-    reader.state = reader.state.settled()
+    reader.state = reader.state.clear_offers()
     readings: dict[str, Plan] = {}
     if isinstance(fault, OpenChoice):
         choices = fault.questions
@@ -199,9 +203,9 @@ def _fill_controls(plan: Plan) -> dict[str, JsonValue]:
     return controls | {"top": plan.limit if plan.order == "descending" else None}
 
 
-def _acknowledged(asked: DataQuestion, reading: Reading) -> Draft:
-    note = f"From now on, {listed(reading.noted)}."
-    reader = Reader(asked.tables, asked.folder, reading.state.settled())
+def _acknowledge_definition(asked: DataQuestion, reading: Reading) -> Draft:
+    note = f"From now on, {join_items(reading.noted)}."
+    reader = Reader(asked.tables, asked.folder, reading.state.clear_offers())
     again = ["Show that again"] if reading.state.plan else []
     offered = [*again, *answerable(opening_questions(reader.tables[-1]), reader, most=3)]
     return _draft(asked, "answered", reader.state).model_copy(
@@ -213,13 +217,13 @@ def _acknowledged(asked: DataQuestion, reading: Reading) -> Draft:
     )
 
 
-def _answered(asked: DataQuestion, plan: Plan, reading: Reading) -> Draft:
+def _answer_plan(asked: DataQuestion, plan: Plan, reading: Reading) -> Draft:
     analyser = asked.make_analyser()
     finding = analyser.analyse(plan)
     plan, computation = finding.plan, finding.computation
     schema = Schema(plan, asked.tables)
     leaders = leaders_of(plan, computation)
-    state = reading.state.settled().model_copy(update={"plan": plan, "leaders": leaders})
+    state = reading.state.clear_offers().model_copy(update={"plan": plan, "leaders": leaders})
     draft = _draft(asked, "answered" if finding.claims else "not_found", state)
     told = " ".join([finding.reading, *(f"{capital(guess)}." for guess in reading.guesses)])
     notices = [*finding.notices, *(f"From now on, {note}." for note in reading.noted)]

@@ -10,10 +10,10 @@ from agents.offline.grammar.catalog import Catalog
 from agents.offline.grammar.courtesy import CLAUSE
 from agents.offline.grammar.reader import LONGEST_QUESTION, Reader, tidy
 from agents.offline.grammar.tokens import Sentence, Token, Unplaced
-from tools.analysis.joins import pruned
+from tools.analysis.joins import prune_plan
 from tools.analysis.plan import Group, Plan
 from tools.analysis.schema import Schema
-from tools.analysis.validation import checked
+from tools.analysis.validation import check_plan
 from tools.analysis.wording import reading
 from tools.errors import CitecrewError
 from tools.tables.names import words
@@ -40,7 +40,9 @@ def find_readings(question: str, reader: Reader, likeness: Likeness | None) -> d
         if any(Group(column=it.column) in plan.groups for it in plan.measures if it.column):
             continue
         with suppress(CitecrewError):
-            plan = checked(pruned(plan, Schema(plan, reader.tables)), reader.tables, reader.folder)
+            plan = check_plan(
+                prune_plan(plan, Schema(plan, reader.tables)), reader.tables, reader.folder
+            )
             if all(_unlabel(plan) != _unlabel(other) for other in readings.values()):
                 readings.setdefault(_word_plan(plan, reader), plan)
         if len(readings) == MOST_READINGS:

@@ -3,8 +3,8 @@
 from collections.abc import Iterable, Iterator
 
 from agents.offline.grammar.reader import Reader
-from agents.offline.grammar.state import State
-from tools.analysis.periods import recorded
+from agents.offline.grammar.state import DataContext
+from tools.analysis.periods import find_recorded_span
 from tools.analysis.plan import Plan
 from tools.analysis.schema import Schema, usual_aggregate
 from tools.errors import CitecrewError
@@ -26,7 +26,7 @@ def opening_questions(table: Table) -> Iterator[str]:
     if categories:
         yield f"What is the {what} by {categories[0].name}?"
     if date:
-        yield f"Show the {what} by {'month' if recorded(date).days > 62 else 'day'}"
+        yield f"Show the {what} by {'month' if find_recorded_span(date).days > 62 else 'day'}"
     if varied := [it for it in categories if it.distinct > 5]:
         yield f"Top 5 {varied[-1].name} by {what}"
     if measures[1:]:
@@ -49,7 +49,7 @@ def next_questions(plan: Plan, schema: Schema) -> Iterator[str]:
             else f"By {categories[0].name} instead"
         )
     if plan.measures and date and plan.kind != "compare":
-        span = recorded(date)
+        span = find_recorded_span(date)
         if plan.kind != "forecast" and span.days > 300 and plan.timeline and not plan.groups[1:]:
             yield "Forecast the next 6 months"
         elif not plan.timeline:
@@ -67,7 +67,7 @@ def next_questions(plan: Plan, schema: Schema) -> Iterator[str]:
 def answerable(questions: Iterable[str], reader: Reader, most: int = MOST_OFFERED) -> list[str]:
     """The first few that can be read, each as an analysis of its own."""
     kept: list[str] = []
-    seen: list[State] = [reader.state]
+    seen: list[DataContext] = [reader.state]
     for question, _ in zip(questions, range(MOST_TRIED), strict=False):
         try:
             state = reader.read(question).state

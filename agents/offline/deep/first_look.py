@@ -4,13 +4,13 @@ import re
 
 from pydantic import Field
 
-from agents.offline.gathering import Findings, Gathering
+from agents.offline.gathering import Gathered, Gathering
 from agents.offline.investigation import Brief
 from agents.offline.memory import recall_turns
 from agents.offline.researcher.builtin import BuiltInResearcher, query_for
 from agents.offline.researcher.role import Plan
 from agents.offline.route import WEB_REQUEST
-from agents.plan import DATA_KINDS, Course, Kind, Step
+from agents.plan import DATA_KINDS, InvestigationPlan, Kind, Step
 from agents.run import Run
 from agents.scope import Scope, scope_of
 from tools.errors import CitecrewError
@@ -25,10 +25,10 @@ class Look(Record):
     scope: Scope
     topic: str
     """The brief without its request for sources, as words to search for."""
-    on_data: Course = Course()
+    on_data: InvestigationPlan = InvestigationPlan()
     asks: list[str] = Field(default_factory=list)
     """If the brief asks for several things, each in its own words."""
-    findings: Findings = Findings()
+    findings: Gathered = Gathered()
 
     @property
     def pages(self) -> list[str]:
@@ -75,7 +75,7 @@ def _read_brief(run: Run) -> Look:
 
     run.sandbox.warm_up()
     hypotheses = list(hypotheses_for(run.tables, topic))
-    on_data = Course(hypotheses=hypotheses, steps=[Step(kind="examine", question=topic)])
+    on_data = InvestigationPlan(hypotheses=hypotheses, steps=[Step(kind="examine", question=topic)])
     return Look(brief=brief, scope=scope, topic=topic, asks=asks, on_data=on_data)
 
 

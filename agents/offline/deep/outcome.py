@@ -7,7 +7,7 @@ from agents.offline.analyst.disputes import Disputes
 from agents.offline.deep.disputes import with_disputes
 from agents.offline.deep.first_look import Look
 from agents.offline.investigation import Result
-from agents.offline.writer.sections import Manuscript, capitalised
+from agents.offline.writer.sections import Manuscript, capitalise_first
 from agents.plan import Step
 from tools.evidence import Passage
 from tools.text.passages import sentences
@@ -36,7 +36,9 @@ def as_draft(
     used = {item.url for item in evidence.values() if isinstance(item, Passage)}
     skipped = [*look.findings.skipped, *(it for result in results for it in result.draft.skipped)]
     unsettled = [result.task for result in results if not result.counts]
-    left_open = [task.heading or capitalised(task.question) for task in (*unsettled, *not_taken)]
+    left_open = [
+        task.heading or capitalise_first(task.question) for task in (*unsettled, *not_taken)
+    ]
     notices = [notice for draft in drafts for notice in draft.notices]
     readings = [part for draft in drafts for part in sentences(draft.reading, brief.language)]
     caveats = [draft.message for draft in drafts if draft.status == "partial"]

@@ -7,8 +7,8 @@ from pydantic import Field
 
 from agents.offline.investigation import Brief
 from agents.offline.writer.assembly import is_unwanted
-from agents.offline.writer.sections import body_outline, capitalised
-from agents.plan import TEXT_KINDS, Course, Kind, Step
+from agents.offline.writer.sections import body_outline, capitalise_first
+from agents.plan import TEXT_KINDS, InvestigationPlan, Kind, Step
 from tools.records import Record
 from tools.text.phrases import cue, say
 
@@ -22,11 +22,13 @@ class Revision(Record):
 class Supervisor:
     topic: str
     asks: Sequence[str]
-    on_data: Course
+    on_data: InvestigationPlan
     kind_of: Callable[[str], Kind]
     """The kind of step that can answer a person's words."""
 
-    def plan(self, brief: Brief, refused: Course | None = None, guidance: str = "") -> Course:
+    def plan(
+        self, brief: Brief, refused: InvestigationPlan | None = None, guidance: str = ""
+    ) -> InvestigationPlan:
         if refused and guidance:
             revision = self.revise(brief, refused, guidance)
             kept = [task for task in refused.steps if task not in revision.drop]
@@ -36,13 +38,13 @@ class Supervisor:
         if outline:
             tasks += map(self._task_for, outline)
         elif kind and self.asks:
-            tasks += [self._on_text(kind, capitalised(words)) for words in self.asks]
+            tasks += [self._on_text(kind, capitalise_first(words)) for words in self.asks]
         elif kind:
             heading = say(brief.language, "sources_heading")
             tasks.append(Step(kind=kind, question=self.topic, heading=heading))
-        return Course(hypotheses=self.on_data.hypotheses, steps=tasks)
+        return InvestigationPlan(hypotheses=self.on_data.hypotheses, steps=tasks)
 
-    def revise(self, brief: Brief, left: Course, guidance: str) -> Revision:
+    def revise(self, brief: Brief, left: InvestigationPlan, guidance: str) -> Revision:
         language = brief.language
         if cue(language, "leave_out").search(guidance):
             unwanted = [
@@ -51,7 +53,7 @@ class Supervisor:
             return Revision(drop=unwanted)
         wanted = cue(language, "add_on").sub("", guidance).strip(" .")
         is_wording = cue(language, "shorter").search(guidance)
-        return Revision(add=[] if is_wording else [self._task_for(capitalised(wanted))])
+        return Revision(add=[] if is_wording else [self._task_for(capitalise_first(wanted))])
 
     def _task_for(self, words: str) -> Step:
         kind = self.kind_of(words)

@@ -3,6 +3,7 @@
 from collections.abc import Sequence
 from functools import partial
 
+from agents.decisions import follow_with_decisions
 from agents.draft import Draft, Status
 from agents.offline.deep.first_look import Look
 from agents.offline.gathering import Gathering
@@ -14,7 +15,6 @@ from agents.offline.writer.builtin import BuiltInWriter
 from agents.offline.writer.passages import PassageChooser
 from agents.offline.writer.role import Answer
 from agents.plan import DATA_KINDS, Step
-from agents.reviewing import watched
 from agents.run import Run
 from tools.errors import CitecrewError
 from tools.text.language import keywords
@@ -32,7 +32,7 @@ def carry_out(run: Run, task: Step, look: Look, done: Sequence[Result]) -> Resul
         else partial(_on_text, task, look, done)
     )
     try:
-        draft = watched(run, task.question, path)
+        draft = follow_with_decisions(run, task.question, path)
     except CitecrewError as error:
         draft = Draft(question=task.question, status="failed", message=str(error))
     stated = draft.state.get(VERDICTS)
@@ -41,12 +41,12 @@ def carry_out(run: Run, task: Step, look: Look, done: Sequence[Result]) -> Resul
 
 
 def _on_data(task: Step, look: Look, run: Run, question: str) -> Draft:
-    from agents.offline.analyst.examination import examined
+    from agents.offline.analyst.examination import examine_tables
     from agents.offline.data import answer_from_data, data_question
 
     if task.kind == "examine" and run.request.code is None:
         asked = data_question(run, question)
-        return run.step("examine", Draft, lambda: examined(asked, look.topic))
+        return run.step("examine", Draft, lambda: examine_tables(asked, look.topic))
     draft = answer_from_data(run, question)
     # Nobody is there to answer a question put back, so it is an error like any other.
     return draft.model_copy(update={"status": "failed"}) if draft.status == "needs_input" else draft

@@ -38,20 +38,20 @@ class Examined(Record):
         return [described.overview, *filter(None, [described.measures]), *found]
 
 
-class Finding(NamedTuple):
+class TableInsight(NamedTuple):
     table: str
     insight: Insight
 
 
-def choose_findings(parts: Sequence[Examined]) -> list[Finding]:
+def choose_findings(parts: Sequence[Examined]) -> list[TableInsight]:
     """Each table's best first, so that a large one does not crowd out the others."""
-    ranks = zip_longest(*([Finding(part.name, it) for it in _stories(part)] for part in parts))
+    ranks = zip_longest(*([TableInsight(part.name, it) for it in _stories(part)] for part in parts))
     return [it for rank in ranks for it in rank if it][: MOST_FINDINGS + len(parts) - 1]
 
 
 def _stories(part: Examined) -> list[Insight]:
     """Where the main measure stands, what was found about it, and then the other measures."""
-    tested = _tested(part)
+    tested = _list_tested_stories(part)
     found = [it for it in tested if not it.is_aside and it.kind != "forecast"]
     found = [it for place, it in enumerate(found) if not it.is_echo or place <= ENOUGH_FINDINGS]
     split = {it.about for it in found if it.kind == "concentration"}
@@ -80,7 +80,7 @@ def _stories(part: Examined) -> list[Insight]:
     return [*found[: MOST_FINDINGS - len(outlook)], *outlook]
 
 
-def _tested(part: Examined) -> list[Insight]:
+def _list_tested_stories(part: Examined) -> list[Insight]:
     """Each story once, and none that a course or a ranking already tells."""
     standing = part.description.standing
     ranked = {it.about for it in standing if it.kind == "ranking" and part.has_named_rows}

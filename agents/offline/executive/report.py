@@ -20,17 +20,17 @@ MOST_NOTES = 4
 
 
 def executive_report(run: Run) -> Draft:
-    tables, notices = _chosen(run)
+    tables, notices = _choose_tables(run)
     run.sandbox.warm_up()
     parts = [
-        run.step(f"examine {table.variable}", Examined, partial(_examined, run, table))
+        run.step(f"examine {table.variable}", Examined, partial(_examine_table, run, table))
         for table in tables
     ]
     draft = report_draft(run.request.question, parts)
     return draft.model_copy(update={"notices": notices})
 
 
-def _chosen(run: Run) -> tuple[list[Table], list[str]]:
+def _choose_tables(run: Run) -> tuple[list[Table], list[str]]:
     """The largest tables, and notices of what is left out."""
     reshaped = {table.derived_from for table in run.tables}
     tables = [it for it in without_repeats(run.tables) if it.variable not in reshaped]
@@ -55,7 +55,7 @@ def _chosen(run: Run) -> tuple[list[Table], list[str]]:
     return tables[:MOST_TABLES], notices
 
 
-def _examined(run: Run, table: Table) -> Examined:
+def _examine_table(run: Run, table: Table) -> Examined:
     run.context.progress("step", f"Examining {table.name}")
     session = run.sandbox.session(run.folder, run.tables)
     study = Study(table, run.folder / TABLES_FOLDER, session, run.context)

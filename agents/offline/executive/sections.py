@@ -15,9 +15,9 @@ from agents.draft import (
     ResultTable,
     claims_in,
 )
-from agents.offline.executive.findings import COMPARISONS, Examined, Finding, choose_findings
+from agents.offline.executive.findings import COMPARISONS, Examined, TableInsight, choose_findings
 from tools.analysis.insights.insight import Insight
-from tools.analysis.wording import capital, in_sentence, listed
+from tools.analysis.wording import capital, in_sentence, join_items
 from tools.evidence import Citation, Computation
 from tools.figures import format_cell
 
@@ -42,9 +42,9 @@ def report_draft(question: str, parts: Sequence[Examined]) -> Draft:
     findings = choose_findings(parts)
     sections = {
         "Summary and scope": _summary(parts, findings),
-        "What the data shows": _shown(parts, findings),
+        "What the data shows": _write_findings(parts, findings),
         "What can be done": _advice(findings),
-        "What was analysed": _analysed(parts, findings),
+        "What was analysed": _write_method(parts, findings),
     }
     blocks: list[Block] = []
     for heading, content in sections.items():
@@ -58,7 +58,8 @@ def report_draft(question: str, parts: Sequence[Examined]) -> Draft:
     return Draft(
         question=question,
         status="answered",
-        title=f"Executive report: {listed(names if len(names) < 4 else [*names[:2], 'others'])}",
+        title="Executive report: "
+        + join_items(names if len(names) < 4 else [*names[:2], "others"]),
         blocks=blocks,
         evidence=list(evidence.values()),
     )
@@ -68,7 +69,7 @@ def _subheading(text: str, table: str, parts: Sequence[Examined]) -> Heading:
     return Heading(text=f"{text} ({table})" if len(parts) > 1 else text, level=2)
 
 
-def _summary(parts: Sequence[Examined], findings: list[Finding]) -> Iterator[Block]:
+def _summary(parts: Sequence[Examined], findings: list[TableInsight]) -> Iterator[Block]:
     for part in parts:
         if part is parts[0] or any(finding.table == part.name for finding in findings):
             yield Kpis(cards=_cards(part, [it.insight for it in findings]))
@@ -117,7 +118,7 @@ def _card(label: str, result: Computation, name: str) -> Kpi:
     )
 
 
-def _shown(parts: Sequence[Examined], findings: list[Finding]) -> Iterator[Block]:
+def _write_findings(parts: Sequence[Examined], findings: list[TableInsight]) -> Iterator[Block]:
     stepped = {(it.table, it.insight.measure) for it in findings if it.insight.kind == "break"}
     for number, (table, insight) in enumerate(findings, 1):
         yield _subheading(f"{number}. {insight.headline}", table, parts)
@@ -129,11 +130,11 @@ def _shown(parts: Sequence[Examined], findings: list[Finding]) -> Iterator[Block
             yield Chart(evidence=insight.computation.key)
 
 
-def _advice(findings: list[Finding]) -> Iterator[Block]:
+def _advice(findings: list[TableInsight]) -> Iterator[Block]:
     steps, numbered = [], [(number, it.insight) for number, it in enumerate(findings, 1)]
     focused = [(number, it) for number, it in numbered if it.focus]
     if focused := [it for it in focused if it[1].measure == focused[0][1].measure][:MOST_ACTIONS]:
-        groups = listed([f"{it.focus} (finding {number})" for number, it in focused])
+        groups = join_items([f"{it.focus} (finding {number})" for number, it in focused])
         steps.append(
             f"Begin any work on {in_sentence(focused[0][1].measure)} with the groups that hold far"
             f" more than their share of the cases: {groups}."
@@ -147,7 +148,7 @@ def _advice(findings: list[Finding]) -> Iterator[Block]:
         yield Commentary(text="Suggested next steps.", steps=steps)
 
 
-def _analysed(parts: Sequence[Examined], findings: list[Finding]) -> Iterator[Block]:
+def _write_method(parts: Sequence[Examined], findings: list[TableInsight]) -> Iterator[Block]:
     for part in parts:
         described = part.description
         told = [it.insight for it in findings if it.table == part.name]

@@ -15,7 +15,7 @@ from tools.analysis.schema import Schema, usual_aggregate
 from tools.analysis.values import stored_values
 from tools.analysis.wording import derived_label
 from tools.evidence import Cell
-from tools.tables.names import unused, words
+from tools.tables.names import find_unused_name, words
 from tools.tables.roles import is_rate
 from tools.tables.table import Column, Table
 
@@ -259,7 +259,9 @@ class Catalog:
         for known in self.derived:
             if known.but(name=name) == derived and known.name.startswith(wanted):
                 return known.name
-        derived = derived.but(name=unused(wanted, {it.lower() for it in self.schema.columns}, " "))
+        derived = derived.but(
+            name=find_unused_name(wanted, {it.lower() for it in self.schema.columns}, " ")
+        )
         self.schema.derive(derived)
         self.derived.append(derived)
         return derived.name

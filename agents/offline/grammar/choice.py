@@ -6,9 +6,9 @@ from dataclasses import dataclass
 
 from agents.offline.grammar.names import key
 from agents.offline.grammar.parser import Parse
-from agents.offline.grammar.state import State
+from agents.offline.grammar.state import DataContext
 from agents.offline.grammar.tokens import Token
-from tools.analysis.wording import asked_of, listed
+from tools.analysis.wording import asked_of, join_items
 from tools.errors import CitecrewError
 from tools.tables.table import Table
 
@@ -19,7 +19,7 @@ VAGUE_KINDS = ("unknown", "hint", "much", "worth", "volume")
 class OpenChoice(CitecrewError):
     def __init__(self, question: str, tables: Sequence[Table]) -> None:
         offered = sorted(tables, key=lambda table: not table.parts)[:MOST_OFFERED]
-        names = listed([table.label for table in offered], "or")
+        names = join_items([table.label for table in offered], "or")
         super().__init__(f"This could be answered from {names}; choose one.")
         self.questions = [asked_of(question, table) for table in offered]
 
@@ -43,7 +43,7 @@ def take_table(question: str, tables: Sequence[Table]) -> tuple[str, Table | Non
     return (rest.strip(" ,:"), named[0]) if len(named) == 1 else (question, None)
 
 
-def successor(variable: str, tables: Sequence[Table], state: State) -> str:
+def successor(variable: str, tables: Sequence[Table], state: DataContext) -> str:
     """A newer version of the table, or a whole that it is part of, if that has come since."""
     by_variable = {table.variable: table for table in tables}
     if (table := by_variable.get(variable)) is None:
@@ -62,9 +62,9 @@ def successor(variable: str, tables: Sequence[Table], state: State) -> str:
 
 def passes_over_a_column(attempt: Attempt, others: Sequence[Attempt]) -> bool:
     """Whether another table places all the same words, and has a column for one more."""
-    placed = _placed(attempt.tokens)
+    placed = _list_placed_letters(attempt.tokens)
     return any(
-        placed < _placed(other.tokens) and _placed(columns) - placed
+        placed < _list_placed_letters(other.tokens) and _list_placed_letters(columns) - placed
         for other in others
         if (columns := [it for it in other.tokens if it.kind == "num" and "near" not in it.traits])
     )
@@ -80,7 +80,7 @@ def only_counts_a_stack(attempt: Attempt, tables: Sequence[Table]) -> bool:
     return is_open and is_count and not is_asked
 
 
-def _placed(tokens: list[Token]) -> set[int]:
+def _list_placed_letters(tokens: list[Token]) -> set[int]:
     vague = [t for t in tokens if t.kind in VAGUE_KINDS or (t.kind == "entity" and not t.value)]
     return {
         token.start + at
@@ -91,7 +91,9 @@ def _placed(tokens: list[Token]) -> set[int]:
     }
 
 
-def choose(question: str, parses: list[Parse], tables: Sequence[Table], state: State) -> Parse:
+def choose(
+    question: str, parses: list[Parse], tables: Sequence[Table], state: DataContext
+) -> Parse:
     """The reading to answer. Raises `OpenChoice` if several tables fit equally well."""
     by_variable = {table.variable: table for table in tables}
     parts = {part for table in tables if table.is_whole for part in table.parts}

@@ -69,7 +69,7 @@ class Calendar:
     def year_of(self, day: date) -> int:
         return day.year + (self.year_start > 1 and day.month >= self.year_start)
 
-    def named(self, span: Span) -> When:
+    def name_span(self, span: Span) -> When:
         """The span under the shortest name that says exactly what it is."""
         year = self.year_of(span.first)
         name = f"FY{year}" if self.year_start > 1 else str(year)
@@ -89,7 +89,7 @@ class Calendar:
         days = {"day": 1, "week": 7}.get(grain or "", span.days)
         shift = pd.DateOffset(months=months * steps) if months else pd.DateOffset(days=days * steps)
         first, after = ((pd.Timestamp(day) - shift).date() for day in (span.first, span.last + DAY))
-        return self.named(Span(first, after - DAY))
+        return self.name_span(Span(first, after - DAY))
 
     def current(self, grain: Grain) -> Span:
         return span_of(period_of(self.now, grain, self.year_start))
@@ -115,17 +115,17 @@ class Calendar:
         number = int(re.sub(r"\D", "", text))
         return number if number > 99 else 2000 + number
 
-    def placed(self, found: re.Match[str], in_year: Callable[[int], Span]) -> When:
+    def place_in_year(self, found: re.Match[str], in_year: Callable[[int], Span]) -> When:
         """With no year of its own: one named nearby, the one under discussion, or the latest."""
         years = re.compile(rf"\b{YEAR}")
         nearby = years.search(found.string, found.end()) or years.search(found.string)
         said = found.groupdict().get("year") or (nearby and nearby[0])
         if said and (found.groupdict().get("year") or said != "last year"):
-            return self.named(in_year(self.year_named(said)))
+            return self.name_span(in_year(self.year_named(said)))
         if self.year:
-            return self.named(in_year(self.year))
+            return self.name_span(in_year(self.year))
         spans = (in_year(self.now.year + step) for step in (1, 0, -1))
-        return self.named(next(span for span in spans if span.first <= self.now))
+        return self.name_span(next(span for span in spans if span.first <= self.now))
 
 
 def _grain(found: re.Match[str]) -> Grain:
@@ -147,7 +147,7 @@ def _day(calendar: Calendar, found: re.Match[str]) -> When:
         day = date(year, _month_number(found), int(found["day"]))
         return Span(day, day)
 
-    return calendar.placed(found, in_year)
+    return calendar.place_in_year(found, in_year)
 
 
 def _month(calendar: Calendar, found: re.Match[str]) -> When:
@@ -155,7 +155,7 @@ def _month(calendar: Calendar, found: re.Match[str]) -> When:
     said = found["year"] or ""
     is_fiscal = not said[:1].isdigit() and (said or calendar.year)
     start = calendar.year_start if is_fiscal else 1
-    when = calendar.placed(
+    when = calendar.place_in_year(
         found, lambda year: calendar.months(year, (number - start) % 12, 1, start)
     )
     return when if said else replace(when, month=MONTHS[number - 1])
@@ -166,27 +166,29 @@ def _part_of_year(calendar: Calendar, found: re.Match[str]) -> When:
     place = int(found["nth"]) if found["nth"].isdigit() else ORDINALS.get(found["nth"], 12 // size)
     if place * size > 12:
         raise ValueError(found[0])
-    return calendar.placed(found, lambda year: calendar.months(year, size * (place - 1), size))
+    return calendar.place_in_year(
+        found, lambda year: calendar.months(year, size * (place - 1), size)
+    )
 
 
 def _end_of_year(calendar: Calendar, found: re.Match[str]) -> When:
     count = min(_count(found), 12)
     offset = 0 if found["end"] == "first" else 12 - count
-    return calendar.placed(found, lambda year: calendar.months(year, offset, count))
+    return calendar.place_in_year(found, lambda year: calendar.months(year, offset, count))
 
 
 def _year(calendar: Calendar, found: re.Match[str]) -> When:
     start = 1 if found[0].startswith("calendar") else None
-    return calendar.named(calendar.months(calendar.year_named(found[0]), 0, 12, start))
+    return calendar.name_span(calendar.months(calendar.year_named(found[0]), 0, 12, start))
 
 
 def _this(calendar: Calendar, found: re.Match[str]) -> When:
-    return calendar.named(calendar.current(_grain(found)))
+    return calendar.name_span(calendar.current(_grain(found)))
 
 
 def _last(calendar: Calendar, found: re.Match[str]) -> When:
     is_relative = not found[0].startswith(("last", "latest", "most recent"))
-    when = calendar.named(calendar.latest_complete(_grain(found)))
+    when = calendar.name_span(calendar.latest_complete(_grain(found)))
     return replace(when, back=_grain(found), is_relative=is_relative)
 
 
@@ -198,14 +200,16 @@ def _trailing(calendar: Calendar, found: re.Match[str]) -> When:
     grain = _grain(found)
     latest = calendar.latest_complete(grain) if found["count"] else Span(calendar.now, calendar.now)
     if not found["count"]:
-        return calendar.named(Span(calendar.earlier(latest, grain).span.last + DAY, calendar.now))
+        return calendar.name_span(
+            Span(calendar.earlier(latest, grain).span.last + DAY, calendar.now)
+        )
     first = period_of(latest.first, grain, calendar.year_start) - (_count(found) - 1)
-    return calendar.named(Span(span_of(first).first, latest.last))
+    return calendar.name_span(Span(span_of(first).first, latest.last))
 
 
 def _to_date(calendar: Calendar, found: re.Match[str]) -> When:
     grains: dict[str, Grain] = {"y": "year", "q": "quarter", "m": "month"}
-    return calendar.named(Span(calendar.current(grains[found[0][0]]).first, calendar.now))
+    return calendar.name_span(Span(calendar.current(grains[found[0][0]]).first, calendar.now))
 
 
 def _ahead(calendar: Calendar, found: re.Match[str]) -> When:

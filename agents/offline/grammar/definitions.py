@@ -4,7 +4,7 @@ import re
 
 from agents.offline.grammar.dates import MONTH
 from agents.offline.grammar.names import key
-from agents.offline.grammar.state import State
+from agents.offline.grammar.state import DataContext
 from tools.analysis.periods import MONTHS
 from tools.analysis.wording import year_label
 
@@ -35,7 +35,7 @@ QUESTION_WORDS = re.compile(
 )
 
 
-def take_definitions(text: str, state: State) -> tuple[str, State, list[str]]:
+def take_definitions(text: str, state: DataContext) -> tuple[str, DataContext, list[str]]:
     """The rest of the text, the new state, and what was noted."""
     rest, noted = [], []
     for sentence in re.split(r"(?<=[.;!?]) +|(?<=,) (?=so )", text):

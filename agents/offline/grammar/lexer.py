@@ -20,7 +20,7 @@ from agents.offline.grammar.vocabulary import (
     LIGHT,
     NUMBER_WORDS,
 )
-from agents.offline.grammar.words import corrected, is_common, singular, word_set
+from agents.offline.grammar.words import correct_spelling, is_common, singular, word_set
 from tools.analysis.periods import WEEKDAYS
 
 SCALES = {"k": 1e3, "thousand": 1e3, "m": 1e6, "million": 1e6, "bn": 1e9, "billion": 1e9}
@@ -179,9 +179,9 @@ def _correction(word: str, after: str, known: list[str]) -> str | None:
     """Names are known in the singular, so a plural is tried without its ending too."""
     if after in ("by", "per"):  # a measure stands here, and must not pass for a small word
         known = [name for name in known if name not in GLUE]
-    if word.endswith("s") and not corrected(word, known) and not is_common(word):
-        return (one := corrected(word[:-1], known)) and f"{one}s"
-    return corrected(word, known)
+    if word.endswith("s") and not correct_spelling(word, known) and not is_common(word):
+        return (one := correct_spelling(word[:-1], known)) and f"{one}s"
+    return correct_spelling(word, known)
 
 
 def _number(text: str) -> Candidate:

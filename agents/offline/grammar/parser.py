@@ -23,8 +23,8 @@ from agents.offline.grammar.rules import (
     arithmetic,
     contrasts,
     counts,
-    glosses,
     groups,
+    inline_definitions,
     measures,
     nouns,
     periods,
@@ -32,14 +32,14 @@ from agents.offline.grammar.rules import (
     values,
 )
 from agents.offline.grammar.rules.engine import Scene
-from agents.offline.grammar.state import State
+from agents.offline.grammar.state import DataContext
 from agents.offline.grammar.tokens import Sentence, Token, Unplaced
-from tools.analysis.periods import DAY, QUIET_DAYS, filter_span, recorded
+from tools.analysis.periods import DAY, QUIET_DAYS, filter_span, find_recorded_span
 from tools.analysis.plan import Plan
-from tools.analysis.wording import capital, listed
+from tools.analysis.wording import capital, join_items
 
 PHRASES = (contrasts.RULES, nouns.RULES, arithmetic.RULES, periods.RULES)
-CONDITIONS = (values.RULES, amounts.RULES, absences.RULES, glosses.RULES)
+CONDITIONS = (values.RULES, amounts.RULES, absences.RULES, inline_definitions.RULES)
 QUANTITIES = (rates.RULES, counts.RULES, measures.RULES, groups.RULES)
 DEEPEST_DEFINITION = 4
 MOST_NAMED = 8
@@ -57,7 +57,7 @@ class Parse:
     """It would be about the rows of the question before it."""
 
 
-def parse(question: str, catalog: Catalog, state: State, today: date) -> Parse:
+def parse(question: str, catalog: Catalog, state: DataContext, today: date) -> Parse:
     previous = state.plan if state.plan and state.plan.table == catalog.base.table else None
     calendar = calendar_of(catalog, state, today)
     question = blank_courtesies(question, lambda it: lex(it, catalog, calendar, {}))
@@ -121,7 +121,7 @@ def lex(
             Sentence(lex(meaning, catalog, calendar, others, depth + 1)), catalog, calendar
         )
         scene.rewrite(*PHRASES)
-        parts = [_named(it, token, scene) for it in scene.sentence.tokens[:-1]]
+        parts = [_name_formula(it, token, scene) for it in scene.sentence.tokens[:-1]]
         tokens += [
             replace(it, start=token.start, end=token.end, lead=it.lead if at else token.lead)
             for at, it in enumerate(parts)
@@ -129,7 +129,7 @@ def lex(
     return tokens
 
 
-def _named(part: Token, name: Token, scene: Scene) -> Token:
+def _name_formula(part: Token, name: Token, scene: Scene) -> Token:
     """A formula goes by the name that it was asked for under."""
     if len(scene.sentence.tokens) != 2:
         return part
@@ -155,10 +155,10 @@ def _named(part: Token, name: Token, scene: Scene) -> Token:
     return replace(part, value=value, text=name.text, traits=frozenset())
 
 
-def calendar_of(catalog: Catalog, state: State, today: date) -> Calendar | None:
+def calendar_of(catalog: Catalog, state: DataContext, today: date) -> Calendar | None:
     if not (dates := catalog.dates()):
         return None
-    last = recorded(catalog.schema[dates[0]]).last
+    last = find_recorded_span(catalog.schema[dates[0]]).last
     over = min(today - DAY, min(last, today) + QUIET_DAYS * DAY)
     calendar = Calendar(min(today, last), over, state.year_start)
     tests = state.plan.conditions if state.plan else []
@@ -174,7 +174,7 @@ def _refuse_unknown(sentence: Sentence, question: str) -> None:
             token = runs.pop().joining(token)
         runs.append(token)
     if runs:
-        names = listed([f"“{token.text}”" for token in runs[:3]], "or")
+        names = join_items([f"“{token.text}”" for token in runs[:3]], "or")
         raise Unplaced(f"I cannot match {names} to a column, a value or an analysis.", runs[0])
 
 
@@ -199,5 +199,5 @@ def _near_matches(tokens: list[Token], plan: Plan) -> list[str]:
                 if name == token.value or (token.kind == "ambiguous" and name in token.value)
             ]
         if meant:
-            found.append(f"“{token.text}” is read as {listed(meant[:MOST_NAMED], 'or')}")
+            found.append(f"“{token.text}” is read as {join_items(meant[:MOST_NAMED], 'or')}")
     return found

@@ -25,12 +25,12 @@ from agents.offline.grammar.parser import CONDITIONS, PHRASES, Parse, calendar_o
 from agents.offline.grammar.placing.followups import replaced_filter
 from agents.offline.grammar.removals import removals
 from agents.offline.grammar.rules.engine import Scene
-from agents.offline.grammar.state import State
+from agents.offline.grammar.state import DataContext
 from agents.offline.grammar.tokens import Sentence, Token, Unplaced
 from agents.offline.grammar.vocabulary import GLUE
-from tools.analysis.joins import lookups, pruned
+from tools.analysis.joins import lookups, prune_plan
 from tools.analysis.plan import Filter, Plan
-from tools.analysis.validation import checked
+from tools.analysis.validation import check_plan
 from tools.databases.keys import find_declared_lookups, has_declared_keys
 from tools.errors import CitecrewError
 from tools.tables.table import Table
@@ -50,7 +50,7 @@ class Unconfirmed(CitecrewError):
 
 @dataclass(frozen=True)
 class Reading:
-    state: State
+    state: DataContext
     """With the plan that was read, if there is one."""
     plan: Plan | None
     """None if the question only defined something."""
@@ -68,7 +68,11 @@ def tidy(question: str) -> str:
 
 class Reader:
     def __init__(
-        self, tables: Sequence[Table], folder: Path | None, state: State, today: date | None = None
+        self,
+        tables: Sequence[Table],
+        folder: Path | None,
+        state: DataContext,
+        today: date | None = None,
     ) -> None:
         self.tables = [table for table in tables if table.rows]
         self.folder = folder
@@ -77,7 +81,7 @@ class Reader:
         """Filters that were in force, and do not fit the tables as they are now."""
         self.state = state.model_copy(update={"plan": self._carried_over(state)})
 
-    def _carried_over(self, state: State) -> Plan | None:
+    def _carried_over(self, state: DataContext) -> Plan | None:
         """The last analysis, on its table's successor, without what no longer fits."""
         if (plan := state.plan) is None:
             return None
@@ -92,7 +96,7 @@ class Reader:
     def _still_fits(self, plan: Plan) -> bool:
         """The table may have been replaced since."""
         try:
-            return bool(checked(plan, self.tables, self.folder))
+            return bool(check_plan(plan, self.tables, self.folder))
         except CitecrewError:
             return False
 
@@ -190,7 +194,7 @@ class Reader:
                 return token
         return None
 
-    def _best(self, text: str, state: State) -> Parse:
+    def _best(self, text: str, state: DataContext) -> Parse:
         text, named = take_table(text, self.tables)
         attempts = [
             self._attempt(text, catalog, state)
@@ -205,7 +209,7 @@ class Reader:
         faults = [it.outcome for it in attempts if isinstance(it.outcome, CitecrewError)]
         raise max(faults, key=_progress, default=CitecrewError("Say what to measure."))
 
-    def _attempt(self, text: str, catalog: Catalog, state: State) -> Attempt:
+    def _attempt(self, text: str, catalog: Catalog, state: DataContext) -> Attempt:
         tokens: list[Token] = []
         try:
             tokens = self.tokens(text, catalog) if self.tables[1:] else []
@@ -213,12 +217,12 @@ class Reader:
             found = parse(
                 text, catalog, state.model_copy(update={"definitions": definitions}), self.today
             )
-            plan = checked(pruned(found.plan, catalog.schema), self.tables, self.folder)
+            plan = check_plan(prune_plan(found.plan, catalog.schema), self.tables, self.folder)
         except CitecrewError as fault:
             return Attempt(tokens, fault)
         return Attempt(tokens, replace(found, plan=plan))
 
-    def _check_definition(self, name: str, meaning: str, state: State) -> None:
+    def _check_definition(self, name: str, meaning: str, state: DataContext) -> None:
         for catalog in self.catalogs():
             calendar = calendar_of(catalog, state, self.today)
             scene = Scene(

@@ -3,8 +3,8 @@
 from collections.abc import Sequence
 from dataclasses import dataclass
 
-from agents.offline.grammar.placing.followups import regrouped, unranked
-from agents.offline.grammar.state import State
+from agents.offline.grammar.placing.followups import drop_ranking, regroup_plan
+from agents.offline.grammar.state import DataContext
 from tools.analysis.plan import Measure, Plan
 from tools.analysis.schema import Schema
 from tools.analysis.wording import (
@@ -23,10 +23,10 @@ from tools.tables.table import Table
 class Removal:
     label: str
     request: str
-    leaves: State
+    leaves: DataContext
 
 
-def removals(state: State, tables: Sequence[Table]) -> list[Removal]:
+def removals(state: DataContext, tables: Sequence[Table]) -> list[Removal]:
     found = []
     if state.plan:
         for kind, label, plan in _parts(state.plan, Schema(state.plan, tables)):
@@ -63,11 +63,13 @@ def _parts(plan: Plan, schema: Schema) -> list[tuple[str, str, Plan]]:
             rest = plan.but(measures=others, having=[], tally=False, kind=kind)
             parts.append(("measure", measure_label(measure, schema), rest))
     for group in plan.groups:
-        rest = regrouped(plan, [it for it in plan.groups if it is not group])
+        rest = regroup_plan(plan, [it for it in plan.groups if it is not group])
         parts.append(("grouping", f"by {group_label(group)}", rest))
     if plan.sides:
         label = " against ".join(side_label(side, schema) for side in reversed(plan.sides))
         parts.append(("comparison", label, plan.but(kind="summary", sides=[], relative=False)))
     if plan.limit or plan.having:
-        parts.append(("limit", ranking_label(plan) if plan.limit else "threshold", unranked(plan)))
+        parts.append(
+            ("limit", ranking_label(plan) if plan.limit else "threshold", drop_ranking(plan))
+        )
     return parts

@@ -6,7 +6,7 @@ from tools.analysis.plan import Filter, Plan
 from tools.records import Record
 
 
-class State(Record):
+class DataContext(Record):
     plan: Plan | None = None
     """The last analysis."""
     pinned: list[str] = Field(default_factory=list)
@@ -26,5 +26,5 @@ class State(Record):
     definitions: dict[str, str] = Field(default_factory=dict)
     year_start: int = 1
 
-    def settled(self) -> "State":
+    def clear_offers(self) -> "DataContext":
         return self.model_copy(update={"declined": "", "offered": [], "readings": {}})

@@ -135,7 +135,7 @@ def is_common(word: str, least: float = COMMON_WORD) -> bool:
     return zipf_frequency(word, "en") >= least
 
 
-def corrected(word: str, known: Iterable[str]) -> str | None:
+def correct_spelling(word: str, known: Iterable[str]) -> str | None:
     """The one known word of which this is a slip."""
     if len(word) < 4 or not word.isalpha():
         return None

@@ -7,7 +7,7 @@ from itertools import groupby
 from agents.draft import Block, Chart, Commentary, Draft, Heading, Paragraph, ResultTable
 from agents.offline.data import answer_from_data
 from agents.offline.published.benchmarks import Benchmark, OwnFigure, benchmarks, own_figure
-from agents.offline.published.comparison import Halves
+from agents.offline.published.comparison import ComparisonParts
 from agents.offline.published.gaps import (
     compute_gaps,
     gap_claim,
@@ -43,15 +43,15 @@ LIKE_FOR_LIKE = (
 )
 
 
-def answer_from_both(run: Run, question: str, halves: Halves) -> Draft:
+def answer_from_both(run: Run, question: str, halves: ComparisonParts) -> Draft:
     plan = _churn_from_counts(run, halves)
     own_run = run.asking(analysis=plan.model_dump(mode="json")) if plan else run
     own = answer_from_data(own_run, halves.own)
-    published = _published(run, halves, own)
+    published = _find_published_figures(run, halves, own)
     return run.step("compare", Draft, lambda: _report(run, question, halves, own, published))
 
 
-def _churn_from_counts(run: Run, halves: Halves) -> Plan | None:
+def _churn_from_counts(run: Run, halves: ComparisonParts) -> Plan | None:
     """Many tables give the customers at the start and those lost, and never say "churn rate"."""
     for table in run.tables if PLAIN_CHURN.fullmatch(halves.own) else []:
         numbers = [it for it in table.columns if it.type == "number"]
@@ -67,7 +67,7 @@ def _churn_from_counts(run: Run, halves: Halves) -> Plan | None:
     return None
 
 
-def _published(run: Run, halves: Halves, own: Draft) -> Draft:
+def _find_published_figures(run: Run, halves: ComparisonParts, own: Draft) -> Draft:
     question = halves.published
     if not (run.may_search or run.documents or run.request.urls):
         return Draft(question=question, status="not_found", message=NO_SOURCES)
@@ -91,7 +91,9 @@ def _leader(own: Draft) -> str:
     return next((cell for row in rows for cell in row if isinstance(cell, str)), "")
 
 
-def _report(run: Run, question: str, halves: Halves, own: Draft, published: Draft) -> Draft:
+def _report(
+    run: Run, question: str, halves: ComparisonParts, own: Draft, published: Draft
+) -> Draft:
     passages = [item for item in published.evidence if isinstance(item, Passage)]
     figure = own_figure(own, halves, run.tables) if own.claims and halves.measure else None
     found = benchmarks(figure, halves, passages) if halves.measure else []
@@ -152,7 +154,9 @@ def _set_beside(
     return blocks + ([Chart(evidence=gaps.key), ResultTable(evidence=gaps.key)] if gaps else [])
 
 
-def _remarks(figure: OwnFigure | None, found: list[Benchmark], halves: Halves) -> list[str]:
+def _remarks(
+    figure: OwnFigure | None, found: list[Benchmark], halves: ComparisonParts
+) -> list[str]:
     if figure is None:
         return [NO_SINGLE_FIGURE]
     if not found:

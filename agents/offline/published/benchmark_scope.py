@@ -48,13 +48,13 @@ FUNCTION = re.compile(r"\W*$|\s*(?:for|among|across|in|at|on average)\b", re.I)
 def scope_of(sentence: str, figure: Figure, measure: set[str]) -> str:
     """Such as "for enterprise companies in 2025". Empty if the sentence does not say."""
     before, after, first = _around(sentence, figure)
-    named, trailing = _named(before, measure), FOR_WHOM.findall(after)
+    named, trailing = _find_scope_words(before, measure), FOR_WHOM.findall(after)
     if first and not named:
         opening, closing, _ = _around(sentence, first)
         ours, theirs = (_openers(it) for it in (trailing, FOR_WHOM.findall(closing)))
         # "Churn in SaaS is 1% for large firms and 5% for small ones": both are in SaaS.
         if ours == theirs:
-            named = _named(opening, measure)
+            named = _find_scope_words(opening, measure)
     found = (it.strip() for it in dict.fromkeys(named + trailing))
     scope = " ".join(it[0].lower() + it[1:] for it in found if terms(it, "en"))
     return scope if len(scope.split()) <= LONGEST_WORDS else ""
@@ -105,7 +105,7 @@ def _openers(phrases: list[str]) -> list[str]:
     return [it.split()[0] for it in phrases if not re.fullmatch(r"in \d{4}", it)][:1]
 
 
-def _named(before: str, measure: set[str]) -> list[str]:
+def _find_scope_words(before: str, measure: set[str]) -> list[str]:
     """From "small firms have churn of", "churn for small firms is" or "SMB churn is"."""
     introduction, _, clause = before.rpartition(", ")
     match = SUBJECT.fullmatch(clause)

@@ -7,7 +7,7 @@ from datetime import date
 
 from agents.draft import Draft
 from agents.offline.published.benchmark_scope import is_of_another_group, scope_of
-from agents.offline.published.comparison import OUTSIDE, Halves
+from agents.offline.published.comparison import OUTSIDE, ComparisonParts
 from agents.offline.writer.sentences import Sentence, sentences_of
 from tools.evidence import Citation, Computation, Passage
 from tools.figures import cell_text
@@ -74,7 +74,7 @@ class Benchmark:
     """Why no gap may be computed, if none may."""
 
 
-def own_figure(draft: Draft, halves: Halves, tables: Sequence[Table]) -> OwnFigure | None:
+def own_figure(draft: Draft, halves: ComparisonParts, tables: Sequence[Table]) -> OwnFigure | None:
     """None unless the answer is one row, in which one figure is plainly the measure."""
     results = [item for item in draft.evidence if isinstance(item, Computation)]
     if not results or results[0].row_count != 1:
@@ -98,13 +98,17 @@ def own_figure(draft: Draft, halves: Halves, tables: Sequence[Table]) -> OwnFigu
 
 
 def benchmarks(
-    own: OwnFigure | None, halves: Halves, evidence: Sequence[Passage]
+    own: OwnFigure | None, halves: ComparisonParts, evidence: Sequence[Passage]
 ) -> list[Benchmark]:
     """From the few best sentences, those that can be compared first."""
     by_sentence = [
         found
         for sentence in sentences_of([p for p in evidence if _in_scope(p, halves)], "en")
-        if (found := [_judged(own, halves, sentence, it) for it in _on(sentence, halves, own)])
+        if (
+            found := [
+                _judge_benchmark(own, halves, sentence, it) for it in _on(sentence, halves, own)
+            ]
+        )
     ]
     by_sentence.sort(key=lambda found: all(benchmark.obstacle for benchmark in found))
     return [benchmark for found in by_sentence[:MOST_SENTENCES] for benchmark in found]
@@ -162,14 +166,14 @@ def _core(measure: str) -> set[str]:
     return set(terms(measure, "en")) - set(terms(" ".join(qualifiers_of(measure)), "en"))
 
 
-def _in_scope(passage: Passage, halves: Halves) -> bool:
+def _in_scope(passage: Passage, halves: ComparisonParts) -> bool:
     """Asked about SaaS, a page on telecoms will not do."""
     names = [word for word in words(OUTSIDE.sub("", halves.published))[1:] if not word.islower()]
     wanted = set(terms(" ".join(names), "en")) - set(terms(halves.measure, "en"))
     return not wanted or not wanted.isdisjoint(terms(f"{passage.title} {passage.text}", "en"))
 
 
-def _on(sentence: Sentence, halves: Halves, own: OwnFigure | None) -> Iterator[Figure]:
+def _on(sentence: Sentence, halves: ComparisonParts, own: OwnFigure | None) -> Iterator[Figure]:
     """The figures that are levels of the measure, and not changes in it or shares of a survey."""
     core, follows = _core(halves.measure), False
     figures = figures_in(sentence.text)
@@ -189,7 +193,9 @@ def _on(sentence: Sentence, halves: Halves, own: OwnFigure | None) -> Iterator[F
             yield figure
 
 
-def _judged(own: OwnFigure | None, halves: Halves, sentence: Sentence, figure: Figure) -> Benchmark:
+def _judge_benchmark(
+    own: OwnFigure | None, halves: ComparisonParts, sentence: Sentence, figure: Figure
+) -> Benchmark:
     kind = figure.quantity.kind
     timeless = kind == "percent" and not PER_PERIOD.search(halves.measure)
     period = "" if timeless else figure.period

@@ -44,7 +44,7 @@ OWN_PAST = "last previous prior average day week month quarter year"
 FILLER = re.compile(r"\b(?:the|published|those|that|of)\b ?", re.I)
 
 
-class Halves(Record):
+class ComparisonParts(Record):
     own: str
     """A question for the tables."""
     published: str
@@ -59,14 +59,18 @@ class Halves(Record):
     """`published` is about whoever comes first in the answer to `own`."""
 
 
-def halves_of(question: str, tables: Sequence[Table], has_sources: bool = False) -> Halves | None:
+def halves_of(
+    question: str, tables: Sequence[Table], has_sources: bool = False
+) -> ComparisonParts | None:
     """With `has_sources`, the person has pointed to the web or a text, so less of a cue does."""
     text = question.strip(" ?.!")
     if match := LEADER.fullmatch(text):
         topic = "news" if "news" in match[1].lower() else ""
-        return Halves(own=match[2], published=topic, compares=False, needs_leader=True)
+        return ComparisonParts(own=match[2], published=topic, compares=False, needs_leader=True)
     if match := VERDICT.fullmatch(text):
-        return None if _known(match[2], tables) else _halves(match[1], f"{match[2]} benchmark")
+        return (
+            None if _is_in_tables(match[2], tables) else _halves(match[1], f"{match[2]} benchmark")
+        )
     sides = [(text[: joint.start()], text[joint.end() :]) for joint in JOINT.finditer(text)]
     if match := COMMAND.fullmatch(text):
         sides.append((match[1], match[2]))
@@ -74,12 +78,12 @@ def halves_of(question: str, tables: Sequence[Table], has_sources: bool = False)
         for own, other in ((first, second), (second, first)):
             if _is_outside(own, tables):
                 continue
-            foreign = has_sources and OWN.search(own) and not _known(other, tables)
+            foreign = has_sources and OWN.search(own) and not _is_in_tables(other, tables)
             outside = _is_outside(other, tables) or (foreign and not OWN.search(other))
             # With no "our", "typical" is as likely to mean the table's own average.
             unowned = outside and not OWN.search(own)
             if unowned and (
-                "typical" in other or not _known(_measure(OPENING.sub("", own)), tables)
+                "typical" in other or not _is_in_tables(_measure(OPENING.sub("", own)), tables)
             ):
                 continue
             if outside:
@@ -87,22 +91,24 @@ def halves_of(question: str, tables: Sequence[Table], has_sources: bool = False)
     return None
 
 
-def with_context(question: str, tables: Sequence[Table]) -> Halves | None:
+def with_context(question: str, tables: Sequence[Table]) -> ComparisonParts | None:
     """For a question about the tables alone, when the person has turned the web on."""
     from tools.text.language import keywords, terms
 
     names = [c.name for t in tables for c in t.columns if c.type in ("number", "boolean")]
-    measures = set(terms(_spaced(" ".join(names)), "en"))
-    asked = keywords(_spaced(question), "en")
+    measures = set(terms(_space_words(" ".join(names)), "en"))
+    asked = keywords(_space_words(question), "en")
     measure = " ".join(word for word in asked if measures.intersection(terms(word, "en")))
     if not measure and OWN.search(question):
         measure = _measure(OPENING.sub("", question.strip(" ?.!")))
     if not measure:
         return None
-    return Halves(own=question, published=f"{measure} benchmark?", measure=measure, compares=False)
+    return ComparisonParts(
+        own=question, published=f"{measure} benchmark?", measure=measure, compares=False
+    )
 
 
-def _halves(own: str, other: str) -> Halves:
+def _halves(own: str, other: str) -> ComparisonParts:
     from tools.text.figures import PERIODS, period_of
     from tools.text.language import terms
 
@@ -114,32 +120,32 @@ def _halves(own: str, other: str) -> Halves:
     measure, other = _measure(own), FILLER.sub("", other).strip()
     named = set(terms(measure, "en")) <= set(terms(other, "en"))
     published = f"{other}?" if named else f"{measure} {other}?"
-    return Halves(own=own, published=published, measure=measure, period=period)
+    return ComparisonParts(own=own, published=published, measure=measure, period=period)
 
 
 def _measure(own: str) -> str:
     from tools.text.language import keywords
 
-    head = NARROWING.sub("", _spaced(own))
+    head = NARROWING.sub("", _space_words(own))
     return " ".join(word for word in keywords(head, "en") if not MANNER.fullmatch(word))
 
 
 def _is_outside(text: str, tables: Sequence[Table]) -> bool:
     """A column called "Benchmark" or "Industry" is the person's own."""
-    return any(not _known(word, tables) for word in OUTSIDE.findall(text))
+    return any(not _is_in_tables(word, tables) for word in OUTSIDE.findall(text))
 
 
-def _known(text: str, tables: Sequence[Table]) -> bool:
+def _is_in_tables(text: str, tables: Sequence[Table]) -> bool:
     """Whether the tables have each of its words, other than dates."""
     from tools.text.language import terms
 
     columns = [column for table in tables for column in table.columns]
     names = [column.name for column in columns]
     labels = [value for column in columns for value, _ in column.top if isinstance(value, str)]
-    known = set(terms(_spaced(" ".join([*names, *labels])), "en"))
+    known = set(terms(_space_words(" ".join([*names, *labels])), "en"))
     known |= set(terms(OWN_PAST, "en"))
     return all(term in known or not term.isalpha() for term in terms(text, "en"))
 
 
-def _spaced(name: str) -> str:
+def _space_words(name: str) -> str:
     return re.sub(r"_|(?<=[a-z]{2})(?=[A-Z][a-z])", " ", name)

@@ -37,7 +37,7 @@ class BuiltInResearcher:
         language = language_of(question, history)
         wants_more = bool(history and cue(language, "more").search(question.strip("¿¡ ")))
         if _is_summary(question, language):
-            if chosen := _chosen(question, uploads, language):
+            if chosen := _choose_uploads(question, uploads, language):
                 return Plan(question=question, language=language, shape="summary", subjects=chosen)
             if not _summary_subject(question, language):
                 if not history:
@@ -48,7 +48,7 @@ class BuiltInResearcher:
         if not uploads and not awaits_reply(history) and _lacks_subject(asked, language):
             clarification = Clarification(message=say(language, "who_is_meant"))
             plan = plan.model_copy(update={"clarification": clarification})
-        plan = _shaped(plan, wants_more)
+        plan = _shape_plan(plan, wants_more)
         return plan.model_copy(update={"queries": _queries(plan)[:searches]})
 
 
@@ -85,7 +85,7 @@ def _summary_subject(question: str, language: str) -> set[str]:
     return set(terms(cue(language, "document").sub("", bare), language))
 
 
-def _chosen(question: str, uploads: Sequence[Document], language: str) -> list[str]:
+def _choose_uploads(question: str, uploads: Sequence[Document], language: str) -> list[str]:
     """The uploads that it names; all of them if it names no subject; none if another subject."""
     bare = cue(language, "summary").sub("", question.strip("¿¡ "))
     wanted = set(terms(bare, language))
@@ -111,9 +111,9 @@ def _lacks_subject(question: str, language: str) -> bool:
     )
 
 
-def _shaped(plan: Plan, wants_more: bool) -> Plan:
+def _shape_plan(plan: Plan, wants_more: bool) -> Plan:
     text, language = plan.question.strip("¿¡?!. "), plan.language
-    subjects, aspects = _compared(text, language)
+    subjects, aspects = _parse_comparison(text, language)
     if 2 <= len(subjects) <= MOST_SUBJECTS:
         update = {"subjects": subjects, "aspects": aspects[:MOST_ASPECTS]}
         return plan.model_copy(update={"shape": "comparison", **update})
@@ -130,7 +130,7 @@ def _shaped(plan: Plan, wants_more: bool) -> Plan:
     return plan
 
 
-def _compared(text: str, language: str) -> tuple[list[str], list[str]]:
+def _parse_comparison(text: str, language: str) -> tuple[list[str], list[str]]:
     """Subjects and aspects from "compare A and B on x and y", "the x of A and B" or "A vs B"."""
     if match := cue(language, "comparison").search(text):
         text = match["subjects"]

@@ -9,7 +9,7 @@ from agents.offline.writer.sections import (
     Manuscript,
     Section,
     body_outline,
-    capitalised,
+    capitalise_first,
     sections_of,
     unsaid,
 )
@@ -39,12 +39,12 @@ def assemble(
     sections = _without_repeats(sections, 1 if short else None)
     leading = [it.claims[0] for it in sections if it.from_data and it.claims]
     summary = unsaid(leading[:SUMMARY_OF_DATA], [], language)
-    body, empty = _arranged(_after_summary(sections, summary, brief), brief)
+    body, empty = _arrange_sections(_after_summary(sections, summary, brief), brief)
     empty += [] if summary else [it for it in brief.outline if it not in body_outline(brief)]
     tested = {it.hypothesis: it for result in results if result.counts for it in result.verdicts}
     title = re.split(r"(?<=[.?!])\s", brief.text)[0]
     return Manuscript(
-        title=capitalised(title) if len(title) <= LONGEST_TITLE else "",
+        title=capitalise_first(title) if len(title) <= LONGEST_TITLE else "",
         summary=summary,
         body=body,
         verdicts=[tested.get(text, Verdict(hypothesis=text)) for text in hypotheses],
@@ -95,7 +95,7 @@ def _details(section: Section, summary: Sequence[Claim]) -> list[Claim]:
     return [it for it in section.claims if {c.evidence for c in it.citations} <= shown]
 
 
-def _arranged(sections: Sequence[Section], brief: Brief) -> tuple[list[Block], list[str]]:
+def _arrange_sections(sections: Sequence[Section], brief: Brief) -> tuple[list[Block], list[str]]:
     """The body, and the person's headings for which nothing was found."""
     outline = body_outline(brief)
     if not outline:

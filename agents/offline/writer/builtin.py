@@ -7,10 +7,10 @@ from textwrap import shorten
 from agents.draft import Block, Heading, Paragraph
 from agents.offline.researcher.role import Plan
 from agents.offline.writer.comparison import compare
-from agents.offline.writer.facts import answering, is_likely, is_sure, quoted
+from agents.offline.writer.facts import answering, is_likely, is_sure, quote_sentences
 from agents.offline.writer.passages import LEAST_FOR_A_FACT, LEAST_FOR_A_QUESTION, PassageChooser
-from agents.offline.writer.role import Answer, by_document, joined
-from agents.offline.writer.sections import capitalised
+from agents.offline.writer.role import Answer, by_document, join_answers
+from agents.offline.writer.sections import capitalise_first
 from agents.offline.writer.sentences import Candidate, Sentence, SentenceRanking
 from agents.offline.writer.summary import summary
 from tools.context import RunContext
@@ -34,7 +34,9 @@ class BuiltInWriter:
         self, plan: Plan, evidence: Sequence[Passage], documents: Sequence[Document]
     ) -> Answer:
         if plan.shape == "summary":
-            return joined([(p[0].title, summary(p, plan.language)) for p in by_document(evidence)])
+            return join_answers(
+                [(p[0].title, summary(p, plan.language)) for p in by_document(evidence)]
+            )
         ranking = SentenceRanking(evidence, plan.language, self.ranker, self.context)
         if plan.shape == "comparison":
             return compare(plan, ranking)
@@ -69,19 +71,19 @@ def _answer_parts(
         elif _are_rival_places(sentences):
             parts[need] = [*chooser.choose_around(sentences)]
         elif is_sure(chosen) and _is_its_own(chosen[0], shown):
-            parts[need] = [Paragraph(claims=quoted(sentences, after=shown))]
+            parts[need] = [Paragraph(claims=quote_sentences(sentences, after=shown))]
             shown += sentences
         elif plan.parts:
             parts[need] = [*chooser.choose(need, words, LEAST_FOR_A_FACT)]
         elif is_likely(chosen) or not is_upload(sentences[0].passage):
-            parts[need], is_unsure = [Paragraph(claims=quoted(sentences))], True
+            parts[need], is_unsure = [Paragraph(claims=quote_sentences(sentences))], True
             shown += sentences
         else:
             parts[need] = [*chooser.choose_around(sentences)]
     blocks: list[Block] = []
     for need, own in parts.items():
         is_headed = own and plan.parts and chooser.shown
-        blocks += [Heading(text=capitalised(need), level=2), *own] if is_headed else own
+        blocks += [Heading(text=capitalise_first(need), level=2), *own] if is_headed else own
     return Answer(
         blocks=[it for it in blocks if not isinstance(it, Paragraph) or it.claims],
         unanswered=[need for need, own in parts.items() if not own],

@@ -49,7 +49,7 @@ def answering(
         return []
     # The right page, with nothing on what was asked of it.
     beside_the_point = all(not c.coverage and c.similarity < RELATED for c in chosen)
-    return [] if beside_the_point or _unrelated(question, chosen, language) else chosen
+    return [] if beside_the_point or _is_unrelated(question, chosen, language) else chosen
 
 
 def is_sure(chosen: list[Candidate]) -> bool:
@@ -70,7 +70,7 @@ def is_on_point(candidate: Candidate) -> bool:
     return candidate.similarity >= (RELATED if candidate.coverage > 0.7 else SAME_MEANING)
 
 
-def quoted(sentences: Sequence[Sentence], after: Sequence[Sentence] = ()) -> list[Claim]:
+def quote_sentences(sentences: Sequence[Sentence], after: Sequence[Sentence] = ()) -> list[Claim]:
     """Nothing twice: not what came earlier, nor a sentence that is the context of another."""
     claims: list[Claim] = []
     shown = {(s.passage.key, start) for s in after for start in (s.start, s.context_start)}
@@ -88,7 +88,7 @@ def _worth(candidate: Candidate, chosen: list[Candidate]) -> float:
     return candidate.score + NEW_TERMS * new
 
 
-def _unrelated(question: str, chosen: list[Candidate], language: str) -> bool:
+def _is_unrelated(question: str, chosen: list[Candidate], language: str) -> bool:
     """The few words of "the population of France" can meet by chance. They must stand close
     together, or on a page about France."""
     match = OF_A_NAME.search(question)

@@ -12,12 +12,12 @@ from agents.offline.writer.sentences import Sentence
 from tools.context import RunContext
 from tools.documents.document import Document
 from tools.evidence import Passage
-from tools.text.finding import find_passages
 from tools.text.language import terms
 from tools.text.names import proper_names
 from tools.text.passages import is_prose, is_upload, sentences
 from tools.text.quality import rate
 from tools.text.ranking import Ranker
+from tools.text.retrieval import find_passages
 from tools.text.rewrites import repeats
 
 FOUND, FROM_EVIDENCE = 16, 8

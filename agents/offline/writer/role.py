@@ -30,7 +30,7 @@ def by_document(evidence: Sequence[Passage]) -> list[list[Passage]]:
     return [[passage for passage in evidence if passage.url == url] for url in urls]
 
 
-def joined(answers: Sequence[tuple[str, Answer]]) -> Answer:
+def join_answers(answers: Sequence[tuple[str, Answer]]) -> Answer:
     """Several documents' summaries, each under its title."""
     if len(answers) == 1:
         return answers[0][1]

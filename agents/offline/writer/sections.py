@@ -14,7 +14,7 @@ from agents.draft import (
     Paragraph,
     ResultTable,
 )
-from agents.offline.investigation import Brief, Result, Verdict, labelled, subjects_of
+from agents.offline.investigation import Brief, Result, Verdict, label_cell, subjects_of
 from agents.plan import DATA_KINDS
 from tools.evidence import Claim, Computation
 from tools.records import Record
@@ -79,7 +79,7 @@ def sections_of(result: Result) -> list[Section]:
     task, draft = result.task, result.draft
     from_data = task.kind in DATA_KINDS
     listed = not from_data
-    heading = task.heading or draft.title or capitalised(task.question)
+    heading = task.heading or draft.title or capitalise_first(task.question)
     sections = [Section(heading=heading, from_data=from_data, listed=listed)]
     # The sentences already give the figures of such a result, and its table is wide.
     one_row = {it.key for it in draft.evidence if isinstance(it, Computation) and it.row_count == 1}
@@ -98,7 +98,7 @@ def sections_of(result: Result) -> list[Section]:
         ):
             sections[-1].exhibits.append(block)
         elif isinstance(block, Comparison):
-            sections[-1].claims.extend(labelled(*cell) for cell in subjects_of([block]))
+            sections[-1].claims.extend(label_cell(*cell) for cell in subjects_of([block]))
     return [section for section in sections if section.claims or section.exhibits]
 
 
@@ -120,5 +120,5 @@ def unsaid(claims: Sequence[Claim], said: Sequence[Claim], language: str) -> lis
     return new
 
 
-def capitalised(text: str) -> str:
+def capitalise_first(text: str) -> str:
     return text[:1].upper() + text[1:]

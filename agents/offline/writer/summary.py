@@ -3,7 +3,7 @@
 from collections.abc import Sequence
 
 from agents.draft import Bullets
-from agents.offline.writer.facts import quoted
+from agents.offline.writer.facts import quote_sentences
 from agents.offline.writer.role import Answer
 from agents.offline.writer.sentences import (
     sentences_of,
@@ -23,4 +23,4 @@ def summary(passages: Sequence[Passage], language: str) -> Answer:
     fewest, most = SUMMARY_SENTENCES
     count = min(most, max(fewest, len(passages), len(sentences) // 6))
     rows = spread([sentence.text for sentence in sentences], count, language)
-    return Answer(blocks=[Bullets(claims=quoted([sentences[row] for row in rows]))])
+    return Answer(blocks=[Bullets(claims=quote_sentences([sentences[row] for row in rows]))])

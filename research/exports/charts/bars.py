@@ -84,7 +84,7 @@ def _draw(
 
 def _bars(plot: Plot, plots: Sequence[Plot]) -> tuple[Numbers, Numbers]:
     if plot.trace["type"] == "histogram":
-        return _binned(plot, plots)
+        return _bin_values(plot, plots)
     places, sizes = plot.values(plot.along), plot.values(plot.across)
     if plot.across.kind not in ("linear", "log"):
         raise Undrawable("bars whose lengths are not numbers")
@@ -126,7 +126,7 @@ def _waterfall_fills(plot: Plot, sizes: Numbers) -> list[Any]:
     return [colour(plot.part(kind).get("marker", {}).get("color"), usual[kind]) for kind in kinds]
 
 
-def _binned(plot: Plot, plots: Sequence[Plot]) -> tuple[Numbers, Numbers]:
+def _bin_values(plot: Plot, plots: Sequence[Plot]) -> tuple[Numbers, Numbers]:
     trace, along = plot.trace, plot.along
     values = plot.values(along)
     has_sizes = plot.across.letter in trace

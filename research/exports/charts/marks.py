@@ -18,7 +18,7 @@ from research.exports.charts.text import (
     number,
     plain,
     point_labels,
-    wrapped,
+    wrap_text,
 )
 from research.exports.style import FAINT, INK
 from tools.analysis.chart_style import COLOURS
@@ -154,7 +154,7 @@ def draw_pie(axes: Axes, trace: Spec) -> None:
     if trace.get("sort", True):
         slices.sort(key=lambda item: -item[1])
     whole = sum(totals.values())
-    labels = [f"{wrapped(name, 30, 3)}  {value / whole:.1%}" for name, value in slices]
+    labels = [f"{wrap_text(name, 30, 3)}  {value / whole:.1%}" for name, value in slices]
     is_crowded = min(totals.values()) / whole < SMALLEST_LABELLED_SLICE
     axes.pie(
         [value for _, value in slices],
@@ -171,7 +171,7 @@ def draw_pie(axes: Axes, trace: Spec) -> None:
 
 def draw_additions(axes: Axes, layout: Spec, scales: dict[str, Scale]) -> None:
     for shape in layout.get("shapes", []):
-        frame, ((x0, x1), (y0, y1)) = _located(axes, shape, scales, "0", "1")
+        frame, ((x0, x1), (y0, y1)) = _locate_item(axes, shape, scales, "0", "1")
         line = shape.get("line", {})
         if shape.get("type") == "line":
             dash = DASHES.get(line.get("dash", "solid"), "--")
@@ -184,7 +184,7 @@ def draw_additions(axes: Axes, layout: Spec, scales: dict[str, Scale]) -> None:
         else:
             raise Undrawable("a freely drawn shape")
     for note in layout.get("annotations", []):
-        frame, ([x], [y]) = _located(axes, {"x": 0.5, "y": 0.5, **note}, scales, "")
+        frame, ([x], [y]) = _locate_item(axes, {"x": 0.5, "y": 0.5, **note}, scales, "")
         has_arrow = note.get("showarrow", True)
         axes.annotate(
             plain(note),
@@ -199,7 +199,7 @@ def draw_additions(axes: Axes, layout: Spec, scales: dict[str, Scale]) -> None:
         )
 
 
-def _located(
+def _locate_item(
     axes: Axes, item: Spec, scales: dict[str, Scale], *ends: str
 ) -> tuple[Any, list[list[float]]]:
     """Each coordinate is a value of its axis or, for "paper" and "domain", a share of the frame."""

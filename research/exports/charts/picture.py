@@ -18,7 +18,7 @@ from research.exports.charts.bars import draw_bars, draw_boxes
 from research.exports.charts.marks import draw_additions, draw_heatmaps, draw_lines, draw_pie
 from research.exports.charts.plot import Plot
 from research.exports.charts.scale import Scale
-from research.exports.charts.text import Spec, Undrawable, plain, wrapped
+from research.exports.charts.text import Spec, Undrawable, plain, wrap_text
 
 WIDTH, HEIGHT, ROW_HEIGHT, TALLEST = 6.7, 2.5, 0.2, 6.5
 """In inches, without the title and the source line."""
@@ -54,14 +54,14 @@ def draw(figure: Spec, title: str, source: str, kind: str = "png") -> Picture:
     with DRAWING, matplotlib.rc_context(_settings()), warnings.catch_warnings(action="ignore"):
         canvas = Figure(layout="constrained")
         try:
-            return _finished(canvas, draw_traces(canvas, figure), words, kind)
+            return _finish_picture(canvas, draw_traces(canvas, figure), words, kind)
         except Undrawable as error:
             cause = str(error)
         except (ValueError, TypeError, LookupError, AttributeError, ArithmeticError):
             cause = "values that do not fit its axes"
         canvas, refusal = Figure(), REFUSAL.format(cause)
-        canvas.text(0.01, 0.45, wrapped(refusal, 115), va="center", color=style.ALERT)
-        return _finished(canvas, 0.5, words, kind, refusal)
+        canvas.text(0.01, 0.45, wrap_text(refusal, 115), va="center", color=style.ALERT)
+        return _finish_picture(canvas, 0.5, words, kind, refusal)
 
 
 def draw_traces(canvas: Figure, figure: Spec) -> float:
@@ -140,7 +140,7 @@ def _plots(axes: Axes, traces: list[Spec], layout: Spec) -> list[Plot]:
 
 def _legend(axes: Axes, frames: list[Axes], layout: Spec) -> None:
     entries = {
-        wrapped(label, 45, 3): handle
+        wrap_text(label, 45, 3): handle
         for frame in frames
         for handle, label in zip(*frame.get_legend_handles_labels(), strict=True)
     }
@@ -156,13 +156,13 @@ def _legend(axes: Axes, frames: list[Axes], layout: Spec) -> None:
         )
 
 
-def _finished(
+def _finish_picture(
     canvas: Figure, height: float, words: tuple[str, str, str], kind: str, refusal: str = ""
 ) -> Picture:
     title, subtitle, source = (
-        wrapped(words[0], 88),
-        wrapped(words[1], 120),
-        wrapped(plain(words[2].replace("<", "&lt;")), 140, 3),
+        wrap_text(words[0], 88),
+        wrap_text(words[1], 120),
+        wrap_text(plain(words[2].replace("<", "&lt;")), 140, 3),
     )
     title_height = 0.2 * len(title.splitlines())
     top = 0.1 + title_height + 0.16 * len(subtitle.splitlines())
@@ -173,7 +173,7 @@ def _finished(
     for axes in canvas.axes:
         # An upright label longer than the plot is high would run over the title.
         axes.set_ylabel(
-            wrapped(axes.get_ylabel(), max(int(LETTERS_AN_INCH * (height - 0.6)), 8), 4)
+            wrap_text(axes.get_ylabel(), max(int(LETTERS_AN_INCH * (height - 0.6)), 8), 4)
         )
     canvas.set_layout_engine("constrained", rect=(0, bottom / whole, 1, height / whole))
     for legend in canvas.legends:

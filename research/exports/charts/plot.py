@@ -81,7 +81,7 @@ class Plot:
         return shades.to_rgba(values)
 
     def shades(self, own: Spec, diverging: bool = False) -> LinearSegmentedColormap:
-        settings = self._shared(own)
+        settings = self._find_colour_axis(own)
         stops = settings.get("colorscale")
         if not isinstance(stops, list):
             stops = DIVERGING if diverging else LIGHT_TO_DARK
@@ -90,7 +90,7 @@ class Plot:
         return shades.reversed() if settings.get("reversescale") else shades
 
     def shade_limits(self, own: Spec, letter: str, values: Numbers) -> tuple[float, float]:
-        settings, letter = self._shared(own), "c" if "coloraxis" in own else letter
+        settings, letter = self._find_colour_axis(own), "c" if "coloraxis" in own else letter
         low, high = float(np.nanmin(values)), float(np.nanmax(values))
         if (middle := settings.get(f"{letter}mid", 0 if low < 0 < high else None)) is not None:
             reach = max(high - middle, middle - low)
@@ -99,7 +99,7 @@ class Plot:
 
     def add_key(self, shades: Any, own: Spec) -> None:
         key = self.axes.figure.colorbar(shades, ax=self.axes, pad=0.02, aspect=28)
-        key.set_label(plain(self._shared(own).get("colorbar", {}).get("title")))
+        key.set_label(plain(self._find_colour_axis(own).get("colorbar", {}).get("title")))
         key.outline.set_visible(False)
 
     def error_bars(self, x: Numbers, y: Numbers) -> None:
@@ -113,5 +113,5 @@ class Plot:
                 lengths: dict[str, Any] = {f"{letter}err": reach}
                 self.axes.errorbar(x, y, **lengths, fmt="none", ecolor="#444", lw=0.8, capsize=2)
 
-    def _shared(self, own: Spec) -> Spec:
+    def _find_colour_axis(self, own: Spec) -> Spec:
         return self.layout.get(own["coloraxis"], {}) if "coloraxis" in own else own

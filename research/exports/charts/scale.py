@@ -13,7 +13,7 @@ from matplotlib.axes import Axes
 from matplotlib.axis import Axis
 from numpy.typing import NDArray
 
-from research.exports.charts.text import Spec, Undrawable, number, plain, scale_of, wrapped
+from research.exports.charts.text import Spec, Undrawable, number, plain, scale_of, wrap_text
 
 Numbers = NDArray[np.float64]
 
@@ -30,7 +30,7 @@ class Scale:
         if any(isinstance(value, list | dict) for value in values):
             raise Undrawable("an axis of several levels")
         self.kind = settings.get("type", "-").strip("-") or _kind(values)
-        self.names = self._ordered(values) if self.kind == "category" else []
+        self.names = self._order_names(values) if self.kind == "category" else []
         self._places = {name: place for place, name in enumerate(self.names)}
 
     def places(self, values: Sequence[Any]) -> Numbers:
@@ -61,7 +61,7 @@ class Scale:
         elif self.kind == "linear" and settings.get("rangemode") == "tozero":
             low, high = min(low, 0), max(high * 1.03, 0)
         limit(*((high, low) if settings.get("autorange") == "reversed" else (low, high)))
-        axis.set_label_text(wrapped(plain(settings.get("title")), 60))
+        axis.set_label_text(wrap_text(plain(settings.get("title")), 60))
         self._ticks(axis, max(abs(low), abs(high)))
         axis.set_visible(settings.get("visible", True))
 
@@ -109,14 +109,14 @@ class Scale:
         longest = max((len(word) for label in labels for word in label.split()), default=0)
         if self.letter == "y":
             lines = 3 if len(labels) <= 12 else 2 if len(labels) <= 20 else 1
-            axis.set_ticks(places[::step], [wrapped(label, 44, lines) for label in labels])
+            axis.set_ticks(places[::step], [wrap_text(label, 44, lines) for label in labels])
         elif max(longest, 1) <= room and all(len(textwrap.wrap(it, room)) <= 4 for it in labels):
-            axis.set_ticks(places[::step], [wrapped(label, room, 8) for label in labels])
+            axis.set_ticks(places[::step], [wrap_text(label, room, 8) for label in labels])
         else:
-            labels = [wrapped(label, 36, 2 if len(labels) <= 14 else 1) for label in labels]
+            labels = [wrap_text(label, 36, 2 if len(labels) <= 14 else 1) for label in labels]
             axis.set_ticks(places[::step], labels, rotation=40, ha="right", rotation_mode="anchor")
 
-    def _ordered(self, values: Sequence[Any]) -> list[str]:
+    def _order_names(self, values: Sequence[Any]) -> list[str]:
         names = list(dict.fromkeys(map(_name, values)))
         order = self.settings.get("categoryorder", "array")
         if order.startswith("category"):

@@ -33,7 +33,7 @@ def plain(label: object) -> str:
     return CONTROL.sub(" ", text)
 
 
-def wrapped(text: str, width: int, lines: int = 2) -> str:
+def wrap_text(text: str, width: int, lines: int = 2) -> str:
     # Chinese, Japanese and Korean characters are twice as wide.
     if any(ord(character) >= 0x2E80 for character in text):
         width = max(width // 2, 4)

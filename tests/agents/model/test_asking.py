@@ -3,7 +3,7 @@ from pydantic import BaseModel
 
 from agents.model.asking import ask
 from agents.model.errors import UnusableReply
-from tests.support.scripted_model import completion, model_for, scripted_model
+from harness.scripted_model import completion, model_for, scripted_model
 
 
 class Height(BaseModel):

@@ -5,7 +5,7 @@ import pytest
 from agents.model.endpoint import Endpoint
 from agents.model.errors import UnusableReply
 from agents.model.messages import Prompt
-from tests.support.scripted_model import completion, model_for, refusal, scripted_model
+from harness.scripted_model import completion, model_for, refusal, scripted_model
 from tools.context import RunContext
 from tools.errors import CitecrewError
 

@@ -10,9 +10,9 @@ from agents.model.asking import complete_whole
 from agents.model.client import Model
 from agents.model.endpoint import Endpoint
 from agents.model.messages import Prompt
+from harness.loopback import Reply
+from harness.scripted_model import CHAT, completion, model_for, refusal, scripted_model
 from tests.agents.model.test_client import Unhurried, say
-from tests.support.loopback import Reply
-from tests.support.scripted_model import CHAT, completion, model_for, refusal, scripted_model
 from tools.context import RunContext
 from tools.errors import CitecrewError
 

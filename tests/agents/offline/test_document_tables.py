@@ -5,8 +5,8 @@ import io
 import docx
 import pytest
 
-from tests.support.loopback import Reply
-from tests.support.small_web import PAGE, small_web
+from harness.loopback import Reply
+from harness.small_web import PAGE, small_web
 from tests.support.texts import text_of
 from tests.support.whole_runs import Chat
 

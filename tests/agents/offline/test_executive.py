@@ -6,7 +6,7 @@ import pandas as pd
 import pytest
 
 import research
-from benchmarks.report_data import noise, with_dominant_segment
+from harness.generated_sales import noise, with_dominant_segment
 from research.exports.formats import export
 from ui.cli import main
 

@@ -6,8 +6,8 @@ import pytest
 
 from agents.draft import Chart
 from agents.offline.route import choose_route
-from agents.review import Decision, Paused
-from tests.support.small_web import small_web
+from agents.pause import Decision, Paused
+from harness.small_web import small_web
 from tests.support.texts import text_of
 from tests.support.whole_runs import CHURN_PAGES, MONTHS, Chat
 from tools.figures import cell_text

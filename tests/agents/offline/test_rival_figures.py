@@ -3,7 +3,7 @@
 import pytest
 
 from agents.draft import Commentary
-from tests.support.small_web import small_web
+from harness.small_web import small_web
 from tests.support.texts import text_of
 from tests.support.whole_runs import Chat
 

@@ -3,8 +3,8 @@
 import pytest
 
 from agents.offline.screening import screen_queries
-from agents.review import Decision, Paused
-from tests.support.small_web import small_web
+from agents.pause import Decision, Paused
+from harness.small_web import small_web
 from tests.support.texts import PAGES
 from tests.support.whole_runs import Chat
 from tools.web.records import Query

@@ -6,8 +6,8 @@ import pytest
 
 from agents.draft import Comparison
 from agents.offline import gathering
-from tests.support.loopback import Reply
-from tests.support.small_web import small_web
+from harness.loopback import Reply
+from harness.small_web import small_web
 from tests.support.texts import PAGES, Conversation, document, text_of
 from tools.text.phrases import say
 

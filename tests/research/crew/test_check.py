@@ -5,11 +5,7 @@ from docx import Document
 
 import research
 from agents.request import Request
-from research.editing import edit_sentence
-from research.exports.html import render_answer
-from research.settings import load_settings
-from research.workspace import Workspace
-from tests.support.scripted_crew import (
+from harness.scripted_crew import (
     BY_REGION,
     FINDS_HEIGHT,
     HEIGHT,
@@ -18,6 +14,10 @@ from tests.support.scripted_crew import (
     object_to,
     plan,
 )
+from research.editing import edit_sentence
+from research.exports.html import render_answer
+from research.settings import load_settings
+from research.workspace import Workspace
 
 TRUE, FALSE = "North made {1,500|C1.B1}.", "South made {999|C1.B2}."
 

@@ -3,7 +3,7 @@
 import pytest
 
 import research
-from tests.support.scripted_crew import (
+from harness.scripted_crew import (
     FINDS_HEIGHT,
     HEIGHT,
     SUMS_REVENUE,

@@ -10,10 +10,10 @@ from pathlib import Path
 import pytest
 
 import research
+from harness.app import ROOT
+from harness.scripted_crew import BY_REGION, SUMS_REVENUE, call, object_to, plan, step
+from harness.scripted_model import refusal
 from research.examples import write_sales
-from tests.support.app import ROOT
-from tests.support.scripted_crew import BY_REGION, SUMS_REVENUE, call, object_to, plan, step
-from tests.support.scripted_model import refusal
 
 BRIEF = "Why does North lead, and how tall is Skerry Point?"
 ON_HEIGHT = step("web", "How tall is Skerry Point?", searches=["Skerry Point"])

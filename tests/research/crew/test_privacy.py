@@ -3,7 +3,7 @@
 import pytest
 
 import research
-from tests.support.scripted_crew import FINDS_HEIGHT, HEIGHT, approve, call, plan, step
+from harness.scripted_crew import FINDS_HEIGHT, HEIGHT, approve, call, plan, step
 
 TOP = "result = deals.groupby('client', as_index=False).amount.sum().nlargest(9, 'amount')"
 NAMES_CLIENT = {

@@ -4,11 +4,8 @@ import pytest
 
 import research
 from agents.request import Request
-from research import services
-from research.settings import load_settings
-from research.workspace import Workspace
-from tests.support.loopback import Reply
-from tests.support.scripted_crew import (
+from harness.loopback import Reply
+from harness.scripted_crew import (
     BY_REGION,
     FINDS_HEIGHT,
     HEIGHT,
@@ -17,6 +14,9 @@ from tests.support.scripted_crew import (
     plan,
     step,
 )
+from research import services
+from research.settings import load_settings
+from research.workspace import Workspace
 from tools.sandbox.pool import Sandbox
 
 QUESTION = "Revenue by region?"

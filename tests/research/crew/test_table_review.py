@@ -3,7 +3,7 @@
 import pytest
 
 import research
-from tests.support.scripted_crew import SUMS_REVENUE, call, plan, step
+from harness.scripted_crew import SUMS_REVENUE, call, plan, step
 
 STRAY_TOTAL = "region,revenue\nNorth,1500\nTotal,1700\nSouth,400\nEast,90\n"
 TOTAL = {

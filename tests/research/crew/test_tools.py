@@ -3,8 +3,8 @@
 import pytest
 
 import research
-from tests.support.loopback import Reply
-from tests.support.scripted_crew import (
+from harness.loopback import Reply
+from harness.scripted_crew import (
     BY_REGION,
     FINDS_HEIGHT,
     HEIGHT,
@@ -14,8 +14,8 @@ from tests.support.scripted_crew import (
     plan,
     step,
 )
-from tests.support.scripted_model import completion
-from tests.support.small_web import article
+from harness.scripted_model import completion
+from harness.small_web import article
 
 LOOKS_FURTHER = plan(step("web", HEIGHT, searches=["Gull Rock"]))
 FILLER = "The harbour office keeps its ledgers in order and reports on them to the town each season"

@@ -8,9 +8,8 @@ from hypothesis import strategies as st
 from lxml import html
 
 import research
-from research.exports.html import render_answer
-from tests.support.loopback import Reply
-from tests.support.scripted_crew import (
+from harness.loopback import Reply
+from harness.scripted_crew import (
     BY_REGION,
     FINDS_HEIGHT,
     HEIGHT,
@@ -20,7 +19,8 @@ from tests.support.scripted_crew import (
     plan,
     step,
 )
-from tests.support.scripted_model import completion, refusal
+from harness.scripted_model import completion, refusal
+from research.exports.html import render_answer
 
 QUESTION = "total revenue by region"
 

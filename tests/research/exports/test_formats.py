@@ -11,10 +11,10 @@ import openpyxl
 import pytest
 
 import research
+from harness.app import ROOT
 from research.exports.formats import FORMATS, download
 from research.workspace import Workspace
 from tests.support.answers import BARS, Conversation, answer, passage, result
-from tests.support.app import ROOT
 from tools.errors import NotFound
 from tools.evidence import CellFormat
 

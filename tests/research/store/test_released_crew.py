@@ -8,7 +8,7 @@ from pathlib import Path
 import pytest
 
 import research
-from tests.support.scripted_crew import SUMS_REVENUE, plan
+from harness.scripted_crew import SUMS_REVENUE, plan
 
 STORED = Path(__file__).with_name("crew_of_version_1")
 

@@ -3,9 +3,9 @@
 import pytest
 
 import research
-from tests.support.databases import scratch_database
-from tests.support.loopback import Reply
-from tests.support.scripted_crew import call, plan, step
+from harness.databases import scratch_database
+from harness.loopback import Reply
+from harness.scripted_crew import call, plan, step
 
 SQL = 'SELECT region, SUM("revenue") AS total FROM orders GROUP BY region'
 MORE = "INSERT INTO orders VALUES ('South', 2000)"

@@ -3,10 +3,10 @@
 import pytest
 
 import research
+from harness.loopback import Reply
+from harness.scripted_crew import FINDS_HEIGHT, HEIGHT, plan, step
+from harness.small_web import article
 from tests.conftest import LIGHTHOUSES
-from tests.support.loopback import Reply
-from tests.support.scripted_crew import FINDS_HEIGHT, HEIGHT, plan, step
-from tests.support.small_web import article
 
 TITLE = "Skerry Point Lighthouse"
 FACTS, HISTORY = LIGHTHOUSES[TITLE]

@@ -7,6 +7,8 @@ from apprise.plugins.slack import NotifySlack
 
 import research
 from agents.request import Request
+from harness.app import eventually
+from harness.loopback import Reply
 from research.running.engine import close_engine, engine_for
 from research.schedules import channels
 from research.schedules.firing import fire_due_schedules
@@ -16,8 +18,6 @@ from research.settings import load_settings
 from research.store.schedules import ScheduleStore
 from research.store.schema import now
 from research.workspace import Workspace
-from tests.support.app import eventually
-from tests.support.loopback import Reply
 from tests.support.mail import PASSWORD, MailServer
 from tools.errors import CitecrewError, NotFound
 from ui.cli import main

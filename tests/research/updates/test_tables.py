@@ -5,9 +5,9 @@ import json
 import pytest
 
 import research
+from harness.scripted_crew import SUMS_REVENUE, call, object_to, plan, step
 from research.settings import load_settings
 from research.workspace import Workspace
-from tests.support.scripted_crew import SUMS_REVENUE, call, object_to, plan, step
 from tools.errors import CitecrewError
 from tools.tables.options import ReadOptions
 from ui.cli import main

@@ -2,7 +2,7 @@ import pytest
 
 from tools.analysis.controls import plan_from_controls
 from tools.analysis.plan import Group
-from tools.analysis.validation import checked, plan_from_json
+from tools.analysis.validation import check_plan, plan_from_json
 from tools.errors import CitecrewError
 
 TOTAL = {"aggregate": "sum", "column": "Revenue"}
@@ -27,7 +27,7 @@ TOTAL = {"aggregate": "sum", "column": "Revenue"}
 )
 def test_a_faulty_plan_is_refused_with_its_fault(uploaded, changes, message):
     with pytest.raises(CitecrewError, match=message):
-        checked(plan_from_json({"table": "orders", "measures": [TOTAL], **changes}), *uploaded)
+        check_plan(plan_from_json({"table": "orders", "measures": [TOTAL], **changes}), *uploaded)
 
 
 def test_controls_make_a_plan_whose_typed_value_is_matched_despite_case(uploaded):
@@ -35,6 +35,6 @@ def test_controls_make_a_plan_whose_typed_value_is_matched_despite_case(uploaded
         uploaded[0][0], "Revenue", group="Product", grain="year",
         filter_column="Region", filter_value=" north", top=3,
     )  # fmt: skip
-    plan = checked(plan, *uploaded)
+    plan = check_plan(plan, *uploaded)
     assert plan.groups == [Group(column="Order Date", grain="year"), Group(column="Product")]
     assert (plan.measures[0].aggregate, plan.filters[0].values, plan.limit) == ("sum", ["North"], 3)

@@ -1,6 +1,6 @@
 import pytest
 
-from tests.support.databases import KINDS, scratch_database
+from harness.databases import KINDS, scratch_database
 
 
 @pytest.fixture(scope="module", params=KINDS)

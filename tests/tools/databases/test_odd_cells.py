@@ -3,8 +3,8 @@
 import pytest
 
 import research
-from tests.support.databases import scratch_database
-from tests.support.scripted_crew import plan, step
+from harness.databases import scratch_database
+from harness.scripted_crew import plan, step
 
 
 def test_sqlite_columns_are_typed_by_their_cells(tmp_path):

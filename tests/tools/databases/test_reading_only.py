@@ -2,7 +2,7 @@ import threading
 
 import pytest
 
-from tests.support.databases import list_writes
+from harness.databases import list_writes
 from tools.context import RunContext
 from tools.databases.address import hide_secrets, parse_address
 from tools.databases.database import Database, Limits, QueryFailed, TooLarge

@@ -6,9 +6,9 @@ from datetime import date, datetime, timedelta
 
 import pytest
 
-from tests.support.databases import KINDS, scratch_database
-from tools.analysis.finding import analyse
+from harness.databases import KINDS, scratch_database
 from tools.analysis.plan import Plan
+from tools.analysis.running import analyse
 from tools.context import RunContext
 from tools.databases import profile
 from tools.databases.address import parse_address

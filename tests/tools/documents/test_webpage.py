@@ -2,7 +2,7 @@ from datetime import date
 
 import pytest
 
-from tests.support.small_web import article
+from harness.small_web import article
 from tools.documents.webpage import read_html
 
 URL = "https://news.test/story"

@@ -10,7 +10,7 @@ from pathlib import Path
 import psutil
 import pytest
 
-from tests.support.loopback import Reply
+from harness.loopback import Reply
 from tests.support.sandboxes import needs_kernel, run_in, stored, value_of
 from tools.sandbox.errors import CodeError
 

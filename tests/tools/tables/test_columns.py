@@ -6,9 +6,9 @@ from hypothesis import strategies as st
 
 from tools.errors import CitecrewError
 from tools.figures import format_cell
+from tools.tables.column_reading import Habits
 from tools.tables.numbers import choose_number
 from tools.tables.options import ColumnOptions
-from tools.tables.reading import Habits
 
 
 @pytest.mark.parametrize(

@@ -3,7 +3,7 @@ from pathlib import Path
 
 import pytest
 
-from benchmarks.messy import faults
+from harness.table_cases import faults
 
 FILES = Path(__file__).parent / "messy"
 CASES = [json.loads(line) for line in (FILES / "expected.jsonl").read_text("utf-8").splitlines()]

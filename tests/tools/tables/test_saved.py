@@ -3,8 +3,8 @@ from pathlib import Path
 
 import pytest
 
-from benchmarks.saved_tables import case_faults
-from benchmarks.table_questions import Asker, cited_cells
+from harness.table_cases import case_faults
+from harness.table_questions import Asker, cited_cells
 
 FILES = Path(__file__).parent / "saved"
 CASES = [json.loads(it) for it in (FILES / "expected.jsonl").read_text("utf-8").splitlines()]

@@ -6,7 +6,7 @@ import pytest
 
 from tools.text.language import detect_language, terms
 from tools.text.names import names, subject_of
-from tools.text.phrases import FOLDER, say, translated
+from tools.text.phrases import FOLDER, list_translations, say
 
 
 @pytest.mark.parametrize(
@@ -53,7 +53,7 @@ def test_a_title_loses_its_site_name_and_note():
     assert subject_of("Mercury (planet) - Wikipedia") == "Mercury"
 
 
-@pytest.mark.parametrize("language", translated())
+@pytest.mark.parametrize("language", list_translations())
 def test_each_language_has_every_phrase_with_the_same_blanks_and_every_cue(language):
     def outline(code):
         file = tomllib.loads((FOLDER / f"{code}.toml").read_text(encoding="utf-8"))

@@ -2,8 +2,8 @@
 
 import pytest
 
-from tests.support.loopback import Reply
-from tests.support.small_web import article
+from harness.loopback import Reply
+from harness.small_web import article
 from tools.web import browser
 
 pytestmark = pytest.mark.skipif(not browser.find_browser(), reason="Chromium is not installed")

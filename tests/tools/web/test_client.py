@@ -1,6 +1,6 @@
 import pytest
 
-from tests.support.small_web import small_web
+from harness.small_web import small_web
 from tools.context import RunContext
 from tools.errors import CitecrewError
 

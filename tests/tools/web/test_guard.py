@@ -6,8 +6,8 @@ from ipaddress import ip_address
 import pytest
 import trustme
 
-from tests.support.loopback import Reply
-from tests.support.small_web import article
+from harness.loopback import Reply
+from harness.small_web import article
 from tools.errors import CitecrewError
 from tools.web.guard import is_public
 

@@ -9,8 +9,8 @@ import threading
 import pytest
 import trustme
 
-from tests.support.loopback import Reply
-from tests.support.small_web import article
+from harness.loopback import Reply
+from harness.small_web import article
 
 
 @pytest.fixture

@@ -7,9 +7,9 @@ from contextlib import suppress
 
 import pytest
 
-from tests.support.loopback import Reply
+from harness.loopback import Reply
+from harness.small_web import article
 from tests.support.pdf_files import pdf, text
-from tests.support.small_web import article
 from tools.context import RunContext
 from tools.errors import Cancelled
 from tools.web.fetch import MAX_PAGE_MB

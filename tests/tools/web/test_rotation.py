@@ -4,11 +4,11 @@ from email.utils import formatdate
 import pytest
 from limits import parse
 
-from tests.support.loopback import Reply
+from harness.loopback import Reply
 from tools.context import RunContext
 from tools.errors import Cancelled
 from tools.web import rotation
-from tools.web.pace import FIRST_REST, Pace, retry_seconds
+from tools.web.rate_limits import FIRST_REST, Pace, retry_seconds
 from tools.web.records import Query
 from tools.web.sources.searxng import Searxng
 
@@ -118,7 +118,7 @@ def test_rests_double_until_the_source_recovers(monkeypatch):
         assert 1 <= rest / (FIRST_REST * 2**strike) < 1.4
         assert pace.claim("source", parse("9/second")) == pytest.approx(rest)
         now[0] += rest + 1
-    pace.recovered("source")
+    pace.record_recovery("source")
     assert pace.cool_down("source") < 2 * FIRST_REST
 
 

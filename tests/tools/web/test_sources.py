@@ -5,7 +5,7 @@ import json
 import pytest
 from pydantic import BaseModel
 
-from tests.support.loopback import Reply
+from harness.loopback import Reply
 from tools.context import RunContext
 from tools.web.sources.crewai_tool import tool_class
 

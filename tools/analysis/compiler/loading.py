@@ -9,7 +9,7 @@ from math import prod
 from tools.analysis.plan import AVERAGE, Plan
 from tools.analysis.schema import Schema
 from tools.sandbox.limits import fits_pandas
-from tools.tables.sql import quoted
+from tools.tables.sql import quote_name
 from tools.tables.table import Table
 
 ADDED = ("sum", "mean")
@@ -26,11 +26,11 @@ def is_large(table: Table) -> bool:
 def load(table: Table, names: list[str]) -> str:
     if not is_large(table):
         return f"{table.variable}[{names!r}]"
-    return _query(f"SELECT {', '.join(map(quoted, names))} FROM {quoted(table.variable)}")
+    return _query(f"SELECT {', '.join(map(quote_name, names))} FROM {quote_name(table.variable)}")
 
 
 def can_fold(plan: Plan, schema: Schema, names: list[str]) -> bool:
-    added = _added(plan)
+    added = _list_added_columns(plan)
     own = {column.name for column in schema.table.columns if column.type == "number"}
     derived = {it.name for it in plan.derived}
     needs_each_row = any(
@@ -55,23 +55,23 @@ def can_fold(plan: Plan, schema: Schema, names: list[str]) -> bool:
 
 def load_folded(plan: Plan, table: Table, names: list[str], tally: str) -> str:
     """`tally` names the new column of how many rows each one stands for."""
-    added, days = _added(plan), _wanted_by_day(plan, table)
+    added, days = _list_added_columns(plan), _wanted_by_day(plan, table)
     keys = {
-        name: f"date_trunc('day', {quoted(name)})" if name in days else quoted(name)
+        name: f"date_trunc('day', {quote_name(name)})" if name in days else quote_name(name)
         for name in names
         if name not in added
     }
-    sums = {name: f"sum({quoted(name)})::DOUBLE" for name in names if name in added}
-    columns = [f"{value} AS {quoted(name)}" for name, value in (keys | sums).items()]
+    sums = {name: f"sum({quote_name(name)})::DOUBLE" for name in names if name in added}
+    columns = [f"{value} AS {quote_name(name)}" for name, value in (keys | sums).items()]
     # Rows with a gap stay apart from those without, since a measure may leave them out.
-    apart = [*keys.values(), *(f"{quoted(name)} IS NULL" for name in sums)]
+    apart = [*keys.values(), *(f"{quote_name(name)} IS NULL" for name in sums)]
     return _query(
-        f"SELECT {', '.join([*columns, f'count(*) AS {quoted(tally)}'])}"
-        f" FROM {quoted(table.variable)}" + (f" GROUP BY {', '.join(apart)}" if apart else "")
+        f"SELECT {', '.join([*columns, f'count(*) AS {quote_name(tally)}'])}"
+        f" FROM {quote_name(table.variable)}" + (f" GROUP BY {', '.join(apart)}" if apart else "")
     )
 
 
-def _added(plan: Plan) -> set[str]:
+def _list_added_columns(plan: Plan) -> set[str]:
     names = {term.column for term in plan.terms if term.column and term.aggregate in ADDED}
     parts = [(it.left, it.right) for it in plan.derived if it.name in names]
     return names | {side for pair in parts for side in pair if isinstance(side, str)}

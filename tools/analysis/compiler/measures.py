@@ -5,12 +5,12 @@ from collections.abc import Callable
 from tools.analysis.compiler import charts
 from tools.analysis.compiler.script import Script, cell, mask, masks, period
 from tools.analysis.compiler.selection import (
-    grouped,
     in_time_order,
     make_keys,
     name_keys,
     required_keys,
     select_rows,
+    write_groupby,
 )
 from tools.analysis.periods import lag, later_label, partial_periods
 from tools.analysis.plan import Measure, Term
@@ -102,7 +102,7 @@ def compare(script: Script) -> None:
 def prepare(script: Script) -> None:
     """Leave in `rows` the rows to use, with a column for each group."""
     plan = script.plan
-    shared = set.intersection(*(_summed(measure) for measure in plan.measures))
+    shared = set.intersection(*(_list_needed_columns(measure) for measure in plan.measures))
     # A test of difference needs the spread of the single rows.
     table = script.schema.table
     is_latest = any(term.aggregate == "latest" for term in plan.terms)
@@ -117,7 +117,7 @@ def prepare(script: Script) -> None:
         script.labels.append(script.name(label, script.schema.format_of(measure)))
 
 
-def _summed(measure: Measure) -> set[str]:
+def _list_needed_columns(measure: Measure) -> set[str]:
     """The columns that a row must have filled in to count towards the measure."""
     names = [name for term in measure.terms for name in (term.column, term.weight)]
     is_one_sum = measure.over and measure.over.column is None
@@ -133,7 +133,7 @@ def aggregate(script: Script, target: str, indent: str = "") -> None:
         for label, measure in zip(script.labels, script.plan.measures, strict=True)
     }
     if script.keys:
-        script.add(f"groups = {grouped(script)}")
+        script.add(f"groups = {write_groupby(script)}")
     script.lines[start:] = [indent + line for line in script.lines[start:]]
     script.frame(target, columns, one_row=not script.keys, indent=indent)
 
@@ -155,7 +155,7 @@ def _term(term: Term, measure: Measure, script: Script) -> str:
         return cell(name, source)
 
     # Both parts of a ratio must come from the same rows.
-    others = _summed(measure) - {term.column, *script.skipped}
+    others = _list_needed_columns(measure) - {term.column, *script.skipped}
     tests = [f"{cell(name)}.notna()" for name in sorted(others) if script.schema[name].missing]
     tests += (
         [f"({masks(term.where, script)})" if tests else masks(term.where, script)]
@@ -181,7 +181,7 @@ def _term(term: Term, measure: Measure, script: Script) -> str:
         weighted = column(f"Weighted {term.column}", f"{values} * {cell(term.weight)}")
         return f"({weighted}.sum() / {column('Weight', weights)}.sum())"
     values = column(term.column, values)
-    return _aggregated(values, term)
+    return _write_aggregate(values, term)
 
 
 def _last_of_each_series(name: str, values: str, script: Script) -> str:
@@ -191,7 +191,7 @@ def _last_of_each_series(name: str, values: str, script: Script) -> str:
     return f"{cell(name)}.where(rows.index.isin({last}.index))"
 
 
-def _aggregated(values: str, term: Term) -> str:
+def _write_aggregate(values: str, term: Term) -> str:
     if term.aggregate == "range":
         return f"({values}.max() - {values}.min())"
     if term.aggregate == "percentile":

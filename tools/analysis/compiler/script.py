@@ -14,7 +14,7 @@ from tools.analysis.periods import (
 from tools.analysis.plan import AVERAGE, Filter, Grain, Plan
 from tools.analysis.schema import Schema
 from tools.evidence import CellFormat
-from tools.tables.names import unused
+from tools.tables.names import find_unused_name
 
 BLANK = "(blank)"
 FENCE = 1.5
@@ -56,7 +56,7 @@ class Script:
 
     def name(self, wanted: str, style: CellFormat | None = None) -> str:
         """A name for a new column that no other has."""
-        name = unused(wanted, self.names, " ")
+        name = find_unused_name(wanted, self.names, " ")
         self.names.add(name.lower())
         if style:
             self.formats[name] = style

@@ -71,7 +71,7 @@ def make_keys(script: Script) -> None:
             script.formats[key] = column.format
 
 
-def grouped(script: Script) -> str:
+def write_groupby(script: Script) -> str:
     return f"rows.groupby({script.keys!r}, dropna=False)"
 
 

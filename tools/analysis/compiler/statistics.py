@@ -6,11 +6,11 @@ from tools.analysis.compiler import charts
 from tools.analysis.compiler.measures import aggregate, prepare
 from tools.analysis.compiler.script import Script, cell, fences, masks
 from tools.analysis.compiler.selection import (
-    grouped,
     make_keys,
     name_keys,
     required_keys,
     select_rows,
+    write_groupby,
 )
 from tools.errors import CitecrewError
 
@@ -165,7 +165,7 @@ def _apply(script: Script) -> None:
         return
     script.add(
         "",
-        f"parts = {{key: described(part) for key, part in {grouped(script)}}}",
+        f"parts = {{key: described(part) for key, part in {write_groupby(script)}}}",
         "if parts:",
         f"    result = pd.concat(parts, names={script.keys!r}).droplevel(-1).reset_index()",
         "else:",

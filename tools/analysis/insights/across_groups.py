@@ -5,7 +5,7 @@ from collections.abc import Sequence
 from tools.analysis.insights.insight import Trial
 from tools.analysis.insights.metrics import PERCENT, Metric, plural_noun
 from tools.analysis.insights.study import LONGEST_LABEL, MOST_GROUPS, Study
-from tools.analysis.wording import in_sentence, listed
+from tools.analysis.wording import in_sentence, join_items
 
 MOST_ENTITIES = 3
 
@@ -54,7 +54,7 @@ def concentration(study: Study, metric: Metric, dimensions: Sequence[str]) -> Tr
             ),
             sheet.say("The largest is ", leader, ", with ", sheet["Share"]),
         ]  # fmt: skip
-        few = listed(
+        few = join_items(
             [
                 sheet.group_alone(row)
                 for row in sheet.rows[: min(3, int(sheet.figure("Top groups")))]
@@ -79,4 +79,4 @@ def concentration(study: Study, metric: Metric, dimensions: Sequence[str]) -> Tr
 
 
 def _any_of(study: Study, dimensions: Sequence[str]) -> str:
-    return listed([study.label(name) for name in dimensions], "or")
+    return join_items([study.label(name) for name in dimensions], "or")

@@ -7,13 +7,13 @@ from tools.analysis.insights.metrics import (
     PERCENT,
     adds_up,
     commonest_currency,
-    spaced,
+    space_words,
     style_of,
 )
 from tools.analysis.insights.study import Study
 from tools.analysis.plan import Filter
-from tools.analysis.takeaways.sentences import Piece, joined
-from tools.analysis.wording import listed
+from tools.analysis.takeaways.sentences import Piece, join_pieces
+from tools.analysis.wording import join_items
 from tools.tables.table import Column
 
 MOST_COLUMNS = 14
@@ -39,7 +39,7 @@ def outliers(study: Study, columns: Sequence[Column]) -> Trial | None:
         return None
     column = columns[names.index(sheet.text("Column"))]
     formats = dict.fromkeys(["Value", "Median", "Nearest other"], style_of(column))
-    sheet = sheet.formatted(formats | {"Share of total": PERCENT})
+    sheet = sheet.with_formats(formats | {"Share of total": PERCENT})
     name, is_one = column.short_name + _scope(only), sheet.figure("Outliers") <= 1
     where: Piece = [" (", sheet["Where"], ")"] if sheet.text("Where") else ""
     opening: Piece = (
@@ -91,7 +91,7 @@ def clusters(study: Study, columns: Sequence[Column]) -> Trial | None:
     )  # fmt: skip
     if not sheet.rows:
         return None
-    by = listed([spaced(name) for name in names])
+    by = join_items([space_words(name) for name in names])
     claims = [
         sheet.say(
             f"The rows fall into separate groups by {by}, the largest holding ",
@@ -100,11 +100,11 @@ def clusters(study: Study, columns: Sequence[Column]) -> Trial | None:
     ]
     for row in sheet.rows:
         medians: list[Piece] = [
-            [f"{spaced(name)} ", sheet.at(row, f"Median {name}")] for name in names
+            [f"{space_words(name)} ", sheet.at(row, f"Median {name}")] for name in names
         ]
         claims.append(sheet.say(
             sheet.at(row, "Group"), " (", sheet.at(row, "Share of rows"), ") has median ",
-            joined(medians),
+            join_pieces(medians),
         ))  # fmt: skip
     return sheet.trial(
         "clusters",

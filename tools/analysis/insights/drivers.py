@@ -8,8 +8,8 @@ from tools.analysis.insights.factors import find_factors, limit_closeness, list_
 from tools.analysis.insights.insight import SMALLEST_EFFECT, Kind, Trial
 from tools.analysis.insights.metrics import PERCENT, POINTS, Metric, plural_noun
 from tools.analysis.insights.study import Sheet, Study
-from tools.analysis.takeaways.sentences import Named, Piece, joined
-from tools.analysis.wording import in_sentence, listed
+from tools.analysis.takeaways.sentences import Named, Piece, join_pieces
+from tools.analysis.wording import in_sentence, join_items
 from tools.evidence import Claim
 from tools.tables.table import Column
 
@@ -121,7 +121,7 @@ class _Drivers:
 
     def _word(self, row: int, sheet: Sheet, tested: list[int]) -> Trial:
         metric, kind, by = self.metric, self._kind(row), sheet.label("Column")
-        name, order = in_sentence(metric.label), sheet.ranked(sheet["Value"][1])
+        name, order = in_sentence(metric.label), sheet.rank_rows(sheet["Value"][1])
         top, bottom, left = order[0], order[-1], _share_left(sheet)
         gap = ["on the latest figures, " * bool(self.study.table.series), self._tell_gap(sheet)]
         alike = self._tell_alike(sheet) if sheet.has("Alike in") else []
@@ -157,7 +157,7 @@ class _Drivers:
             claims,
             headline=headline,
             otherwise=[
-                f"{metric.label} does not clearly differ by {listed(peers, 'or')}. At most, ",
+                f"{metric.label} does not clearly differ by {join_items(peers, 'or')}. At most, ",
                 gap, f", and that {doubt}",
             ],
             measure=self.measure,
@@ -197,7 +197,7 @@ class _Drivers:
 
     def _tell_gap(self, sheet: Sheet) -> list[Piece]:
         name, by = in_sentence(self.metric.label), sheet.label("Column")
-        order = sheet.ranked(sheet["Value"][1])
+        order = sheet.rank_rows(sheet["Value"][1])
         top, bottom = order[0], order[-1]
         if (odd := _find_odd_one(sheet)) is not None:
             return [
@@ -262,7 +262,7 @@ class _Drivers:
         names: list[Piece] = [
             Named(screen.at(row, "Column"), screen.label("Column", row)) for row in rows
         ]
-        return joined([*names[:MOST_NAMED], *["others"] * (len(rows) > MOST_NAMED)])
+        return join_pieces([*names[:MOST_NAMED], *["others"] * (len(rows) > MOST_NAMED)])
 
     def _conclude(self, row: int, sheet: Sheet, order: list[int]) -> tuple[str, str]:
         """The heading, and the action if one follows."""
@@ -353,7 +353,7 @@ def _share_left(sheet: Sheet) -> float:
 
 def _slope(sheet: Sheet) -> int:
     """1 or -1 if the figure moves one way from band to band."""
-    order = sheet.ranked(sheet["Value"][1])
+    order = sheet.rank_rows(sheet["Value"][1])
     column = sheet.script.schema[sheet.text("Column")]
     # Three numbers may well be codes.
     if len(order) < 3 or column.distinct <= FEW_GROUPS or column.role not in ("measure", "date"):
@@ -363,7 +363,7 @@ def _slope(sheet: Sheet) -> int:
 
 def _find_odd_one(sheet: Sheet) -> int | None:
     """The group that stands far from all the others, which are much alike."""
-    order = sheet.ranked(sheet["Value"][1])
+    order = sheet.rank_rows(sheet["Value"][1])
     values = [sheet.figure("Value", row) for row in order]
     if len(order) > 2 and not sheet.figure("Small groups left out"):
         for end, beside in ((0, 1), (-1, -2)):
@@ -373,7 +373,7 @@ def _find_odd_one(sheet: Sheet) -> int | None:
 
 
 def _top(sheet: Sheet) -> int:
-    return sheet.ranked(sheet["Value"][1])[0]
+    return sheet.rank_rows(sheet["Value"][1])[0]
 
 
 def _name_group(sheet: Sheet, row: int) -> str:

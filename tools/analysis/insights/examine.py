@@ -70,7 +70,7 @@ def examine_study(study: Study, focus: str | None = None) -> list[Insight]:
     trials.add(lambda: among_rows.outliers(study, own))
     if not is_focused and study.table.series is None:
         trials.add(lambda: among_rows.clusters(study, columns))
-    return judged(trials.made)
+    return judge_trials(trials.made)
 
 
 class _Trials:
@@ -155,7 +155,7 @@ class _Trials:
         )
 
 
-def judged(trials: list[Trial]) -> list[Insight]:
+def judge_trials(trials: list[Trial]) -> list[Insight]:
     """Holm's correction across the trials, then a score for each that survives it."""
     insights, corrected = [], 0.0
     for place, trial in enumerate(sorted(trials, key=lambda trial: trial.p_value)):
@@ -166,7 +166,7 @@ def judged(trials: list[Trial]) -> list[Insight]:
             size = math.sqrt(trial.effect) * IMPORTANCE[trial.insight.kind] * trial.weight
             verdict = {"held": True, "score": size * strength}
         insights.append(trial.insight.model_copy(update=verdict | {"p_value": corrected}))
-    return _ranked(insights)
+    return _rank_insights(insights)
 
 
 def story(insight: Insight) -> tuple[Kind, str, str]:
@@ -174,7 +174,7 @@ def story(insight: Insight) -> tuple[Kind, str, str]:
     return SAME_STORY.get(insight.kind, insight.kind), insight.about, insight.family
 
 
-def _ranked(insights: list[Insight]) -> list[Insight]:
+def _rank_insights(insights: list[Insight]) -> list[Insight]:
     """A story that is told again with another measure gives way to new ones."""
     told: Counter[object] = Counter()
     ranked = []

@@ -14,8 +14,8 @@ from tools.tables.measures import (
     interest,
     measures,
     names_the_table,
+    prefix_once,
     stands_at_an_end,
-    titled,
 )
 from tools.tables.names import words
 from tools.tables.numbers import CURRENCY_CODES
@@ -122,7 +122,7 @@ def plural_noun(table: Table) -> str:
     return pluralise(noun) if noun and " " not in noun and table.series is None else "records"
 
 
-def spaced(name: str) -> str:
+def space_words(name: str) -> str:
     return name.replace("_", " ").strip() or name
 
 
@@ -134,19 +134,19 @@ def numbers(table: Table) -> list[Column]:
     return [
         it
         for it in found
-        if it.distinct > 1 and not (_named(it, ORDER_WORDS | PLACE_WORDS) or _is_clock(it))
+        if it.distinct > 1 and not (_is_named_like(it, ORDER_WORDS | PLACE_WORDS) or _is_clock(it))
     ]
 
 
 def _is_clock(column: Column) -> bool:
     ends = (column.minimum, column.maximum)
     is_between = all(isinstance(end, int | float) and CLOCK < end < 2 * CLOCK for end in ends)
-    return column.whole and is_between and not _named(column, AMOUNT_WORDS)
+    return column.whole and is_between and not _is_named_like(column, AMOUNT_WORDS)
 
 
 def metrics(table: Table, focus: str | None = None) -> list[Metric]:
     """The first is the lead. A `focus` that names nothing in the table is ignored."""
-    columns = [it for it in numbers(table) if not _named(it, SPREAD_WORDS)]
+    columns = [it for it in numbers(table) if not _is_named_like(it, SPREAD_WORDS)]
     if not focus:
         columns = [
             it for it in columns if not set(words(it.name)) <= CALENDAR_WORDS | {"of", "hour"}
@@ -164,10 +164,12 @@ def metrics(table: Table, focus: str | None = None) -> list[Metric]:
     rates = [rate for it in table.columns if (rate := _rate(it))]
     if focus and (ratio := _asked_ratio(focus, columns, table)):
         return [ratio]
-    if focus and (chosen := _focused(focus, [*found, *_price(table), *rates], table)):
+    if focus and (chosen := _match_focus(focus, [*found, *_price(table), *rates], table)):
         return [chosen]
     if outcome := _outcome(table, rates, columns):
-        is_commercial = bool(found and found[0].is_flow and _named(columns[0], HEADLINE_WORDS))
+        is_commercial = bool(
+            found and found[0].is_flow and _is_named_like(columns[0], HEADLINE_WORDS)
+        )
         found.insert(is_commercial, outcome)
     found.sort(key=lambda it: it.columns[:1] != (table.main_measure,))
     return found[:MOST_METRICS]
@@ -183,11 +185,11 @@ def _outcome(table: Table, rates: list[Metric], measured: list[Column]) -> Metri
         is_flag = _yes_in(column) is not None
         return (
             10 * (column.name == table.main_measure)
-            + 10 * _named(column, OUTCOME_WORDS)
+            + 10 * _is_named_like(column, OUTCOME_WORDS)
             + 3 * names_the_table(column, table)
             + (words(column.name)[-1:] == words(table.name)[-1:])
             + 7 * (is_at_end and set(words(column.name)) <= VERDICT_WORDS)
-            + 1.1 * (is_at_end and is_flag and not _named(column, PERSONAL_WORDS))
+            + 1.1 * (is_at_end and is_flag and not _is_named_like(column, PERSONAL_WORDS))
         )
 
     return max((it for it in rates if standing(it) > max(best, 0)), key=standing, default=None)
@@ -212,7 +214,7 @@ def metric_of(column: Column, table: Table, only: Filter | None = None) -> Metri
     only, said = only or commonest_currency(column, table), column.short_name
     metric = Metric("", (name,), own, style=style_of(column), only=only, name=said)
     if column.is_level:
-        label = titled("Total", said) if table.series else capital(said)
+        label = prefix_once("Total", said) if table.series else capital(said)
         return replace(
             metric, label=label + metric.scope, is_total=True, is_level=True,
             is_running=column.aggregation == "running",
@@ -220,7 +222,7 @@ def metric_of(column: Column, table: Table, only: Filter | None = None) -> Metri
     if _has_telling_total(column, table):
         is_fine = abs(column.mean or 0) < LARGE <= abs(column.sum or 0) / 100
         style = metric.style.model_copy(update={"decimals": 0}) if is_fine else metric.style
-        label = titled("Total", said) + metric.scope
+        label = prefix_once("Total", said) + metric.scope
         return replace(metric, label=label, is_total=True, style=style, is_fine=is_fine)
     if (ratio := column.ratio) and not only:
         scale = f"{ratio.scale:g} * " if ratio.scale != 1 else ""
@@ -233,9 +235,9 @@ def metric_of(column: Column, table: Table, only: Filter | None = None) -> Metri
         parts = (it for it in table.columns if it.name in metric.columns)
         only = next(filter(None, (commonest_currency(it, table) for it in parts)), None)
         metric = replace(metric, only=only)
-        return replace(metric, label=titled("Overall", said) + metric.scope)
+        return replace(metric, label=prefix_once("Overall", said) + metric.scope)
     metric = replace(metric, name=said.removeprefix("avg "))
-    label = titled("Average", metric.name) + metric.scope
+    label = prefix_once("Average", metric.name) + metric.scope
     if weight := column.weight:
         return replace(
             metric,
@@ -257,9 +259,9 @@ def _has_telling_total(column: Column, table: Table) -> bool:
         return adds_up(column)
     if any(table[name].type == "date" for name in table.dated_by):
         return True
-    if describes_people(table) or _named(column, PER_HEAD_WORDS):
+    if describes_people(table) or _is_named_like(column, PER_HEAD_WORDS):
         return is_tally(column.name)
-    is_amount = bool(column.format.prefix) or _named(column, MONEY_WORDS | COUNT_WORDS)
+    is_amount = bool(column.format.prefix) or _is_named_like(column, MONEY_WORDS | COUNT_WORDS)
     is_listed = bool(table.named_by) and table.rows <= FEW_ROWS
     return is_amount or is_listed or words(column.name) in (["total"], ["n"])
 
@@ -283,23 +285,29 @@ def _values(name: str) -> str:
     return f"{cell(name)}.astype(float)"
 
 
-def _named(column: Column, vocabulary: set[str] | frozenset[str]) -> bool:
+def _is_named_like(column: Column, vocabulary: set[str] | frozenset[str]) -> bool:
     return not vocabulary.isdisjoint(words(column.name))
 
 
 def _total_named(table: Table, vocabulary: set[str]) -> Column | None:
-    return next((it for it in numbers(table) if adds_up(it) and _named(it, vocabulary)), None)
+    return next(
+        (it for it in numbers(table) if adds_up(it) and _is_named_like(it, vocabulary)), None
+    )
 
 
 def _revenue(table: Table) -> Column | None:
     found = _total_named(table, HEADLINE_WORDS - {"total", "amount"})
-    return None if found and _named(found, COST_WORDS | PROFIT_WORDS | QUANTITY_WORDS) else found
+    return (
+        None
+        if found and _is_named_like(found, COST_WORDS | PROFIT_WORDS | QUANTITY_WORDS)
+        else found
+    )
 
 
 def _margin(table: Table) -> Metric | None:
     revenue = _revenue(table)
     profit = _total_named(table, PROFIT_WORDS)
-    costs = [it for it in numbers(table) if adds_up(it) and _named(it, COST_WORDS)]
+    costs = [it for it in numbers(table) if adds_up(it) and _is_named_like(it, COST_WORDS)]
     # One cost of several, or the cost of shipping alone, would give a margin that is too high.
     is_whole = len(costs) == 1 and set(words(costs[0].name)) <= COST_WORDS | CURRENCY_WORDS | {
         "total"
@@ -357,16 +365,16 @@ def _rate(column: Column) -> Metric | None:
     name, value = column.short_name, _yes_in(column)
     label = f"The share with {name} “yes”"
     rarer, count = column.top[-1]
-    if value is not None and _named(column, OUTCOME_WORDS):
+    if value is not None and _is_named_like(column, OUTCOME_WORDS):
         label = f"The “{name}” rate" if name.endswith("ed") else f"The {name} rate"
     elif value is None or (value != rarer and 2 * count < column.top[0][1]):
-        label = f"The share with {name} “{spaced(str(rarer)) if value is None else 'no'}”"
+        label = f"The share with {name} “{space_words(str(rarer)) if value is None else 'no'}”"
         value = rarer
     amount = f"({cell(column.name)} == {value!r}) * 1.0"
     return Metric(label, (column.name,), amount, style=PERCENT, name=name, is_outcome=True)
 
 
-def _focused(focus: str, candidates: list[Metric], table: Table) -> Metric | None:
+def _match_focus(focus: str, candidates: list[Metric], table: Table) -> Metric | None:
     def stems(text: str) -> set[str]:
         return {word.removesuffix("s") for word in words(text)} - {"the", "in", "by"}
 

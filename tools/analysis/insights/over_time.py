@@ -119,7 +119,7 @@ def season(study: Study, metric: Metric, timeline: Timeline) -> Trial | None:
     sheet = study.run("season", title, formats, metric=metric, timeline=timeline)
     if len(sheet.rows) < 2:
         return None
-    order = sheet.ranked(sheet["Typical"][1])
+    order = sheet.rank_rows(sheet["Typical"][1])
 
     def end(row: int, side: str) -> list[Piece]:
         size: Piece = sheet.at(row, "Typical")

@@ -6,8 +6,8 @@ from tools.analysis.insights.metrics import PERCENT, Metric, plural_noun
 from tools.analysis.insights.study import Sheet, Study
 from tools.analysis.insights.timeline import Timeline
 from tools.analysis.periods import PER_YEAR
-from tools.analysis.takeaways.sentences import Piece, joined
-from tools.analysis.wording import during, in_sentence, listed
+from tools.analysis.takeaways.sentences import Piece, join_pieces
+from tools.analysis.wording import during, in_sentence, join_items
 from tools.evidence import Claim
 
 LEVEL = 0.02
@@ -116,7 +116,7 @@ def _course_claims(
     claims = [
         sheet.say(
             f"{metric.label} was ", sheet["Latest"], when("Latest period"),
-            [", ", joined([against(side) for side in whole], last=", and ")] if whole else "",
+            [", ", join_pieces([against(side) for side in whole], last=", and ")] if whole else "",
             ["; ", against(apart.pop(0))] if apart and not whole else "",
         ),
         *(sheet.say(against(side)) for side in apart),
@@ -171,7 +171,7 @@ def ranking(study: Study, metric: Metric, by: str, timeline: Timeline | None) ->
     )
     opening: Piece = [
         when, name, f" by {noun}" * is_coded, f" {'was' if when else 'is'} highest for ",
-        leaders[0], [", followed by ", joined(leaders[1:])] if top[1:] else "",
+        leaders[0], [", followed by ", join_pieces(leaders[1:])] if top[1:] else "",
     ]  # fmt: skip
     claims = [sheet.say(opening)]
     if sheet.has("Share") and sheet.figure("Groups") > 5:
@@ -207,9 +207,9 @@ def ranking(study: Study, metric: Metric, by: str, timeline: Timeline | None) ->
         if sheet.has(side)
     ]  # fmt: skip
     if moves:
-        since: Piece = [". Since ", sheet["Since"], ", ", joined(moves, last=", and ")]
+        since: Piece = [". Since ", sheet["Since"], ", ", join_pieces(moves, last=", and ")]
         claims[0] = sheet.say(opening, since)
-    first = listed([sheet.text("Group", row) for row in range(int(sheet.figure("Tied first")))])
+    first = join_items([sheet.text("Group", row) for row in range(int(sheet.figure("Tied first")))])
     found = sheet.trial(
         "ranking", "", claims, headline=f"{label} by {noun}: highest for {first}", otherwise="",
         measure=metric.label, about=by,

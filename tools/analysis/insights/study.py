@@ -64,7 +64,7 @@ class Sheet(Result):
     def __getitem__(self, column: str) -> At:
         return self.at(0, column)
 
-    def formatted(self, formats: Mapping[str, CellFormat]) -> "Sheet":
+    def with_formats(self, formats: Mapping[str, CellFormat]) -> "Sheet":
         known = {name: it for name, it in formats.items() if name in self.computation.columns}
         return Sheet(self.computation.model_copy(update={"formats": known}), self.script)
 
@@ -137,7 +137,7 @@ class Sheet(Result):
             hypothesis=hypothesis,
             headline=capital(make_verbs_agree(headline, labels)),
             direction=direction,
-            claims=[_opened(claim) for claim in claims],
+            claims=[_capitalise_claim(claim) for claim in claims],
             computation=titled,
             measure=measure,
             about=about,
@@ -147,7 +147,7 @@ class Sheet(Result):
             insight=insight,
             p_value=min(self.figure("p-value"), 1) if self.has("p-value") else 1,
             effect=min(self.figure("Effect"), 1) if self.has("Effect") else 0,
-            otherwise=_opened(self.say(otherwise)),
+            otherwise=_capitalise_claim(self.say(otherwise)),
         )
 
 
@@ -159,7 +159,7 @@ def _is_bare(value: str) -> bool:
     )
 
 
-def _opened(claim: Claim) -> Claim:
+def _capitalise_claim(claim: Claim) -> Claim:
     return claim.model_copy(update={"text": capital(claim.text)})
 
 
@@ -242,4 +242,4 @@ class Study:
         script.add(template.render(title=title, metric=metric, timeline=timeline, **values))
         long = is_large(self.table)
         outcome = self.session.attempt(script.code, self.context, title=title, long=long)
-        return Sheet(outcome.computation, script).formatted(formats)
+        return Sheet(outcome.computation, script).with_formats(formats)

@@ -10,7 +10,7 @@ from tools.analysis.periods import MONTHS, PER_YEAR, frequency
 from tools.analysis.plan import Grain
 from tools.tables.names import words
 from tools.tables.series import time_columns
-from tools.tables.sql import connect, quoted
+from tools.tables.sql import connect, quote_name
 from tools.tables.table import Column, Table
 
 FEWEST_PERIODS = 2
@@ -88,7 +88,7 @@ def find_timeline(table: Table, folder: Path) -> Timeline | None:
 
 def _dates(column: Column, table: Table) -> tuple[tuple[str, ...], str, str]:
     """The columns that give each row's date, with the pandas and the SQL that do so."""
-    own, sql = cell(column.name), quoted(column.name)
+    own, sql = cell(column.name), quote_name(column.name)
     if column.type == "date":
         return (column.name,), own, sql
     if column.type == "text":
@@ -107,14 +107,17 @@ def _dates(column: Column, table: Table) -> tuple[tuple[str, ...], str, str]:
     for other in (it for it in table.columns if words(it.name) == ["quarter"]):
         if (other.minimum, other.maximum) == (1, 4):
             names = [column.name, other.name]
-            month, month_sql = f"3 * {cell(other.name)} - 2", f"(3 * {quoted(other.name)} - 2)::INT"
+            month, month_sql = (
+                f"3 * {cell(other.name)} - 2",
+                f"(3 * {quote_name(other.name)} - 2)::INT",
+            )
     for other in table.columns:
         numbers = {value: _month_number(value) for value, _ in other.top}
         if words(other.name)[-1:] == ["month"] and other.distinct > 1 and all(numbers.values()):
             # Safe to quote: each value is a month's name or number.
             cases = " ".join(f"WHEN '{value}' THEN {number}" for value, number in numbers.items())
             names, month = [column.name, other.name], f"{cell(other.name)}.map({numbers!r})"
-            month_sql = f"CASE {quoted(other.name)} {cases} END"
+            month_sql = f"CASE {quote_name(other.name)} {cases} END"
     code = f"pd.to_datetime(dict(year={own}, month={month}, day=1), errors='coerce')"
     return tuple(names), code, f"make_date({sql}::INT, {month_sql}, 1)"
 

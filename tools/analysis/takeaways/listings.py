@@ -1,6 +1,6 @@
 """Takeaways of lists of rows, values and columns."""
 
-from tools.analysis.takeaways.sentences import MOST_NAMED, Piece, Result, joined
+from tools.analysis.takeaways.sentences import MOST_NAMED, Piece, Result, join_pieces
 from tools.evidence import Claim
 
 MOST_VALUES = 12
@@ -20,7 +20,7 @@ def rows(result: Result) -> list[Claim]:
     entries: list[Piece] = [[(row, 0), " for ", (row, label)] for row in result.rows[:MOST_NAMED]]
     return [
         result.say(
-            f"The {end} {names[0]}{result.scope}: ", joined(entries), _more(result, MOST_NAMED)
+            f"The {end} {names[0]}{result.scope}: ", join_pieces(entries), _more(result, MOST_NAMED)
         )
     ]
 
@@ -29,11 +29,11 @@ def values(result: Result) -> list[Claim]:
     shown = result.rows[:MOST_VALUES]
     names = result.script.plan.columns
     entries = [
-        joined([(row, column) for column in range(len(names))], " / ", " / ") for row in shown
+        join_pieces([(row, column) for column in range(len(names))], " / ", " / ") for row in shown
     ]
     return [
         result.say(
-            f"{' / '.join(names)}{result.scope}: ", joined(entries), _more(result, MOST_VALUES)
+            f"{' / '.join(names)}{result.scope}: ", join_pieces(entries), _more(result, MOST_VALUES)
         )
     ]
 
@@ -44,10 +44,10 @@ def columns(result: Result) -> list[Claim]:
 
     if len(result.rows) == 1:
         return [result.say((0, 0), " is blank in ", (0, 1), f" rows{result.scope} (", (0, 2), ")")]
-    blank = [row for row in result.ranked(1) if result.value((row, 1))]
+    blank = [row for row in result.rank_rows(1) if result.value((row, 1))]
     if not blank:
         return [result.say(f"None of the columns has a blank cell{result.scope}")]
-    most = joined([gaps(row) for row in blank[:MOST_NAMED]])
+    most = join_pieces([gaps(row) for row in blank[:MOST_NAMED]])
     return [result.say(f"The most blank cells{result.scope}: ", most)]
 
 

@@ -2,7 +2,7 @@
 
 from tools.analysis.compiler.script import BLANK
 from tools.analysis.periods import partial_periods
-from tools.analysis.takeaways.sentences import MOST_NAMED, Piece, Result, joined
+from tools.analysis.takeaways.sentences import MOST_NAMED, Piece, Result, join_pieces
 from tools.analysis.wording import during, in_sentence, side_label, thresholds
 from tools.evidence import Claim
 
@@ -47,11 +47,13 @@ def _leaders(result: Result, column: int, what: str) -> Claim:
     more = ", with more in the table" if result.computation.row_count > MOST_NAMED else ""
     if plan.limit == 1 and not plan.within:
         verb = " share" if len(shown) > 1 else " has"
-        names = joined([result.name(row) for row in shown])
+        names = join_pieces([result.name(row) for row in shown])
         return result.say(
             names, f"{verb} the {end} {what}{result.scope}: ", _figure(result, 0, column), more
         )
-    entries = joined([[result.name(row), " (", _figure(result, row, column), ")"] for row in shown])
+    entries = join_pieces(
+        [[result.name(row), " (", _figure(result, row, column), ")"] for row in shown]
+    )
     each = f" in each {result.script.keys[0]}" if plan.within else ""
     opening = (
         f"The {end} by {what}{each}"
@@ -64,7 +66,7 @@ def _leaders(result: Result, column: int, what: str) -> Claim:
 def _extremes(result: Result, label: str) -> list[Claim]:
     column = result.at(0, label)[1]
     named = [row for row in result.rows if BLANK not in result.computation.rows[row]]
-    ranked = result.ranked(column, named) or result.ranked(column)
+    ranked = result.rank_rows(column, named) or result.rank_rows(column)
     what = in_sentence(label) + result.scope
     if not ranked:
         return [result.say(f"The table gives the {what} for each group")]
@@ -77,7 +79,7 @@ def _extremes(result: Result, label: str) -> list[Claim]:
         ends.reverse()
     (end, row), (other_end, other) = ends
     tied = [it for it in ranked if result.value((it, column)) == result.value((row, column))]
-    names = joined([result.name(it) for it in tied[:MOST_NAMED]])
+    names = join_pieces([result.name(it) for it in tied[:MOST_NAMED]])
     verb = " share" if tied[1:] else " has"
     first = [names, f"{verb} the {end} {what} (", _figure(result, row, column), ")"]
     if not result.is_whole:
@@ -97,7 +99,9 @@ def _complete_periods(result: Result, column: int) -> list[int]:
     plan = result.script.plan
     is_total = plan.measures[0].adds_up and not plan.cumulative
     partial = partial_periods(plan, result.script.schema) if is_total else {}
-    return [row for row in sorted(result.ranked(column)) if result.value((row, 0)) not in partial]
+    return [
+        row for row in sorted(result.rank_rows(column)) if result.value((row, 0)) not in partial
+    ]
 
 
 def _over_time(result: Result, label: str) -> list[Claim]:
@@ -112,7 +116,7 @@ def _over_time(result: Result, label: str) -> list[Claim]:
     claims = [
         result.say(f"{label}{result.scope} went from ", point(rows[0]), " to ", point(rows[-1]))
     ]
-    ranked = result.ranked(column, rows)
+    ranked = result.rank_rows(column, rows)
     if len(rows) > 2 and not result.script.plan.cumulative:
         claims.append(
             result.say("Its highest was ", point(ranked[0]), ", and its lowest ", point(ranked[-1]))
@@ -122,7 +126,7 @@ def _over_time(result: Result, label: str) -> list[Claim]:
 
 def _pivot(result: Result) -> list[Claim]:
     columns = result.computation.columns
-    cells = [(row, column) for column in range(1, len(columns)) for row in result.ranked(column)]
+    cells = [(row, column) for column in range(1, len(columns)) for row in result.rank_rows(column)]
     if not cells:
         return []
     row, column = max(cells, key=lambda at: result.number(at) or 0)
@@ -151,7 +155,7 @@ def growth(result: Result) -> list[Claim]:
     column = len(plan.groups) + len(plan.measures)
     if plan.limit:
         return [_ranked_change(result, column, label)]
-    changed = sorted(result.ranked(column))
+    changed = sorted(result.rank_rows(column))
     if len(plan.groups) > 1 or not changed or not result.is_whole:
         return _extremes(result, label)
     before = "a year before" if plan.yearly else f"the {plan.groups[0].grain} before"
@@ -182,7 +186,7 @@ def compare(result: Result) -> list[Claim]:
         return [_ranked_change(result, start + 2, result.script.labels[0])]
     claims = []
     for label in result.script.labels:
-        ranked_rows = result.ranked(start + 2)
+        ranked_rows = result.rank_rows(start + 2)
         for row in dict.fromkeys([*ranked_rows[:1], *ranked_rows[-1:]]):
             claims.append(_side_by_side(result, row, start, label))
         if not ranked_rows:

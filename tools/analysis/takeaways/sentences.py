@@ -58,7 +58,7 @@ class Result:
         value = self.value(at)
         return float(value) if isinstance(value, int | float) else None
 
-    def ranked(self, column: int, rows: Sequence[int] | None = None) -> list[int]:
+    def rank_rows(self, column: int, rows: Sequence[int] | None = None) -> list[int]:
         """The rows that have a number in the column, highest first."""
         numbers = {row: self.number((row, column)) for row in (self.rows if rows is None else rows)}
         known = {row: number for row, number in numbers.items() if number is not None}
@@ -81,7 +81,7 @@ class Result:
                 continue
             week = "the week of " if group.grain == "week" else ""
             parts.append([f"{group_label(group)} = " if is_bare else week, (row, column)])
-        return joined(parts, " / ", " / ")
+        return join_pieces(parts, " / ", " / ")
 
     def say(self, *pieces: Piece) -> Claim:
         cells: list[At] = []
@@ -106,7 +106,7 @@ class Result:
         )
 
 
-def joined(items: Sequence[Piece], between: str = ", ", last: str = " and ") -> list[Piece]:
+def join_pieces(items: Sequence[Piece], between: str = ", ", last: str = " and ") -> list[Piece]:
     pieces: list[Piece] = []
     for place, item in enumerate(items):
         pieces += ["" if place == 0 else last if place == len(items) - 1 else between, item]

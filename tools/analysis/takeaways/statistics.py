@@ -94,13 +94,13 @@ def outliers(result: Result) -> list[Claim]:
             result.at(row, "Usual from"), " or above ", result.at(row, "Usual to"),
             f", which is {rule}",
         )
-        for row in result.ranked(result.at(0, "Outliers")[1])[:MOST_TOLD]
+        for row in result.rank_rows(result.at(0, "Outliers")[1])[:MOST_TOLD]
     ]  # fmt: skip
 
 
 def difference(result: Result) -> list[Claim]:
     last = len(result.computation.columns) - 1
-    ranked = result.ranked(1)
+    ranked = result.rank_rows(1)
     if result.value((0, last)) is None or len(ranked) < 2:
         raise CitecrewError(
             "A test needs two groups of two or more rows that vary; widen the filter."

@@ -9,7 +9,7 @@ from typing import Any
 import pypdfium2 as pdfium
 import pypdfium2.raw as raw
 
-from tools.documents.content import damaged, protected
+from tools.documents.content import refuse_as_damaged, refuse_as_protected
 
 PDFIUM = threading.RLock()
 """Held for a page at a time."""
@@ -28,7 +28,7 @@ def open_pdf(data: bytes) -> Iterator[pdfium.PdfDocument]:
                 document.close()
     except pdfium.PdfiumError as error:
         locked = error.err_code in (raw.FPDF_ERR_PASSWORD, raw.FPDF_ERR_SECURITY)
-        raise protected() if locked else damaged("PDF") from error
+        raise refuse_as_protected() if locked else refuse_as_damaged("PDF") from error
 
 
 @contextmanager

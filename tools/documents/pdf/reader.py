@@ -12,12 +12,12 @@ from tools.documents.hyphens import Hyphens
 from tools.documents.pdf.blocks import Block, Listing, Paragraph, read_blocks
 from tools.documents.pdf.continued_tables import carry_headers
 from tools.documents.pdf.file import PDFIUM, open_page, open_pdf
-from tools.documents.pdf.furniture import drop_furniture
 from tools.documents.pdf.geometry import Drawing
 from tools.documents.pdf.headings import Bookmarks, rank_heading, read_bookmarks
 from tools.documents.pdf.ocr import recognise_page
 from tools.documents.pdf.page import Page, lay_out, read_page
 from tools.documents.pdf.ruled_tables import PageTable
+from tools.documents.pdf.running_heads import drop_furniture
 
 MAX_PAGES = 3000
 NOT_A_TITLE = re.compile(r"^\W*(untitled|anonymous|microsoft \w+ - )|\.\w{3,4}$", re.IGNORECASE)

@@ -4,9 +4,9 @@ import re
 from collections.abc import Iterable, Sequence
 from dataclasses import replace
 
-from tools.documents.marks import lower_text, raise_text
 from tools.documents.paragraphs import LIST_MARK
 from tools.documents.pdf.geometry import Piece, Row, Rule
+from tools.documents.superscripts import lower_text, raise_text
 
 CURRENCY = re.compile(r"[(\-−]?[A-Z]{0,2}[$€£¥₹]\(?")
 CLOSING = re.compile(r"\)?\s?%\)?|\)")

@@ -9,8 +9,8 @@ from docx.oxml import parse_xml
 
 from tools.documents.content import Content, Rank
 from tools.documents.grid import is_figure, merge_header
-from tools.documents.marks import lower_text, raise_text
 from tools.documents.office import is_large, open_package
+from tools.documents.superscripts import lower_text, raise_text
 from tools.documents.word.numbering import Numbering
 from tools.documents.word.styles import Styles, W, value_of
 
@@ -33,13 +33,13 @@ def read_docx(data: bytes) -> Content:
     return content
 
 
-def _shown(parent: Any, *names: str) -> Iterator[Any]:
+def _find_shown_elements(parent: Any, *names: str) -> Iterator[Any]:
     """The outermost elements of these kinds, through whatever wraps them."""
     for child in parent:
         if child.tag in names:
             yield child
         elif child.tag not in NOT_SHOWN:
-            yield from _shown(child, *names)
+            yield from _find_shown_elements(child, *names)
 
 
 class _Reader:
@@ -64,7 +64,7 @@ class _Reader:
 
     def read(self) -> None:
         self._add_margins("header")
-        blocks = _shown(self._body, f"{W}p", f"{W}tbl")
+        blocks = _find_shown_elements(self._body, f"{W}p", f"{W}tbl")
         for is_code, group in groupby(blocks, self._is_code):
             if is_code:
                 self._content.add_listing("\n".join(map(self._text, group)))
@@ -84,7 +84,7 @@ class _Reader:
         texts = (
             self._text(paragraph)
             for root in self._roots(kind)
-            for paragraph in _shown(root, f"{W}p")
+            for paragraph in _find_shown_elements(root, f"{W}p")
             if not paragraph.xpath(".//w:instrText | .//w:fldSimple")
         )
         for text in dict.fromkeys(texts):
@@ -105,7 +105,7 @@ class _Reader:
         self._following.clear()
 
     def _is_code(self, block: Any) -> bool:
-        runs = list(_shown(block, f"{W}r")) if block.tag == f"{W}p" else []
+        runs = list(_find_shown_elements(block, f"{W}r")) if block.tag == f"{W}p" else []
         fonts = (self._styles.of_run(run, block).get("rFonts", "").lower() for run in runs)
         plain = bool(runs) and not block.xpath("w:pPr/w:numPr") and len(block.text) < 160
         return plain and all(font.startswith(CODE_FONTS) for font in fonts)
@@ -121,7 +121,7 @@ class _Reader:
         return (9,) if short and self._is_bold(paragraph) else None
 
     def _is_bold(self, paragraph: Any) -> bool:
-        runs = [run for run in _shown(paragraph, f"{W}r") if run.text.strip()]
+        runs = [run for run in _find_shown_elements(paragraph, f"{W}r") if run.text.strip()]
         return bool(runs) and all("b" in self._styles.of_run(run, paragraph) for run in runs)
 
     def _numbered_text(self, paragraph: Any) -> str:
@@ -133,7 +133,7 @@ class _Reader:
 
     def _text(self, paragraph: Any) -> str:
         parts = []
-        for run in _shown(paragraph, f"{W}r", f"{MATH}oMath"):
+        for run in _find_shown_elements(paragraph, f"{W}r", f"{MATH}oMath"):
             if run.tag != f"{W}r":
                 parts.append(("", _formula(run)))
                 continue
@@ -149,8 +149,8 @@ class _Reader:
         marks = ""
         for child in run:
             if (note := self._notes.pop((child.tag, child.get(f"{W}id")), None)) is None:
-                for box in _shown(child, f"{W}txbxContent"):
-                    self._following += [self._text(it) for it in _shown(box, f"{W}p")]
+                for box in _find_shown_elements(child, f"{W}txbxContent"):
+                    self._following += [self._text(it) for it in _find_shown_elements(box, f"{W}p")]
             elif child.tag == f"{W}commentReference":
                 self._following.append(f"[Comment: {self._all_text(note)}]")
             else:
@@ -160,15 +160,17 @@ class _Reader:
         return marks
 
     def _all_text(self, parent: Any) -> str:
-        return " ".join(map(self._numbered_text, _shown(parent, f"{W}p"))).strip()
+        return " ".join(map(self._numbered_text, _find_shown_elements(parent, f"{W}p"))).strip()
 
     def _add_table(self, table: Any) -> None:
-        rows = [it for it in _shown(table, f"{W}tr") if it.find(f"{W}trPr/{W}del") is None]
-        cells = [list(_shown(row, f"{W}tc")) for row in rows]
+        rows = [
+            it for it in _find_shown_elements(table, f"{W}tr") if it.find(f"{W}trPr/{W}del") is None
+        ]
+        cells = [list(_find_shown_elements(row, f"{W}tc")) for row in rows]
         # One column frames text, and a table with tables in it lays out the page.
         if max(map(len, cells), default=0) < 2 or table.xpath(".//w:tbl"):
             for cell in (cell for row in cells for cell in row):
-                for block in _shown(cell, f"{W}p", f"{W}tbl"):
+                for block in _find_shown_elements(cell, f"{W}p", f"{W}tbl"):
                     self._add_block(block)
             return
         grid: list[list[str]] = []
@@ -177,7 +179,11 @@ class _Reader:
             grid.append(self._spread(own, min(skipped, WIDEST_TABLE), grid[-1] if grid else []))
         width = max(map(len, grid))
         repeated = [row.find(f"{W}trPr/{W}tblHeader") is not None for row in rows]
-        bold = any(map(self._is_bold, _shown(cells[0][-1], f"{W}p"))) if cells[0] else False
+        bold = (
+            any(map(self._is_bold, _find_shown_elements(cells[0][-1], f"{W}p")))
+            if cells[0]
+            else False
+        )
         marked = max([*repeated, False].index(False), bold)
         titles, whole = merge_header([row + [""] * (width - len(row)) for row in grid], marked)
         self._content.add_table(whole, " ".join(titles), headed=True)

@@ -3,10 +3,10 @@
 import re
 from collections.abc import Iterator
 
-from tools.text.check.numerals import ORDINALS, numbered
+from tools.text.check.numerals import ORDINALS, number_spellings
 from tools.text.check.quantity import Quantity
 
-MONTHS = numbered(
+MONTHS = number_spellings(
     "January|Jan|Januar|enero|janvier February|Feb|Februar|febrero|février "
     "March|Mar|März|marzo|mars April|Apr|abril|avril May|Mai|mayo|mai June|Jun|Juni|junio|juin "
     "July|Jul|Juli|julio|juillet August|Aug|agosto|août September|Sept|Sep|septiembre|septembre "

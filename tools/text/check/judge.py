@@ -11,7 +11,7 @@ from tools.context import RunContext
 from tools.evidence import Support
 from tools.text.check import entailment
 from tools.text.check.entailment import Inference
-from tools.text.check.finding import Finding
+from tools.text.check.fault import Fault
 from tools.text.check.name_faults import name_faults
 from tools.text.check.number_faults import CLOSE, number_faults
 from tools.text.check.scoring import SHORT_CLAIM, THRESHOLD, score
@@ -49,7 +49,7 @@ class Case:
 class Examination:
     excerpt: Excerpt
     inference: Inference | None
-    findings: list[Finding]
+    findings: list[Fault]
 
 
 def check_claim(
@@ -77,7 +77,7 @@ def check_claims(cases: Sequence[Case], ranker: Ranker, run: RunContext) -> list
 
 
 def examine(claim: Statement, source: Source, run: RunContext) -> Examination:
-    text = source.reworded(claim)
+    text = source.reword_amounts(claim)
     excerpt = source.excerpt(text)
     findings = [
         finding
@@ -95,24 +95,24 @@ def examine(claim: Statement, source: Source, run: RunContext) -> Examination:
     elif inference and inference.contradicts >= SURE:
         reason = "The closest sentence appears to say something different."
         if excerpt.closest_share >= CLOSE:
-            findings.append(Finding(reason, firm=False))
+            findings.append(Fault(reason, firm=False))
         elif excerpt.claim_terms <= SHORT_CLAIM:
-            findings.append(Finding(reason, "partly", firm=False))
+            findings.append(Fault(reason, "partly", firm=False))
     if not (inference and inference.follows >= THRESHOLD):
         findings += _additions(Statement(text, claim.language), excerpt)
     return Examination(excerpt, inference, findings)
 
 
-def _additions(claim: Statement, excerpt: Excerpt) -> list[Finding]:
+def _additions(claim: Statement, excerpt: Excerpt) -> list[Fault]:
     """The same topic is not enough, and a true half does not carry an invented one."""
     if excerpt.source_share < SOME_SUPPORT:
-        return [Finding(LITTLE, "partly", firm=False)]
+        return [Fault(LITTLE, "partly", firm=False)]
     added = [
         claim.text[clause.start : clause.stop].strip(" ,;:.(")
         for clause in claim.clauses
         if len(stems := claim.stems_in(clause)) >= WHOLE_CLAUSE and stems <= excerpt.lacking
     ]
-    return [Finding(f"The source has nothing on “{part}”.", "partly", firm=False) for part in added]
+    return [Fault(f"The source has nothing on “{part}”.", "partly", firm=False) for part in added]
 
 
 def _uncheckable(case: Case) -> str:

@@ -63,7 +63,7 @@ class MarkReader:
                 return match[0]
             labels = _labels(match)
             numbered.append(
-                [url for each in labels for url in self._references.labelled(each, line)]
+                [url for each in labels for url in self._references.find_by_label(each, line)]
             )
             return SLOT
 

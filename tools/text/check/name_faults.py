@@ -4,7 +4,7 @@ import re
 from collections.abc import Iterator
 from itertools import combinations
 
-from tools.text.check.finding import Finding
+from tools.text.check.fault import Fault
 from tools.text.check.source import Excerpt, Source
 from tools.text.check.statement import Statement
 
@@ -13,7 +13,7 @@ LISTED = re.compile(r"\b(and|or|with|between|und|y|et)\b|^[\W\s]*$")
 PASSIVE = re.compile(r"\b(by|von|por|par)\b|['’]s\b")
 
 
-def name_faults(claim: Statement, source: Source, excerpt: Excerpt) -> Iterator[Finding]:
+def name_faults(claim: Statement, source: Source, excerpt: Excerpt) -> Iterator[Fault]:
     row = excerpt.rows[0]
     closest = source.sentences[row]
     for name in claim.names:
@@ -25,15 +25,15 @@ def name_faults(claim: Statement, source: Source, excerpt: Excerpt) -> Iterator[
                 reason = f"The source says this of {rival}, not of {name}."
                 same_words = claim.stems - claim.stems_of(name) <= closest.stems
                 firm = not anywhere or (same_words and not source.title.has_name(name))
-                yield Finding(reason, firm=firm)
+                yield Fault(reason, firm=firm)
         elif not anywhere:
-            yield Finding(f"The source does not mention {name}.", "partly", firm=False)
-    yield from _swapped(claim, closest)
+            yield Fault(f"The source does not mention {name}.", "partly", firm=False)
+    yield from _find_swapped_names(claim, closest)
 
 
 def _in_its_place(name: str, claim: Statement, closest: Statement) -> str:
     """Another name on the same side of the shared words, or the only other one."""
-    shared = _shared(name, claim, closest)
+    shared = _find_shared_stems(name, claim, closest)
     rest = claim.stems - claim.stems_of(name)
     if len(shared) < max(2, NEARLY_ALL * len(rest)):
         return ""
@@ -49,15 +49,15 @@ def _in_its_place(name: str, claim: Statement, closest: Statement) -> str:
 
 def _told_elsewhere(name: str, claim: Statement, source: Source, closest: Statement) -> bool:
     """Whether a sentence with the name covers the claim, or a part that this one lacks."""
-    shared = _shared(name, claim, closest)
+    shared = _find_shared_stems(name, claim, closest)
     return any(
         len(own) >= len(shared) or len(own - shared) >= 2
         for sentence in source.sentences
-        if (own := _shared(name, claim, sentence)) and sentence.has_name(name)
+        if (own := _find_shared_stems(name, claim, sentence)) and sentence.has_name(name)
     )
 
 
-def _shared(name: str, claim: Statement, sentence: Statement) -> set[str]:
+def _find_shared_stems(name: str, claim: Statement, sentence: Statement) -> set[str]:
     return (claim.stems & sentence.stems) - claim.stems_of(name)
 
 
@@ -65,7 +65,7 @@ def _before(name: str, sentence: Statement, stems: set[str]) -> set[str]:
     return sentence.stems_in(range(sentence.text.find(name))) & stems
 
 
-def _swapped(claim: Statement, closest: Statement) -> Iterator[Finding]:
+def _find_swapped_names(claim: Statement, closest: Statement) -> Iterator[Fault]:
     """Two names on either side of the same verb, in the other order and the same voice."""
     once = [name for name in claim.names if claim.text.count(name) == closest.text.count(name) == 1]
     for first, second in combinations(once, 2):
@@ -76,7 +76,7 @@ def _swapped(claim: Statement, closest: Statement) -> Iterator[Finding]:
         linking = claim.stems_of(ours) & claim.stems_of(theirs)
         opens = not claim.stems_of(claim.text[: claim.text.find(first)]) & claim.stems_of(theirs)
         if same_voice and linking and opens and len(ours.split()) <= 8:
-            yield Finding(f"The source has {first} and {second} the other way round.")
+            yield Fault(f"The source has {first} and {second} the other way round.")
 
 
 def _between(first: str, second: str, text: str) -> str:

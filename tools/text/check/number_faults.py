@@ -4,8 +4,8 @@ import re
 from collections.abc import Iterator
 from math import inf
 
-from tools.text.check.finding import Finding
-from tools.text.check.quantities import unstated
+from tools.text.check.fault import Fault
+from tools.text.check.quantities import find_unstated
 from tools.text.check.quantity import CALENDAR, Quantity
 from tools.text.check.source import Excerpt, Source
 from tools.text.check.statement import Statement
@@ -20,22 +20,22 @@ CONTRAST = {"compar", "versus", "wherea"}
 ROLE = re.compile(r"\b(from|to|by) (?:(?:about|around|nearly|roughly|almost|over|just|an?) )?$")
 
 
-def number_faults(claim: Statement, source: Source, excerpt: Excerpt) -> Iterator[Finding]:
-    lacking = unstated(claim.quantities, source.quantities, source.text)
+def number_faults(claim: Statement, source: Source, excerpt: Excerpt) -> Iterator[Fault]:
+    lacking = find_unstated(claim.quantities, source.quantities, source.text)
     closest = source.sentences[excerpt.rows[0]]
     for quantity in claim.quantities:
         if quantity not in lacking:
-            yield from _misplaced(quantity, claim, source, excerpt)
+            yield from _find_misplaced_number(quantity, claim, source, excerpt)
             yield from _other_role(quantity, claim, closest)
             continue
         rivals = [q for q in closest.quantities if _stands_for(q, quantity, claim)]
         if rivals and excerpt.closest_share >= RELATED:
             rival = max(rivals, key=lambda q: _fit(quantity, claim, q, source, excerpt.rows[0]))
             reason = f"The source has “{rival.text}” where the claim has “{quantity.text}”."
-            yield Finding(reason, firm=not quantity.loose)
+            yield Fault(reason, firm=not quantity.loose)
         elif not quantity.loose:
             reason = f"The source does not give “{quantity.text}”."
-            yield Finding(reason, "partly", firm=any(map(str.isdigit, quantity.text)))
+            yield Fault(reason, "partly", firm=any(map(str.isdigit, quantity.text)))
 
 
 def _stands_for(stated: Quantity, quantity: Quantity, claim: Statement) -> bool:
@@ -45,16 +45,16 @@ def _stands_for(stated: Quantity, quantity: Quantity, claim: Statement) -> bool:
     return quantity.rivals(stated) and not used and not plain_one
 
 
-def _misplaced(
+def _find_misplaced_number(
     quantity: Quantity, claim: Statement, source: Source, excerpt: Excerpt
-) -> Iterator[Finding]:
+) -> Iterator[Fault]:
     """The source has the number, but the claim's words around it fit another one better."""
     is_date = quantity.kind in CALENDAR
     if quantity.loose or quantity.kind == "code" or excerpt.share < RELATED:
         return
     if (is_date or not quantity.kind) and excerpt.closest_share < CLOSE:
         return  # a page holds many dates and counts that have nothing to do with each other
-    if "respectively" in claim.text + source.joined(excerpt.rows):
+    if "respectively" in claim.text + source.join_sentences(excerpt.rows):
         return
     if is_date and any(map(quantity.follows_from, source.title.quantities)):
         return
@@ -77,7 +77,7 @@ def _misplaced(
             lead = _fit(quantity, claim, rival, source, row) - best
             if lead > CLEAR_LEAD:
                 reason = f"The source gives “{rival.text}” for this, not “{quantity.text}”."
-                yield Finding(reason, row=row, firm=bool(quantity.kind) and not is_date)
+                yield Fault(reason, row=row, firm=bool(quantity.kind) and not is_date)
 
 
 def _fit(quantity: Quantity, claim: Statement, stated: Quantity, source: Source, row: int) -> float:
@@ -111,14 +111,12 @@ def _setting(quantity: Quantity, sentence: Statement) -> dict[str, float]:
     return setting
 
 
-def _other_role(quantity: Quantity, claim: Statement, closest: Statement) -> Iterator[Finding]:
+def _other_role(quantity: Quantity, claim: Statement, closest: Statement) -> Iterator[Fault]:
     """Rising to 5% is neither rising from it nor rising by it."""
     role = _role(quantity, claim)
     stated = [_role(q, closest) for q in closest.quantities if quantity.follows_from(q)]
     if role and stated and all(stated) and role not in stated and quantity.kind not in CALENDAR:
-        yield Finding(
-            f"The source says “{stated[0]} {quantity.text}”, not “{role} {quantity.text}”."
-        )
+        yield Fault(f"The source says “{stated[0]} {quantity.text}”, not “{role} {quantity.text}”.")
 
 
 def _role(quantity: Quantity, sentence: Statement) -> str:

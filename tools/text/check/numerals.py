@@ -8,27 +8,27 @@ from tools.figures import DECIMAL_COMMA
 DIGITS = r"\d{1,3}(?:[ \u00a0\u202f'’]\d{3})+(?!\d)(?:[.,]\d+)?|\d+(?:[.,]\d+)*|(?<![\w.])\.\d+"
 
 
-def numbered(names: str, start: int = 1, step: int = 1) -> dict[str, int]:
+def number_spellings(names: str, start: int = 1, step: int = 1) -> dict[str, int]:
     """Spaces separate values, and bars the spellings of one value."""
     return {w: start + n * step for n, group in enumerate(names.split()) for w in group.split("|")}
 
 
 WORDS = {
-    "en": numbered(
+    "en": number_spellings(
         "zero one two three four five six seven eight nine ten eleven twelve thirteen fourteen "
         "fifteen sixteen seventeen eighteen nineteen",
         start=0,
     )
-    | numbered("twenty thirty forty fifty sixty seventy eighty ninety", 20, 10),
-    "de": numbered("zwei drei vier fünf sechs sieben acht neun zehn elf zwölf", 2),
-    "es": numbered("dos tres cuatro cinco seis siete ocho nueve diez once doce", 2),
-    "fr": numbered("deux trois quatre cinq six sept huit neuf dix onze douze", 2),
+    | number_spellings("twenty thirty forty fifty sixty seventy eighty ninety", 20, 10),
+    "de": number_spellings("zwei drei vier fünf sechs sieben acht neun zehn elf zwölf", 2),
+    "es": number_spellings("dos tres cuatro cinco seis siete ocho nueve diez once doce", 2),
+    "fr": number_spellings("deux trois quatre cinq six sept huit neuf dix onze douze", 2),
 }
-ORDINALS = numbered(
+ORDINALS = number_spellings(
     "first second third fourth fifth sixth seventh eighth ninth tenth eleventh twelfth thirteenth "
     "fourteenth fifteenth sixteenth seventeenth eighteenth nineteenth twentieth"
 )
-MULTIPLES = numbered("twice|double|doubled|doubling triple|tripled|tripling quadrupled", 2)
+MULTIPLES = number_spellings("twice|double|doubled|doubling triple|tripled|tripling quadrupled", 2)
 SCALES = {
     r"dozen": 12,
     r"hundred": 1e2,

@@ -46,11 +46,13 @@ def missing_quantities(sentence: str, passage: str, language: str = "en") -> lis
     Rounding, scale words, number words and converted units are allowed for.
     """
     stated = quantities(passage, detect_language(passage, language))
-    lacking = unstated(quantities(sentence, language), stated, passage)
+    lacking = find_unstated(quantities(sentence, language), stated, passage)
     return list(dict.fromkeys(quantity.text for quantity in lacking if not quantity.loose))
 
 
-def unstated(claimed: Sequence[Quantity], stated: Sequence[Quantity], text: str) -> list[Quantity]:
+def find_unstated(
+    claimed: Sequence[Quantity], stated: Sequence[Quantity], text: str
+) -> list[Quantity]:
     """`text` is where `stated` comes from: its headings may say "in millions"."""
     scales = {_look_up(numerals.SCALES, word) or 1 for word in HEADING_SCALE.findall(text)}
     known = [*stated] + [
@@ -67,7 +69,12 @@ def quantities(text: str, language: str = "en") -> tuple[Quantity, ...]:
     """In the order in which they stand."""
     found: list[Quantity] = []
     rest = MARKS.sub(lambda mark: "\0" * len(mark[0]), text)
-    for finder in (dates, _fractions, lambda rest: _numbers(rest, language), _spoken):
+    for finder in (
+        dates,
+        _fractions,
+        lambda rest: _numbers(rest, language),
+        _find_spoken_quantities,
+    ):
         new = list(finder(rest))
         letters = list(rest)
         for quantity in new:
@@ -84,7 +91,7 @@ def _fractions(text: str) -> Iterator[Quantity]:
         top, part, some, whole = (group and group.lower() for group in match.groups())
         share = count(some) / (count(whole) or 1) if some else count(top) / PARTS[part or "half"]
         loose = top in (None, "a") and not text.startswith(" of", match.end())
-        bound = _bound(text, match.start())
+        bound = _read_bound(text, match.start())
         if share < 1:
             yield Quantity(
                 match[0], *match.span(), 100 * share, "percent", step=7, loose=loose,
@@ -92,7 +99,7 @@ def _fractions(text: str) -> Iterator[Quantity]:
             )  # fmt: skip
 
 
-def _spoken(text: str) -> Iterator[Quantity]:
+def _find_spoken_quantities(text: str) -> Iterator[Quantity]:
     for match in SPOKEN.finditer(text):
         word = match[0].lower()
         kind = "ordinal" if word in numerals.ORDINALS else "times"
@@ -142,7 +149,7 @@ def _read(match: re.Match[str], parts: dict[str, str | None], language: str) -> 
         kind=kind,
         step=10.0**exponent * scale * factor,
         factor=factor,
-        bound="over" if text.startswith("+", match.end()) else _bound(text, match.start()),
+        bound="over" if text.startswith("+", match.end()) else _read_bound(text, match.start()),
         loose=not digits and number * int(scale) <= 1,
     )
 
@@ -159,7 +166,7 @@ def _measure(parts: dict[str, str | None], following: str) -> tuple[str, float, 
     return kind, factor, scale
 
 
-def _bound(text: str, start: int) -> Bound:
+def _read_bound(text: str, start: int) -> Bound:
     match = BOUND.search(text, max(0, start - 24), start)
     return _look_up(BOUNDS, match and match[1]) or "exact"
 

@@ -37,7 +37,7 @@ class Reference:
 class References:
     entries: list[Reference] = field(default_factory=list)
 
-    def labelled(self, label: str, line: int) -> list[str]:
+    def find_by_label(self, label: str, line: int) -> list[str]:
         """The next list after that line wins: in an exported chat each answer counts from 1."""
         label = normalizeReference(label)
         found = [entry for entry in self.entries if normalizeReference(entry.label) == label]

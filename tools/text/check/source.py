@@ -59,7 +59,7 @@ class Source:
     def has_name(self, name: str) -> bool:
         return any(each.has_name(name) for each in (self.title, *self.sentences))
 
-    def reworded(self, claim: Statement) -> str:
+    def reword_amounts(self, claim: Statement) -> str:
         """The claim with its amounts as the source writes them: the models cannot convert."""
         text = claim.text
         for own in reversed(claim.quantities):
@@ -75,7 +75,9 @@ class Source:
         rows = [int(np.argmax((matches.score + matches.coverage / 2)[:-1]))]
         held = np.maximum(matches.held[rows[0]], matches.held[-1])
         closest_share = float(matches.share(held))
-        while len(rows) < MOST_SENTENCES and word_count(self.joined(rows)) < MOST_WORDS * 0.7:
+        while (
+            len(rows) < MOST_SENTENCES and word_count(self.join_sentences(rows)) < MOST_WORDS * 0.7
+        ):
             gains = matches.share(np.maximum(matches.held[:-1] - held, 0))
             beside = [n for row in rows for n in (row - 1, row + 1) if 0 <= n < len(gains)]
             gains[beside] *= NEIGHBOUR
@@ -97,14 +99,14 @@ class Source:
             lacking={term for term, at in zip(matches.weights, anywhere, strict=True) if not at},
         )
 
-    def joined(self, rows: Sequence[int]) -> str:
+    def join_sentences(self, rows: Sequence[int]) -> str:
         return " ".join(self.sentences[row].text for row in sorted(set(rows)))
 
     def premise(self, rows: Sequence[int]) -> str:
         """The sentences, after the title and whatever their first "it" or "she" may refer to."""
         before = [rows[0] - 1] if rows[0] and self.sentences[rows[0]].leans_back else []
         title = f"{self.title.text[:80]}. " if self.title.text else ""
-        return title + " ".join(self.joined([*before, *rows]).split()[: MOST_WORDS + 30])
+        return title + " ".join(self.join_sentences([*before, *rows]).split()[: MOST_WORDS + 30])
 
     def word_for_word(self, claim: str) -> int | None:
         """The row at which the claim stands as one or more whole sentences."""
@@ -113,7 +115,7 @@ class Source:
             if not sentence or not wanted.startswith(sentence) or self._is_continuation(row):
                 continue
             spans = (range(row, end + 1) for end in range(row, min(row + 6, len(self.sentences))))
-            if any(_bare(self.joined(span)) == wanted for span in spans):
+            if any(_bare(self.join_sentences(span)) == wanted for span in spans):
                 return row
         return None
 

@@ -62,11 +62,13 @@ class CrewaiTool(CrewaiSource):
         kind = tool_class(self.name)
         if not hasattr(kind, "model_fields") or "args_schema" not in kind.model_fields:
             raise SourceFault("is not a tool in crewai-tools", advice)
-        needs = _declared(kind, "env_vars")
+        needs = _read_field_default(kind, "env_vars")
         if unset := [need.name for need in needs if need.required and not os.getenv(need.name)]:
             raise SourceFault("lacks a setting", f"set {' and '.join(unset)}")
         # Left to itself, a tool would ask at the terminal whether to install these.
-        if absent := [name for name in _declared(kind, "package_dependencies") if _absent(name)]:
+        if absent := [
+            name for name in _read_field_default(kind, "package_dependencies") if _absent(name)
+        ]:
             raise SourceFault("lacks a package", f"install {' and '.join(absent)}")
         try:
             tool = kind()
@@ -78,7 +80,7 @@ class CrewaiTool(CrewaiSource):
         raise SourceFault("takes no search query", advice)
 
 
-def _declared(kind: Any, field: str) -> list[Any]:
+def _read_field_default(kind: Any, field: str) -> list[Any]:
     info = kind.model_fields.get(field)
     return list(info.get_default(call_default_factory=True) or []) if info else []
 

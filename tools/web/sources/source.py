@@ -12,7 +12,7 @@ import requests
 from tools.certificates import CERTIFICATE_ADVICE, is_certificate_fault
 from tools.documents.content import MAX_TITLE, one_line
 from tools.web.connection import TrustingAdapter
-from tools.web.pace import retry_seconds
+from tools.web.rate_limits import retry_seconds
 from tools.web.records import Hit, Query, Recency, Topic
 from tools.web.settings import WebSettings
 

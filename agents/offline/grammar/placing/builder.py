@@ -3,7 +3,7 @@
 from dataclasses import dataclass, field
 
 from agents.offline.grammar.rules.engine import Scene
-from agents.offline.grammar.state import State
+from agents.offline.grammar.state import DataContext
 from agents.offline.grammar.tokens import Sentence, Token
 from tools.analysis.plan import Filter, Group, Plan
 
@@ -11,7 +11,7 @@ from tools.analysis.plan import Filter, Group, Plan
 @dataclass
 class Builder:
     scene: Scene
-    state: State
+    state: DataContext
     plan: Plan
     continues: bool
     tokens: list[Token]

@@ -1,7 +1,7 @@
 """The scope that a question asked in full keeps from the one before it."""
 
 from agents.offline.grammar.rules.engine import Scene
-from agents.offline.grammar.state import State
+from agents.offline.grammar.state import DataContext
 from agents.offline.grammar.tokens import Token
 from tools.analysis.periods import filter_span
 from tools.analysis.plan import Filter, Group, Plan
@@ -10,7 +10,7 @@ from tools.analysis.wording import conditions
 DAYS_IN = {"day": 1, "week": 7, "month": 31, "quarter": 92, "year": 366}
 
 
-def fresh_start(scene: Scene, state: State) -> Plan:
+def fresh_start(scene: Scene, state: DataContext) -> Plan:
     """Measures and groups go. A period or a value stays, unless the question has its own scope."""
     before = scene.previous.filters if scene.previous and not scene.has("reset overall") else []
     before = [it for it in before if not _is_asked_across(it, scene)]

@@ -1,7 +1,7 @@
 """What "they", "there" and "that" point at in the last answer."""
 
 from agents.offline.grammar.placing.builder import Builder
-from agents.offline.grammar.placing.followups import regrouped, unranked, with_filters
+from agents.offline.grammar.placing.followups import drop_ranking, regroup_plan, with_filters
 from agents.offline.grammar.tokens import Token
 from tools.analysis.plan import Measure
 
@@ -49,11 +49,11 @@ def _on_the_leaders(builder: Builder) -> None:
     ]
     if any(it.follows("all") or scene.before(it).follows("all") for it in builder.find("filter")):
         # "Across all Enterprise orders" steps back out of the ranking.
-        builder.plan = regrouped(builder.plan, [])
+        builder.plan = regroup_plan(builder.plan, [])
     elif any(reasons):
-        plan = with_filters(unranked(builder.plan), [leaders], adding=False)
+        plan = with_filters(drop_ranking(builder.plan), [leaders], adding=False)
         others = [it for it in plan.groups if it.column != leaders.column]
-        builder.plan = regrouped(plan, others) if is_one else plan
+        builder.plan = regroup_plan(plan, others) if is_one else plan
 
 
 def _names_them(builder: Builder, noun: Token) -> bool:

@@ -115,25 +115,25 @@ def with_part_swapped(measures: list[Measure], test: Filter) -> list[Measure] | 
     ]
 
 
-def removed(scene: Scene, plan: Plan) -> Plan:
+def remove_filters(scene: Scene, plan: Plan) -> Plan:
     """`remove the Region filter`, `clear the filters`, `all regions`"""
     sentence = scene.sentence
     if not (words := sentence.take("remove")):
-        return _widened(scene, plan)
+        return _widen_plan(scene, plan)
     parts = {token.value for token in sentence.take("part")}
     parts |= {"filters" for _ in sentence.take("only", lambda it: it.text.lower() == "filter")}
-    names = _named(scene)
+    names = _list_named_columns(scene)
     filters = [it for it in plan.filters if names and it.column not in names]
     groups = [it for it in plan.groups if names and it.column not in names]
     measures = [it for it in plan.measures if it.column not in names]
     # With no kind named, the first kind that has anything of that name loses it.
     outcomes = {
         "filters": plan.but(filters=filters),
-        "groups": regrouped(plan, groups) if groups != plan.groups else plan,
+        "groups": regroup_plan(plan, groups) if groups != plan.groups else plan,
         "measures": plan.but(measures=measures or [Measure()], having=[], tally=False)
         if measures != plan.measures
         else plan,
-        "limit": unranked(plan),
+        "limit": drop_ranking(plan),
     }
     for kind, outcome in outcomes.items():
         if outcome != plan and (kind in parts or (names and not parts and kind != "limit")):
@@ -141,11 +141,11 @@ def removed(scene: Scene, plan: Plan) -> Plan:
     raise Unplaced("There is nothing like that to remove.", words[0])
 
 
-def _widened(scene: Scene, plan: Plan) -> Plan:
+def _widen_plan(scene: Scene, plan: Plan) -> Plan:
     for token in scene.sentence.take("across"):
         plan = plan.but(filters=[it for it in plan.filters if it.column not in token.value])
         if any(it.column in token.value for it in plan.groups):
-            plan = regrouped(plan, [it for it in plan.groups if it.column not in token.value])
+            plan = regroup_plan(plan, [it for it in plan.groups if it.column not in token.value])
     for noun in scene.sentence.find("cat grain"):
         names = scene.catalog.dates() if noun.kind == "grain" else [noun.value]
         filters = [test for test in plan.filters if test.column not in names]
@@ -165,7 +165,7 @@ def _widened(scene: Scene, plan: Plan) -> Plan:
     return plan
 
 
-def _named(scene: Scene) -> set[str]:
+def _list_named_columns(scene: Scene) -> set[str]:
     sentence = scene.sentence
     names = {token.value for token in sentence.take("cat num date entity flag")}
     names |= {token.value.column for token in sentence.take("filter group measure")}
@@ -174,16 +174,16 @@ def _named(scene: Scene) -> set[str]:
     return names
 
 
-def regrouped(plan: Plan, groups: list[Group]) -> Plan:
+def regroup_plan(plan: Plan, groups: list[Group]) -> Plan:
     """With fewer groups, and without whatever needed the others."""
     plan = plan.but(groups=groups, pivot=False, within=False)
     needs_time = plan.kind in ("growth", "forecast") or plan.cumulative
     if (needs_time and not plan.timeline) or (not groups and plan.kind in ("share", "difference")):
         plan = plan.but(kind="summary", cumulative=False, yearly=False)
-    return plan if groups else unranked(plan)
+    return plan if groups else drop_ranking(plan)
 
 
-def unranked(plan: Plan) -> Plan:
+def drop_ranking(plan: Plan) -> Plan:
     return plan.but(
         order=None, limit=None, skip=0, within=False, having=[], tally=False, relative=False
     )

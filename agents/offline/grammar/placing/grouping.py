@@ -2,7 +2,7 @@
 
 from agents.offline.grammar.names import key
 from agents.offline.grammar.placing.builder import Builder
-from agents.offline.grammar.placing.followups import regrouped, unranked
+from agents.offline.grammar.placing.followups import drop_ranking, regroup_plan
 from agents.offline.grammar.placing.subjects import natural_grain
 from agents.offline.grammar.rules.groups import PARTIES, group_of, time_group
 from agents.offline.grammar.tokens import Token, Unplaced
@@ -139,9 +139,9 @@ def place_groups(builder: Builder) -> None:
         keeps_ranking = (
             plan.limit and len(groups) == 1 and is_swap and not builder.says("split trend")
         )
-        builder.plan = regrouped(plan if keeps_ranking else unranked(plan), groups)
+        builder.plan = regroup_plan(plan if keeps_ranking else drop_ranking(plan), groups)
     elif _asks_for_the_whole(builder):
-        builder.plan = regrouped(plan, [])
+        builder.plan = regroup_plan(plan, [])
 
 
 def _asks_for_the_whole(builder: Builder) -> bool:

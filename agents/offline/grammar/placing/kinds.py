@@ -1,7 +1,7 @@
 """Places what is particular to a share, growth, a comparison, a test or a forecast."""
 
 from agents.offline.grammar.placing.builder import Builder
-from agents.offline.grammar.placing.followups import regrouped, unranked
+from agents.offline.grammar.placing.followups import drop_ranking, regroup_plan
 from agents.offline.grammar.placing.operations import OF_COLUMNS
 from agents.offline.grammar.placing.subjects import natural_grain
 from agents.offline.grammar.rules.groups import date_column, time_group
@@ -81,10 +81,10 @@ def _compare(builder: Builder) -> None:
         if it.grain != "year" or it.column != column
     ]
     groups = [it for it in groups if it.column != column or it.grain]
-    builder.plan = regrouped(
+    builder.plan = regroup_plan(
         plan
         if builder.says("top sort") or builder.subject
-        else unranked(plan)
+        else drop_ranking(plan)
         if builder.operation
         else plan,
         groups,
@@ -162,7 +162,7 @@ def _difference(builder: Builder) -> None:
         it.but(aggregate="mean") if it.aggregate == "sum" and not it.over else it
         for it in plan.measures
     ]
-    builder.plan = unranked(builder.plan).but(kind="difference", measures=measures)
+    builder.plan = drop_ranking(builder.plan).but(kind="difference", measures=measures)
     builder.sentence.take("more distinct")
 
 
@@ -171,7 +171,9 @@ def _forecast(builder: Builder) -> None:
     periods = sentence.take("period")
     words = [*periods, Token("op", None, 0, 0, "forecast")]
     kept = builder.groups or [it for it in builder.plan.groups if it.grain]
-    builder.plan = unranked(builder.plan).but(groups=kept, sides=[], cumulative=False, pivot=False)
+    builder.plan = drop_ranking(builder.plan).but(
+        groups=kept, sides=[], cumulative=False, pivot=False
+    )
     ahead = periods[0].value.ahead if periods else None
     _need_timeline(
         builder, words[0], ahead[0] if ahead and ahead[0] in ("day", "week") else "month"

@@ -1,7 +1,7 @@
 """Questions that ask for rows or values, not for a figure worked out from many rows."""
 
 from agents.offline.grammar.placing.builder import Builder
-from agents.offline.grammar.placing.followups import regrouped, unranked
+from agents.offline.grammar.placing.followups import drop_ranking, regroup_plan
 from agents.offline.grammar.placing.ranking import is_a_count, place_new_limit
 from agents.offline.grammar.rules.groups import date_column
 from tools.analysis.plan import Kind, Measure
@@ -89,5 +89,5 @@ def resume_ranking(builder: Builder) -> None:
 
 
 def _show(builder: Builder, kind: Kind, columns: list[str]) -> None:
-    plan = regrouped(unranked(builder.plan), [])
+    plan = regroup_plan(drop_ranking(builder.plan), [])
     builder.plan = plan.but(kind=kind, columns=list(dict.fromkeys(columns)), measures=[], sides=[])

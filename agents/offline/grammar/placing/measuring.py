@@ -27,7 +27,9 @@ def place_measures(builder: Builder, part: list[Filter]) -> None:
     sentence, plan = builder.sentence, builder.plan
     beside = _amount_beside_a_count(builder)
     floating = [name for token in sentence.take("agg") for name in token.value.split(",")]
-    measures = (_named(builder, floating) or _implied(builder, floating, part)) + beside
+    measures = (
+        _find_named_measures(builder, floating) or _find_implied_measures(builder, floating, part)
+    ) + beside
     if measures:
         builder.is_measured = True
         if builder.continues and builder.says("also"):
@@ -73,7 +75,7 @@ def _amount_beside_a_count(builder: Builder) -> list[Measure]:
     return _main(builder, asked)
 
 
-def _named(builder: Builder, floating: list[Aggregate]) -> list[Measure]:
+def _find_named_measures(builder: Builder, floating: list[Aggregate]) -> list[Measure]:
     tokens = builder.sentence.take("measure num")
     if any("unit" not in it.traits for it in tokens):
         tokens = [it for it in tokens if "unit" not in it.traits or it.kind == "measure"]
@@ -176,14 +178,16 @@ def _unspoken_aggregate(builder: Builder, token: Token) -> Aggregate | None:
     return None if was_usual and name in map(catalog.concept, FLOWS) else before.aggregate
 
 
-def _implied(builder: Builder, floating: list[Aggregate], part: list[Filter]) -> list[Measure]:
+def _find_implied_measures(
+    builder: Builder, floating: list[Aggregate], part: list[Filter]
+) -> list[Measure]:
     """The measure that a verb, a superlative or a bare noun stands for."""
     sentence, nouns = builder.sentence, builder.sentence.find("entity")
     if sentence.take("count"):
         if builder.plan.having and not (builder.groups or builder.filters):
             builder.set(tally=True)
             return []
-        return _counted(builder)
+        return _find_counts(builder)
     if nouns and (part or builder.says("share often")):
         sentence.take("hint")
         return [count_of(nouns[0])]
@@ -219,7 +223,7 @@ def _is_collective(noun: Token) -> bool:
     return "plural" in noun.traits or noun.text.lower() in ("headcount", "staff", "workforce")
 
 
-def _counted(builder: Builder) -> list[Measure]:
+def _find_counts(builder: Builder) -> list[Measure]:
     """ "How many" with no noun of its own: units if they were sold, or else as before, or rows."""
     units = builder.scene.catalog.concept("quantity")
     in_units = [Measure(aggregate="sum", column=units)] if units else []
@@ -236,7 +240,7 @@ def _counted(builder: Builder) -> list[Measure]:
 def _meant_by(
     builder: Builder, word: Token, concepts: Sequence[str], floating: list[Aggregate]
 ) -> list[Measure]:
-    name = builder.scene.meant(word, concepts)
+    name = builder.scene.find_meant_column(word, concepts)
     is_much = builder.sentence.take("much")
     if name is None or (is_much and word.kind == "hint" and concepts[0] == "duration"):
         raise Unplaced(f"No column says what “{word.text}” would measure.", word)

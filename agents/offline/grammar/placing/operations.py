@@ -1,7 +1,7 @@
 """Decides what kind of analysis a question asks for, and places its columns and style."""
 
 from agents.offline.grammar.placing.builder import Builder
-from agents.offline.grammar.placing.followups import regrouped, unranked
+from agents.offline.grammar.placing.followups import drop_ranking, regroup_plan
 from agents.offline.grammar.tokens import Unplaced
 from tools.analysis.plan import Measure, Style
 
@@ -75,7 +75,7 @@ def place_columns(builder: Builder) -> None:
             name
             for it in sentence.take("hint")
             if len(names) < 1 + (kind == "correlation")
-            and (name := builder.scene.meant(it, it.value))
+            and (name := builder.scene.find_meant_column(it, it.value))
         ]
     before = (
         plan.columns
@@ -103,7 +103,7 @@ def place_columns(builder: Builder) -> None:
     groups = groups or (plan.groups if plan.kind == kind else [])
     if kind == "outliers" and any(it.grain for it in groups):
         raise Unplaced("I look for outliers among rows, not among periods.")
-    builder.plan = regrouped(unranked(plan), groups).but(
+    builder.plan = regroup_plan(drop_ranking(plan), groups).but(
         kind=kind, columns=list(dict.fromkeys(names)), measures=[], sides=[], cumulative=False
     )
     if kind in ("correlation", "columns"):

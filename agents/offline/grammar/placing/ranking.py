@@ -2,7 +2,7 @@
 
 from agents.offline.grammar.names import key
 from agents.offline.grammar.placing.builder import Builder
-from agents.offline.grammar.placing.followups import unranked
+from agents.offline.grammar.placing.followups import drop_ranking
 from agents.offline.grammar.tokens import Token, Unplaced
 from agents.offline.grammar.words import word_set
 from tools.analysis.plan import Group, Measure
@@ -106,7 +106,7 @@ def settle_ranking(builder: Builder) -> None:
         return
     elif _asks_for_an_extreme(builder):
         aggregate = "max" if plan.order == "descending" else "min"
-        builder.plan = unranked(plan).but(measures=[first.but(aggregate=aggregate, label="")])
+        builder.plan = drop_ranking(plan).but(measures=[first.but(aggregate=aggregate, label="")])
     elif not plan.groups:
         _rank_rows(builder, None)
 

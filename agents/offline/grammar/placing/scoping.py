@@ -4,8 +4,8 @@ from itertools import combinations, pairwise
 
 from agents.offline.grammar.placing.builder import Builder
 from agents.offline.grammar.placing.followups import (
-    regrouped,
-    unranked,
+    drop_ranking,
+    regroup_plan,
     with_filters,
     with_part_swapped,
 )
@@ -58,7 +58,7 @@ def _margin_of_a_choice(builder: Builder) -> None:
         plan.filters if is_asked and builder.continues and not builder.says("filter") else ()
     ):
         if plan.groups == [Group(column=test.column)] and len(test.values) == 2 and not test.negate:
-            builder.plan = regrouped(plan, [])
+            builder.plan = regroup_plan(plan, [])
             builder.compare([test.but(values=[value]) for value in test.values[::-1]])
 
 
@@ -197,5 +197,5 @@ def _swaps_a_part(builder: Builder, test: Filter) -> bool:
             groups = [*plan.groups, Group(column=test.column)]
             builder.set(filters=[*plan.filters, both], groups=groups)
     if plan.limit and not test.negate and Group(column=test.column) in plan.groups:
-        builder.plan = unranked(builder.plan)
+        builder.plan = drop_ranking(builder.plan)
     return False

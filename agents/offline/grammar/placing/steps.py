@@ -4,7 +4,7 @@ from agents.offline.grammar.names import key
 from agents.offline.grammar.placing.builder import Builder
 from agents.offline.grammar.placing.doubts import refuse_doubts
 from agents.offline.grammar.placing.focus import place_focus
-from agents.offline.grammar.placing.followups import removed
+from agents.offline.grammar.placing.followups import remove_filters
 from agents.offline.grammar.placing.grouping import find_groups, place_groups, place_supplanted
 from agents.offline.grammar.placing.kinds import place_kind
 from agents.offline.grammar.placing.lookups import place_lookup, resume_ranking
@@ -27,7 +27,7 @@ FRAMING = "end which what who list again also overall reset split entity open cl
 
 
 def place_all(builder: Builder) -> None:
-    builder.plan = removed(builder.scene, builder.plan)
+    builder.plan = remove_filters(builder.scene, builder.plan)
     place_supplanted(builder)
     resume_ranking(builder)
     is_pointing = any(it.value != "thing" for it in builder.find("ref"))

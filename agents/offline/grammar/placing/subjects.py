@@ -4,7 +4,7 @@ from agents.offline.grammar.names import key
 from agents.offline.grammar.placing.builder import Builder
 from agents.offline.grammar.tokens import Token, Unplaced
 from agents.offline.grammar.words import word_set
-from tools.analysis.periods import recorded
+from tools.analysis.periods import find_recorded_span
 from tools.analysis.plan import Grain, Measure
 
 NOUNS = "cat entity grain date"
@@ -95,7 +95,7 @@ def natural_grain(builder: Builder) -> Grain:
     column = catalog.schema[catalog.dates()[0]] if catalog.dates() else None
     if column is None or column.type != "date":
         return "year"
-    days = recorded(column).days
+    days = find_recorded_span(column).days
     if days <= 62:
         return "day"
     return "month" if days <= 6 * 366 and days / column.distinct < 60 else "year"

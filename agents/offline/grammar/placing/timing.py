@@ -8,7 +8,7 @@ from agents.offline.grammar.rules.engine import Scene
 from agents.offline.grammar.rules.groups import date_column
 from agents.offline.grammar.tokens import Token, Unplaced
 from agents.offline.grammar.vocabulary import POOLING
-from tools.analysis.periods import DAY, QUIET_DAYS, Span, filter_span, recorded
+from tools.analysis.periods import DAY, QUIET_DAYS, Span, filter_span, find_recorded_span
 from tools.analysis.plan import Filter, Grain, Group
 
 COMPARING = "compare vs more"
@@ -56,7 +56,7 @@ def place_periods(builder: Builder) -> None:
 def period_filter(scene: Scene, when: When, token: Token) -> Filter:
     name, span = date_column(scene), when.span
     column = scene.catalog.schema[name]
-    data = recorded(column)
+    data = find_recorded_span(column)
     if (span & data).days <= 0:
         message = f"{name} runs from {data}, so there is nothing for {when.label}."
         raise Unplaced(message, token, [str(data.last.year)])
@@ -100,7 +100,7 @@ def _take_periods(builder: Builder, calendar: Calendar, is_comparison: bool) -> 
     periods = builder.sentence.take("period")
     for token in builder.sentence.take("stretch"):
         first, last = token.value
-        whole = calendar.named(Span(first.span.first, last.span.last))
+        whole = calendar.name_span(Span(first.span.first, last.span.last))
         is_pair = is_comparison and not periods and len(builder.find("stretch")) == 1
         periods += [token.into("period", it) for it in ((first, last) if is_pair else (whole,))]
 
@@ -133,9 +133,9 @@ def _two_periods(builder: Builder, calendar: Calendar, periods: list[Token]) -> 
     if len(periods) == 2:
         other, when = sorted([periods[0].value, when], key=lambda it: bool(it.back))
     elif active and is_baseline and (when.back or active != when.span):
-        other = calendar.named(active)
+        other = calendar.name_span(active)
     elif when.back and (token.follows("to", "with", "from", "on") or builder.says("vs")):
-        other = calendar.named(calendar.current(when.back))
+        other = calendar.name_span(calendar.current(when.back))
     elif builder.says("growth step"):
         other, when = when, calendar.earlier(when.span, "year" if builder.says("step") else None)
     else:
@@ -171,7 +171,7 @@ def _latest_growth(builder: Builder, calendar: Calendar) -> None:
     """With no period named, growth is that of the one in hand, or else of the latest year."""
     scene, plan, active = builder.scene, builder.plan, _active_period(builder)
     if scene.has("cat group who") or ((active or plan.groups) and not plan.timeline):
-        latest = calendar.named(active or calendar.current("year"))
+        latest = calendar.name_span(active or calendar.current("year"))
         earlier = calendar.earlier(latest.span, "year" if builder.says("step") else None)
         word = builder.find("growth step")[0]
         builder.compare([period_filter(scene, when, word) for when in (earlier, latest)])

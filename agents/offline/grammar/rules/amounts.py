@@ -19,7 +19,7 @@ def more_than(scene: Scene, more: Token, than: Token, number: Token) -> Rewrite:
         return None
     test = more.into("cmp", ">" if order == "descending" else "<", than)
     is_said = scene.before(more).kind == "num" or scene.after(number).kind == "num"
-    name = None if is_said or concept in ("", "size") else scene.meant(more, [concept])
+    name = None if is_said or concept in ("", "size") else scene.find_meant_column(more, [concept])
     if concept not in ("", "size") and not (is_said or name):
         return None
     return [more.into("num", name, trait="near"), test, number] if name else [test, number]
@@ -98,7 +98,7 @@ def five_stars(scene: Scene, number: Token, column: Token) -> Rewrite:
     return None if is_count else [number.into("test", ("is", [number.value])), column]
 
 
-def tested(scene: Scene, name: str, test: Token) -> Filter:
+def make_filter(scene: Scene, name: str, test: Token) -> Filter:
     column = scene.catalog.schema[name]
     kind, values = test.value
     top = column.maximum if isinstance(column.maximum, int | float) else 0
@@ -120,7 +120,7 @@ def over_five_units(scene: Scene, test: Token, column: Token) -> Rewrite:
         return None
     if before.kind == "num" and before.value == column.value and not test.follows("with", "where"):
         return test.joining(column)
-    return column.into("filter", tested(scene, column.value, test), test, trait="amount")
+    return column.into("filter", make_filter(scene, column.value, test), test, trait="amount")
 
 
 @on("num not test")
@@ -135,7 +135,10 @@ def column_passes(scene: Scene, column: Token, test: Token) -> Rewrite:
     if is_counted or not (is_number or (test.value[0] == "is" and not test.lead)):
         return None
     kept = column.into(
-        "filter", tested(scene, column.value, test), test, trait="amount" * (column.kind == "num")
+        "filter",
+        make_filter(scene, column.value, test),
+        test,
+        trait="amount" * (column.kind == "num"),
     )
     if "rows" in column.traits:
         return [column.into("entity", None, trait="plural"), replace(kept, lead=())]
@@ -151,7 +154,10 @@ def over_a_week_to_deliver(scene: Scene, kept: Token, verb: Token) -> Rewrite:
 def over_this_and_under_that(scene: Scene, first: Token, test: Token) -> Rewrite:
     if "amount" not in first.traits or not test.follows("and", "but"):
         return None
-    return [first, test.into("filter", tested(scene, first.value.column, test), trait="amount")]
+    return [
+        first,
+        test.into("filter", make_filter(scene, first.value.column, test), trait="amount"),
+    ]
 
 
 @on("test operator")
@@ -167,13 +173,15 @@ def over_five_hundred(scene: Scene, test: Token) -> Rewrite:
         return None
     hints = [it for it in scene.sentence.find("hint") if it.start < test.start][-1:]
     name = None if hints else _last_tested(scene, before)
-    name = name or scene.meant(test, hints[0].value if hints else _unnamed_concepts(before, test))
+    name = name or scene.find_meant_column(
+        test, hints[0].value if hints else _unnamed_concepts(before, test)
+    )
     if name is None:
         return None
     scene.guesses.append(f"“{test.text}” is applied to {name}")
     for hint in hints:
         scene.sentence.swap(hint, hint.into("verb", None))
-    return test.into("filter", tested(scene, name, test), trait="amount")
+    return test.into("filter", make_filter(scene, name, test), trait="amount")
 
 
 def _last_tested(scene: Scene, before: Token) -> str | None:
@@ -201,7 +209,7 @@ def spent_verb(scene: Scene, verb: Token) -> Rewrite:
 
 @on("num|hint cmp num")
 def one_column_over_another(scene: Scene, left: Token, test: Token, right: Token) -> Rewrite:
-    name = left.value if left.kind == "num" else scene.meant(left, left.value)
+    name = left.value if left.kind == "num" else scene.find_meant_column(left, left.value)
     if name in (None, right.value):
         return None
     gap = scene.catalog.derive(name, "-", right.value)
@@ -213,7 +221,7 @@ def one_column_over_another(scene: Scene, left: Token, test: Token, right: Token
 @on("cmp num")
 def over_budget(scene: Scene, test: Token, right: Token) -> Rewrite:
     is_budget = right.value in scene.catalog.candidates("budget")
-    name = scene.meant(
+    name = scene.find_meant_column(
         test, ("actual", "spend") if is_budget else ("stock",) * ("reorder" in right.value.lower())
     )
     if name in (None, right.value):

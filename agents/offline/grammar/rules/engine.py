@@ -8,7 +8,7 @@ from agents.offline.grammar.dates import Calendar
 from agents.offline.grammar.names import key
 from agents.offline.grammar.tokens import Sentence, Token, Unplaced
 from tools.analysis.plan import Plan
-from tools.analysis.wording import listed
+from tools.analysis.wording import join_items
 
 Rewrite = Token | list[Token] | None
 Action = Callable[..., Rewrite]
@@ -42,7 +42,7 @@ class Scene:
         for rules in sets:
             rules.apply(self)
 
-    def meant(self, token: Token, concepts: Sequence[str]) -> str | None:
+    def find_meant_column(self, token: Token, concepts: Sequence[str]) -> str | None:
         """The number column that a word like "sold" or "longest" stands for."""
         for concept in concepts:
             names = self.catalog.candidates(concept)
@@ -51,7 +51,7 @@ class Scene:
             if names[1:] and len(recent) != 1:
                 swaps = [f"{token.text} {name}" for name in names]
                 raise Unplaced(
-                    f"“{token.text}” could be about {listed(names, 'or')}.", token, swaps
+                    f"“{token.text}” could be about {join_items(names, 'or')}.", token, swaps
                 )
             if names:
                 return (recent or names)[0]

@@ -152,7 +152,11 @@ def total_orders(scene: Scene, aggregate: Token, noun: Token) -> Rewrite:
         return aggregate.into("measure", count_of(noun), noun, trait="count")
     if "plural" in noun.traits:
         return [aggregate, noun.into("measure", count_of(noun), trait="count")]
-    name = None if noun.lead or scene.has("num hint") else scene.meant(noun, ("revenue", "amount"))
+    name = (
+        None
+        if noun.lead or scene.has("num hint")
+        else scene.find_meant_column(noun, ("revenue", "amount"))
+    )
     if name is None:
         return None
     scene.guesses.append(f"“{noun.text}” is measured by {name}")

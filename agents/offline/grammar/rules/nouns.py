@@ -7,7 +7,7 @@ from agents.offline.grammar.rules.engine import Rewrite, Rules, Scene
 from agents.offline.grammar.tokens import Token, Unplaced
 from agents.offline.grammar.vocabulary import HINT_WORDS
 from agents.offline.grammar.words import DURATIONS, singular, word_set
-from tools.analysis.wording import listed
+from tools.analysis.wording import join_items
 
 RULES = Rules()
 on = RULES.on
@@ -27,7 +27,7 @@ def one_of_several_columns(scene: Scene, word: Token) -> Rewrite:
     if scene.before(word).kind == "agg" and not fitting:
         fitting = [name for name in names if scene.catalog.kind(name) == "num"]
     if len(fitting) != 1:
-        raise Unplaced(f"“{word.text}” could be {listed(names, 'or')}.", word, names)
+        raise Unplaced(f"“{word.text}” could be {join_items(names, 'or')}.", word, names)
     return word.into(scene.catalog.kind(fitting[0]), fitting[0], trait="near")
 
 
@@ -122,7 +122,7 @@ def the_slowest_month(scene: Scene, word: Token, grain: Token) -> Rewrite:
 def bigger_orders(scene: Scene, word: Token, noun: Token) -> Rewrite:
     if noun.lead or not word.value.endswith("size"):
         return None
-    name = scene.meant(word, ("revenue", "amount"))
+    name = scene.find_meant_column(word, ("revenue", "amount"))
     return [word, noun.into("agg", "mean"), noun.into("num", name)] if name else None
 
 
@@ -159,7 +159,10 @@ def product_category(scene: Scene, owner: Token, noun: Token) -> Rewrite:
 
 @on("entity|cat worth")
 def order_value(scene: Scene, noun: Token, worth: Token) -> Rewrite:
-    if worth.lead or (name := scene.meant(worth, ("revenue", "amount", "total", "value"))) is None:
+    if (
+        worth.lead
+        or (name := scene.find_meant_column(worth, ("revenue", "amount", "total", "value"))) is None
+    ):
         return None
     scene.guesses.append(f"“{noun.text} {worth.text}” is read as {name}")
     if noun.kind == "cat":
@@ -186,7 +189,11 @@ def amount_as_a_noun(scene: Scene, word: Token) -> Rewrite:
     if following.kind == "num" or (scene.before(word).kind == "num" and not word.lead):
         return []
     concepts = ("quantity",) if word.kind == "volume" else (word.text, "revenue", "amount")
-    name = None if word.text.lower() in ("numbers", "size") else scene.meant(word, concepts)
+    name = (
+        None
+        if word.text.lower() in ("numbers", "size")
+        else scene.find_meant_column(word, concepts)
+    )
     if word.kind == "volume" and name is None and word.text.lower() != "numbers":
         return word.into("count", "")
     if name is None and word.kind == "much" and "and" in following.lead:
@@ -254,5 +261,9 @@ def hours_as_a_column(scene: Scene, before: Token, unit: Token) -> Rewrite:
 
 @on("number grain hint")
 def years_old(scene: Scene, number: Token, unit: Token, old: Token) -> Rewrite:
-    name = scene.meant(old, old.value) if old.value == ("age",) and unit.value == "year" else None
+    name = (
+        scene.find_meant_column(old, old.value)
+        if old.value == ("age",) and unit.value == "year"
+        else None
+    )
     return [number, unit.into("num", name, old)] if name else None

@@ -6,7 +6,7 @@ from agents.offline.grammar.catalog import Options
 from agents.offline.grammar.rules.engine import Rewrite, Rules, Scene
 from agents.offline.grammar.tokens import Token, Unplaced
 from tools.analysis.plan import Filter
-from tools.analysis.wording import listed
+from tools.analysis.wording import join_items
 
 RULES = Rules()
 on = RULES.on
@@ -14,7 +14,7 @@ ASKING = ("by", "per", "which", "what", "top", "count", "number", "distinct")
 MOST_SWAPS = 4
 
 
-def _narrowed(value: Token, column: str, *others: Token) -> Token:
+def _narrow_to_column(value: Token, column: str, *others: Token) -> Token:
     return value.into("value", {column: value.value[column]}, *others)
 
 
@@ -49,18 +49,18 @@ def column_then_value(scene: Scene, column: Token, value: Token) -> Rewrite:
     if column.value not in value.value:
         return None
     if column.follows("all") and value.follows("but"):
-        return [column.into("not", ""), _narrowed(value, column.value)]
+        return [column.into("not", ""), _narrow_to_column(value, column.value)]
     if scene.before(column).text.lower().endswith("every") and value.follows("but"):
         return [column, value.into("value", value.value, trait="negated")]
     if scene.before(column).kind in ASKING:
-        return [column, _narrowed(value, column.value)]
-    return _narrowed(value, column.value, column)
+        return [column, _narrow_to_column(value, column.value)]
+    return _narrow_to_column(value, column.value, column)
 
 
 @on("value cat|entity")
 def value_then_column(scene: Scene, value: Token, column: Token) -> Rewrite:
     is_named = column.value in value.value and not column.follows("and", ",", "?")
-    return _narrowed(value, column.value, column) if is_named else None
+    return _narrow_to_column(value, column.value, column) if is_named else None
 
 
 @on("cat|entity not value")
@@ -68,7 +68,7 @@ def column_is_not_value(scene: Scene, column: Token, word: Token, value: Token) 
     is_named = column.value in value.value and scene.before(column).kind not in ASKING
     if not is_named or word.text.lower() not in ("not", "n't", "!="):
         return None
-    return [word, _narrowed(value, column.value, column)]
+    return [word, _narrow_to_column(value, column.value, column)]
 
 
 @on("cat|entity contains value|unknown")
@@ -92,7 +92,7 @@ def value_as_filter(scene: Scene, value: Token) -> Rewrite:
         names = [name for name in names if name in known] or names
     if names[1:]:
         swaps = [f"{name} {value.text}" for name in names]
-        raise Unplaced(f"“{value.text}” is a value of {listed(names)}.", value, swaps)
+        raise Unplaced(f"“{value.text}” is a value of {join_items(names)}.", value, swaps)
     values = list(dict.fromkeys(options[names[0]]))
     if "part" in value.traits and values[1:] and "plural" not in value.traits:
         swaps = [str(it) for it in values[:MOST_SWAPS]]

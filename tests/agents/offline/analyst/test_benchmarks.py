@@ -1,10 +1,10 @@
 import pytest
 
 from agents.offline.published.benchmarks import benchmarks
-from agents.offline.published.comparison import Halves
+from agents.offline.published.comparison import ComparisonParts
 from tests.support.passages import passage
 
-HALVES = Halves(own="churn rate", published="churn benchmark?", measure="churn")
+HALVES = ComparisonParts(own="churn rate", published="churn benchmark?", measure="churn")
 
 
 @pytest.mark.parametrize(

@@ -2,7 +2,7 @@
 
 import pytest
 
-from tests.support.small_web import small_web
+from harness.small_web import small_web
 from tests.support.texts import PAGES, text_of
 from tests.support.whole_runs import Chat
 

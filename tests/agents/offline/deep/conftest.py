@@ -1,8 +1,8 @@
 import pytest
 
+from harness.small_web import small_web
 from research.examples import write_sales
 from tests.support.margins import PAGES
-from tests.support.small_web import small_web
 
 
 @pytest.fixture

@@ -4,7 +4,7 @@ import pytest
 
 import research
 from agents.draft import Commentary
-from tests.support.small_web import small_web
+from harness.small_web import small_web
 
 BRIEF = "Give me an overview of the kayak market"
 PAGES = {

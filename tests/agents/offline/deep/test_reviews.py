@@ -6,7 +6,7 @@ import sys
 from pathlib import Path
 
 import research
-from tests.support.loopback import Reply
+from harness.loopback import Reply
 
 WHY = "Why do margins fall: discounting and supplier contracts"
 QUESTION = "How often does discounting explain falling margins?"

@@ -3,7 +3,7 @@ from datetime import date
 import pytest
 
 from agents.offline.grammar.reader import Reader
-from agents.offline.grammar.state import State
+from agents.offline.grammar.state import DataContext
 from tests.support import shop
 from tools.analysis.schema import Schema
 from tools.analysis.wording import reading
@@ -21,7 +21,7 @@ def read(uploaded):
     """How the last of some questions is read: the first sentence of its reading."""
 
     def last_reading(*questions):
-        state = State()
+        state = DataContext()
         for question in questions:
             state = Reader(*uploaded, state, date(2026, 6, 1)).read(question).state
         return reading(state.plan, Schema(state.plan, uploaded[0])).split(". ")[0].rstrip(".")

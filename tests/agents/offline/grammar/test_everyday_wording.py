@@ -3,7 +3,7 @@
 import pytest
 
 from agents.offline.grammar.reader import Reader, Unconfirmed
-from agents.offline.grammar.state import State
+from agents.offline.grammar.state import DataContext
 from tests.agents.offline.grammar.test_conversation import cases
 from tools.errors import CitecrewError
 
@@ -124,7 +124,7 @@ def test_a_doubtful_wording_is_declined(read, turns, named):
 @pytest.mark.parametrize("question", ["by segment", "show that cost by month", "now add cost"])
 def test_a_follow_up_to_a_declined_first_question_is_not_answered_alone(uploaded, question):
     with pytest.raises(Unconfirmed):
-        Reader(*uploaded, State(declined="what did the frobs weigh")).read(question)
+        Reader(*uploaded, DataContext(declined="what did the frobs weigh")).read(question)
 
 
 def test_the_gap_between_them_keeps_the_aggregate(read):

@@ -6,7 +6,7 @@ from hypothesis import strategies as st
 
 from agents.offline.grammar.keywords import PHRASES
 from agents.offline.grammar.reader import Reader
-from agents.offline.grammar.state import State
+from agents.offline.grammar.state import DataContext
 from tools.analysis.compiler.program import compile_plan
 from tools.analysis.schema import Schema
 from tools.errors import CitecrewError
@@ -132,7 +132,7 @@ WORDS = st.sampled_from(OWN_WORDS) | st.sampled_from([" ".join(it) for it in PHR
 
 @given(words=st.lists(WORDS, max_size=6))
 def test_any_words_give_code_or_a_clear_refusal(uploaded, words):
-    state = Reader(*uploaded, State()).read("top 3 products by revenue").state
+    state = Reader(*uploaded, DataContext()).read("top 3 products by revenue").state
     with contextlib.suppress(CitecrewError):
         if plan := Reader(*uploaded, state).read(" ".join(words)).plan:
             script = compile_plan(plan, Schema(plan, uploaded[0]))

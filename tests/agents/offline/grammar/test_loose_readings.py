@@ -2,7 +2,7 @@ import pandas as pd
 import pytest
 
 from agents.offline.grammar.reader import Reader
-from agents.offline.grammar.state import State
+from agents.offline.grammar.state import DataContext
 from tests.support import shop
 from tools.analysis.plan import Term
 from tools.errors import CitecrewError
@@ -48,7 +48,7 @@ FRAMES = {
 def plan_of(tmp_path):
     def plan(table, question):
         tables = shop.upload(tmp_path, **{table: pd.DataFrame(FRAMES[table])})
-        return Reader(tables, tmp_path / TABLES_FOLDER, State()).read(question).plan
+        return Reader(tables, tmp_path / TABLES_FOLDER, DataContext()).read(question).plan
 
     return plan
 
@@ -120,12 +120,12 @@ def test_adding_up_counted_rows_totals_their_amount(read):
 
 
 def test_a_share_of_customers_counts_customers(uploaded):
-    plan = Reader(*uploaded, State()).read("what percent of customers are Enterprise").plan
+    plan = Reader(*uploaded, DataContext()).read("what percent of customers are Enterprise").plan
     assert plan.measures[0].over == Term(aggregate="distinct", column="Customer ID")
 
 
 def test_one_total_is_divided_by_another(uploaded):
-    plan = Reader(*uploaded, State()).read("total revenue divided by total cost").plan
+    plan = Reader(*uploaded, DataContext()).read("total revenue divided by total cost").plan
     assert plan.measures[0].column == "Revenue"
     assert plan.measures[0].over == Term(aggregate="sum", column="Cost")
 
@@ -134,4 +134,6 @@ def test_having_no_orders_is_not_having_the_order_numbered_zero(tmp_path):
     orders = pd.DataFrame({"order_id": range(40), "customer": ["Ann", "Bo"] * 20, "amount": 2.5})
     tables = shop.upload(tmp_path, orders=orders)
     with pytest.raises(CitecrewError, match="what has no row"):
-        Reader(tables, tmp_path / TABLES_FOLDER, State()).read("which customers have no orders?")
+        Reader(tables, tmp_path / TABLES_FOLDER, DataContext()).read(
+            "which customers have no orders?"
+        )

@@ -4,9 +4,9 @@ import pytest
 
 import research
 from agents.offline.writer import cross_encoder
+from harness.loopback import Reply
+from harness.small_web import PAGE, small_web
 from research.exports.html import render_answer
-from tests.support.loopback import Reply
-from tests.support.small_web import PAGE, small_web
 from tests.support.texts import PAGES, Conversation, document, text_of
 from tools.text.phrases import say
 

@@ -2,7 +2,7 @@ import numpy as np
 import pandas as pd
 import pytest
 
-from benchmarks.report_data import NOISE, PLANTED, noise, scaled
+from harness.generated_sales import NOISE, PLANTED, noise, scale_revenue
 from tools.figures import cell_text
 
 SALES = ["date", "region", "revenue"]
@@ -71,7 +71,7 @@ def test_growth_with_a_season_is_found_and_forecast(findings):
 
 def test_one_odd_month_is_neither_a_season_nor_a_break(findings):
     sales = noise()[SALES]
-    found = findings(scaled(sales, sales["date"].between("2023-05-01", "2023-05-31"), 2.5))
+    found = findings(scale_revenue(sales, sales["date"].between("2023-05-01", "2023-05-31"), 2.5))
     assert (found[0].kind, found[0].about) == ("outlier", "May 2023")
     assert not {"season", "break", "trend"} & {it.kind for it in found}
 
@@ -79,7 +79,7 @@ def test_one_odd_month_is_neither_a_season_nor_a_break(findings):
 def test_the_latest_change_names_the_group_behind_it(findings):
     sales = noise(rows=20_000)[SALES]
     is_hit = (sales["date"] >= "2024-12-01") & (sales["region"] == "East")
-    change = of_kind(findings(scaled(sales, is_hit, 0.1)), "change")
+    change = of_kind(findings(scale_revenue(sales, is_hit, 0.1)), "change")
     assert (change.direction, change.about) == (-1, "East")
 
 
@@ -119,7 +119,7 @@ def test_rows_that_form_separate_groups_are_segmented(findings):
 def test_mixed_currencies_are_never_added(findings):
     sales = PLANTED["concentration"](noise())[SALES]
     sales["currency"] = np.where(sales.index % 3, "EUR", "JPY")
-    first = findings(scaled(sales, sales["currency"] == "JPY", 160))[0]
+    first = findings(scale_revenue(sales, sales["currency"] == "JPY", 160))[0]
     euros = sales.query("currency == 'EUR' and region == 'North'")["revenue"].sum()
     assert first.measure == "Total revenue in EUR"
     assert cell(first, "Value") == pytest.approx(euros)

@@ -2,7 +2,7 @@ import numpy as np
 import pandas as pd
 import pytest
 
-from benchmarks.report_data import noise, scaled
+from harness.generated_sales import noise, scale_revenue
 
 PRICES = {"Desk": 5000, "Chair": 1800, "Lamp": 160, "Shelf": 240}
 
@@ -28,7 +28,7 @@ def shops():
 def test_a_fall_in_one_region_is_found_beneath_a_skewed_product_mix(findings):
     sales = skewed_sales()
     is_west, year = sales["region"] == "West", sales["date"].dt.year
-    sales = scaled(sales, is_west & (year == 2024), 0.5)
+    sales = scale_revenue(sales, is_west & (year == 2024), 0.5)
     [shift] = shifts(findings(sales))
     assert (shift.headline, shift.direction) == ("Total revenue for West fell", -1)
     result = dict(zip(shift.computation.columns, shift.computation.rows[0], strict=True))
@@ -49,13 +49,13 @@ def test_a_group_that_loses_orders_is_found(findings):
 def test_one_shop_among_steady_ones_is_found(findings, closes):
     frame = shops()
     is_hit = (frame["shop"] == "York") & (frame["month"] >= "2025-01-01")
-    frame = frame[~is_hit] if closes else scaled(frame, is_hit, 0.55)
+    frame = frame[~is_hit] if closes else scale_revenue(frame, is_hit, 0.55)
     assert [(it.about, it.direction) for it in shifts(findings(frame))] == [("York", -1)]
 
 
 def test_growth_that_all_groups_share_is_no_shift(findings):
     sales = skewed_sales()
-    assert shifts(findings(scaled(sales, sales["date"] >= "2024", 2))) == []
+    assert shifts(findings(scale_revenue(sales, sales["date"] >= "2024", 2))) == []
 
 
 def test_groups_that_follow_one_another_in_time_are_no_shift(findings):

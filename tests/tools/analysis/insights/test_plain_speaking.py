@@ -3,7 +3,7 @@
 import numpy as np
 import pandas as pd
 
-from benchmarks.report_data import noise
+from harness.generated_sales import noise
 
 
 def said(insights, kind):

@@ -3,9 +3,9 @@ import pytest
 from tools.context import RunContext
 from tools.documents.plain import read_markdown
 from tools.text.coverage import page_ranges, sampled_notice
-from tools.text.finding import find_passages
 from tools.text.passages import split_passages
 from tools.text.ranking import Ranker
+from tools.text.retrieval import find_passages
 
 REPORT = """
 # Staff

@@ -34,16 +34,16 @@ def noise(
     )
 
 
-def scaled(sales: pd.DataFrame, where: "pd.Series[bool]", factor: float) -> pd.DataFrame:
+def scale_revenue(sales: pd.DataFrame, where: "pd.Series[bool]", factor: float) -> pd.DataFrame:
     return sales.assign(revenue=sales["revenue"].mask(where, sales["revenue"] * factor).round(2))
 
 
 def with_break(sales: pd.DataFrame) -> pd.DataFrame:
-    return scaled(sales, sales["date"] >= "2023-09-01", 1.6)
+    return scale_revenue(sales, sales["date"] >= "2023-09-01", 1.6)
 
 
 def with_dominant_segment(sales: pd.DataFrame) -> pd.DataFrame:
-    return scaled(sales, sales["region"] == "North", 5)
+    return scale_revenue(sales, sales["region"] == "North", 5)
 
 
 def with_outlier(sales: pd.DataFrame) -> pd.DataFrame:

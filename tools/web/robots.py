@@ -11,7 +11,7 @@ from protego import Protego
 from tools.waiting import POLL_SECONDS, Deadline, Late, Turns
 from tools.web.cache import Cache
 from tools.web.fetch import BadStatus, Fetcher, NotConnected, NotRead
-from tools.web.pace import Pace
+from tools.web.rate_limits import Pace
 
 ROBOT_NAME = "Citecrew"
 RULES_KEPT = 24 * 3600
@@ -27,7 +27,7 @@ def origin(url: str) -> str:
     return f"{parts.scheme}://{parts.netloc.lower()}"
 
 
-class Manners:
+class RobotsRules:
     def __init__(self, cache: Cache, pace: Pace) -> None:
         self._cache = cache
         self._pace = pace

@@ -1,6 +1,6 @@
 import pytest
 
-from tools.web.wording import canonical
+from tools.web.query_key import canonical
 
 
 @pytest.mark.parametrize(

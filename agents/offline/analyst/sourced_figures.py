@@ -18,7 +18,7 @@ CLEARLY_BETTER = 2
 
 
 @dataclass(frozen=True)
-class Side:
+class SourcedFigure:
     sentence: Sentence
     quantities: list[Quantity]
     """What could be its answer to the question."""
@@ -34,7 +34,7 @@ class Side:
 
 def side_of(
     sentence: Sentence, need: str, everything: list[Sentence], language: str
-) -> Side | None:
+) -> SourcedFigure | None:
     """None unless it gives a figure, and could be about what was asked."""
     text, asked = part_asked(sentence.text, need, language), quantities(need, language)
     years = [quantity for quantity in quantities(text, language) if quantity.kind == "year"]
@@ -47,7 +47,7 @@ def side_of(
     if not found or other_year or cue(language, "wants_name").search(need):
         return None
     methods = (it for it in everything if it.passage.url == sentence.passage.url)
-    return Side(
+    return SourcedFigure(
         sentence,
         found,
         frozenset(qualifiers_of(text) | {f"per {it.period}" for it in figures if it.period}),
@@ -67,7 +67,7 @@ def part_asked(text: str, need: str, language: str) -> str:
     return actual if only_later.isdisjoint(terms(need, language)) else text
 
 
-def is_cited(side: Side, claims: Sequence[Claim]) -> bool:
+def is_cited(side: SourcedFigure, claims: Sequence[Claim]) -> bool:
     """Whether a claim gives its figure, on its authority."""
     return any(
         any(citation.evidence == side.passage.key for citation in claim.citations)
@@ -76,12 +76,12 @@ def is_cited(side: Side, claims: Sequence[Claim]) -> bool:
     )
 
 
-def agree(one: Side, other: Side) -> bool:
+def agree(one: SourcedFigure, other: SourcedFigure) -> bool:
     pairs = [(a, b) for a in one.quantities for b in other.quantities]
     return any(a.follows_from(b) or b.follows_from(a) for a, b in pairs)
 
 
-def weighed(sides: list[Side], language: str) -> str:
+def weigh_figures(sides: list[SourcedFigure], language: str) -> str:
     titles = [side.passage.title for side in sides]
     labels = [
         f"“{title}”" + (f" ({host_of(side.passage.url)})" if titles.count(title) > 1 else "")
@@ -96,7 +96,7 @@ def weighed(sides: list[Side], language: str) -> str:
     return " ".join([say(language, "disagree"), *lines, advice])
 
 
-def _facts(side: Side, language: str) -> list[str]:
+def _facts(side: SourcedFigure, language: str) -> list[str]:
     published, definition = side.passage.published, ", ".join(sorted(side.definition))
     facts = [
         ", ".join(it.text for it in side.quantities),
@@ -109,11 +109,11 @@ def _facts(side: Side, language: str) -> list[str]:
     return list(filter(None, facts))
 
 
-def _states_method(side: Side, language: str) -> bool:
+def _states_method(side: SourcedFigure, language: str) -> bool:
     return bool(side.method) or say(language, "method") in side.passage.reasons
 
 
-def _advice(sides: list[Side]) -> tuple[str, Side]:
+def _advice(sides: list[SourcedFigure]) -> tuple[str, SourcedFigure]:
     """A phrase, and the source that it names. The first test that singles one out decides."""
     if len({side.definition for side in sides}) > 1:
         return "rely_on_definition", sides[0]

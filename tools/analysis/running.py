@@ -12,8 +12,8 @@ from tools.analysis.plan import Kind, Plan
 from tools.analysis.schema import Schema
 from tools.analysis.takeaways import listings, measures, statistics
 from tools.analysis.takeaways.sentences import Result
-from tools.analysis.validation import checked
-from tools.analysis.wording import listed, reading, scope, title
+from tools.analysis.validation import check_plan
+from tools.analysis.wording import join_items, reading, scope, title
 from tools.context import RunContext
 from tools.evidence import Claim, Computation
 from tools.sandbox.session import Session
@@ -36,7 +36,7 @@ TAKEAWAYS: dict[Kind, Callable[[Result], list[Claim]]] = {
 
 
 @dataclass(frozen=True)
-class Finding:
+class AnalysisResult:
     plan: Plan
     """As checked against the tables."""
     reading: str
@@ -48,9 +48,9 @@ class Finding:
 
 def analyse(
     plan: Plan, tables: Sequence[Table], folder: Path, session: Session, context: RunContext
-) -> Finding:
+) -> AnalysisResult:
     """`folder` holds the tables' Parquet files. A plan that cannot run raises `CitecrewError`."""
-    plan = checked(plan, tables, folder)
+    plan = check_plan(plan, tables, folder)
     schema = Schema(plan, tables)
     alike, notices = like_for_like(plan, schema)
     script = compile_plan(alike, schema)
@@ -76,12 +76,16 @@ def analyse(
     )
     has_answer = computation.rows and (computation.rows_used or is_count)
     claims = TAKEAWAYS[plan.kind](Result(computation, script)) if has_answer else []
-    return Finding(
-        plan, reading(alike, schema), computation, claims, notices + _caveats(script, computation)
+    return AnalysisResult(
+        plan,
+        reading(alike, schema),
+        computation,
+        claims,
+        notices + list_caveats(script, computation),
     )
 
 
-def _caveats(script: Script, computation: Computation) -> list[str]:
+def list_caveats(script: Script, computation: Computation) -> list[str]:
     plan, schema = script.plan, script.schema
     notices = []
     is_total = bool(plan.measures) and plan.measures[0].adds_up
@@ -92,7 +96,7 @@ def _caveats(script: Script, computation: Computation) -> list[str]:
         ending = ", so it is left out of the comparison" if is_set_aside else ""
         notices.append(f"{label} is incomplete: it covers only {span}{ending}.")
     if script.skipped and computation.rows_used != computation.rows_available:
-        notices.append(f"Any row with no {listed(script.skipped, 'or')} is left out.")
+        notices.append(f"Any row with no {join_items(script.skipped, 'or')} is left out.")
     for column in (schema[name] for name in dict.fromkeys(it.column for it in plan.terms) if name):
         if column.odd_cells and column.type == "number":
             notices.append(

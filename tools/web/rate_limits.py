@@ -63,9 +63,9 @@ class Pace:
         """Note a failure that was not a refusal, so that others are tried first for a while."""
         self._storage.incr(f"stumble/{key}", STUMBLE_KEPT)
 
-    def stumbled(self, key: str) -> bool:
+    def has_stumbled(self, key: str) -> bool:
         return bool(self._storage.get(f"stumble/{key}"))
 
-    def recovered(self, key: str) -> None:
+    def record_recovery(self, key: str) -> None:
         self._storage.clear(f"stumble/{key}")
         self._storage.clear(f"strikes/{key}")

@@ -13,7 +13,7 @@ from cachetools import LRUCache, cached
 
 from tools.context import RunContext
 from tools.documents.document import Document
-from tools.documents.marks import MARK
+from tools.documents.superscripts import MARK
 from tools.documents.tables import tables_of
 from tools.evidence import Passage
 from tools.text.language import detect_language, words

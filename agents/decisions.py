@@ -4,8 +4,8 @@ from collections.abc import Callable
 from functools import partial
 
 from agents.draft import Draft
+from agents.pause import Action, Decision, Pause
 from agents.request import ReviewMode
-from agents.review import Action, Decision, Pause
 from agents.run import Run
 from tools.errors import Cancelled, CitecrewError
 from tools.records import Record
@@ -59,21 +59,23 @@ def decide(run: Run, pause: Pause) -> Decision:
     return decision
 
 
-def guided(question: str, guidance: str) -> str:
+def add_guidance(question: str, guidance: str) -> str:
     return f"{question.rstrip(' ?.')}, {guidance.strip()}" if guidance.strip() else question
 
 
-def reviewed(run: Run, path: Path) -> Draft:
+def follow_with_review(run: Run, path: Path) -> Draft:
     """Follow the path of a single question, with the pauses that the person asked for."""
     question = run.request.question
 
     def again(decision: Decision) -> Draft:
         nonlocal question
-        question = guided(question, decision.text)
-        return run.step("revise", Draft, lambda: watched(run.afresh("revise"), question, path))
+        question = add_guidance(question, decision.text)
+        return run.step(
+            "revise", Draft, lambda: follow_with_decisions(run.afresh("revise"), question, path)
+        )
 
     try:
-        return reviewed_answer(run, watched(run, question, path), again)
+        return reviewed_answer(run, follow_with_decisions(run, question, path), again)
     except Rejected as rejection:
         return Draft(question=question, status="cancelled", message=str(rejection))
 
@@ -100,7 +102,7 @@ def reviewed_answer(run: Run, draft: Draft, revise: Callable[[Decision], Draft])
     return draft
 
 
-def watched(run: Run, question: str, path: Path) -> Draft:
+def follow_with_decisions(run: Run, question: str, path: Path) -> Draft:
     """Follow a path, as often as the person's decisions on its code and its errors call for."""
     if not pauses_at(run, "error"):
         return path(run, question)
@@ -122,7 +124,9 @@ def watched(run: Run, question: str, path: Path) -> Draft:
         code = decision.text if outcome.code and decision.action == "edit" else None
         if code is None:
             edited = decision.action == "edit"
-            asked = question = decision.text.strip() if edited else guided(question, decision.text)
+            asked = question = (
+                decision.text.strip() if edited else add_guidance(question, decision.text)
+            )
 
 
 def _try(run: Run, question: str, path: Path, again: bool) -> _Outcome:

@@ -12,7 +12,7 @@ from tools.text.phrases import cue
 STATE = "investigation"
 
 
-class Dossier(Record):
+class SavedInvestigation(Record):
     look: Look
     hypotheses: list[str] = Field(default_factory=list)
     results: list[Result] = Field(default_factory=list)
@@ -22,12 +22,12 @@ class Dossier(Record):
         return draft.model_copy(update={"state": {STATE: self.model_dump(mode="json")}})
 
 
-def dossier_to_revise(run: Run) -> Dossier | None:
+def dossier_to_revise(run: Run) -> SavedInvestigation | None:
     """That of the last report, if the question is a word on it, such as "make it shorter"."""
     if not run.history or run.request.files or run.request.urls:
         return None
     try:
-        dossier = Dossier.model_validate(run.history[-1].state.get(STATE))
+        dossier = SavedInvestigation.model_validate(run.history[-1].state.get(STATE))
     except ValidationError:
         return None
     is_wish = cue(dossier.look.brief.language, "revision").search(run.request.question)

@@ -5,19 +5,28 @@ import time
 from concurrent.futures import ThreadPoolExecutor
 from functools import partial
 
+from agents.decisions import (
+    ACTIONS,
+    UNCHANGED,
+    Rejected,
+    decide,
+    pauses_at,
+    reviewed_answer,
+)
 from agents.draft import Draft, Status
-from agents.offline.deep.dossier import Dossier, dossier_to_revise
 from agents.offline.deep.first_look import concerns_tables, first_look
 from agents.offline.deep.outcome import as_draft
+from agents.offline.deep.saved import SavedInvestigation, dossier_to_revise
 from agents.offline.deep.supervisor import Revision, Supervisor
 from agents.offline.deep.tasks import carry_out
 from agents.offline.investigation import Result
 from agents.offline.writer.assembly import assemble
+from agents.pause import Decision, Pause
 from agents.plan import (
     MOST_STEPS,
     NO_STEPS_LEFT,
     REVIEW_THE_PLAN,
-    Course,
+    InvestigationPlan,
     Kind,
     Step,
     drop_repeats,
@@ -25,15 +34,6 @@ from agents.plan import (
     format_plan,
     parse_plan,
     split_wave,
-)
-from agents.review import Decision, Pause
-from agents.reviewing import (
-    ACTIONS,
-    UNCHANGED,
-    Rejected,
-    decide,
-    pauses_at,
-    reviewed_answer,
 )
 from agents.run import Run
 from tools.errors import Cancelled, CitecrewError
@@ -44,7 +44,7 @@ MOST_HYPOTHESES = 12
 def investigate(run: Run) -> Draft | None:
     """None if the person chose to skip the investigation."""
     sent_back = dossier_to_revise(run)
-    investigation = _Investigation(run, sent_back or Dossier(look=first_look(run)))
+    investigation = _Investigation(run, sent_back or SavedInvestigation(look=first_look(run)))
     try:
         return investigation.revise() if sent_back else investigation.carry_out()
     except Rejected as rejection:
@@ -67,10 +67,10 @@ def investigate(run: Run) -> Draft | None:
 class _Investigation:
     """It changes only through the results of steps, so a replay arrives at the same place."""
 
-    def __init__(self, run: Run, dossier: Dossier) -> None:
+    def __init__(self, run: Run, dossier: SavedInvestigation) -> None:
         self._run, self._look, self._brief = run, dossier.look, dossier.look.brief
         run.may_search = "search" in self._brief.kinds and run.request.web != "off"
-        self._left = Course(hypotheses=dossier.hypotheses)
+        self._left = InvestigationPlan(hypotheses=dossier.hypotheses)
         self._done = dossier.results
         self._wave: dict[int, Step | Result] = {}
         """The steps in hand. Each becomes its result as soon as it ends."""
@@ -85,7 +85,7 @@ class _Investigation:
         return self._done + [item for item in self._wave.values() if isinstance(item, Result)]
 
     def carry_out(self) -> Draft | None:
-        self._left = self._run.step("plan", Course, self._plan)
+        self._left = self._run.step("plan", InvestigationPlan, self._plan)
         if not self._agree_on_plan():
             return None
         self._work()
@@ -104,9 +104,11 @@ class _Investigation:
         message = f"{why} This report holds only the steps that had ended."
         return draft.model_copy(update={"status": status, "message": message})
 
-    def _plan(self, refused: Course | None = None, guidance: str = "") -> Course:
+    def _plan(
+        self, refused: InvestigationPlan | None = None, guidance: str = ""
+    ) -> InvestigationPlan:
         self._run.context.progress("step", "Planning the investigation")
-        return self._tidied(self._supervisor.plan(self._brief, refused, guidance))
+        return self._trim_course(self._supervisor.plan(self._brief, refused, guidance))
 
     def _agree_on_plan(self) -> bool:
         run, remark = self._run, ""
@@ -119,7 +121,7 @@ class _Investigation:
             if decision.action == "skip":
                 return False
             if decision.action != "approve":
-                new = run.step("plan again", Course, partial(self._replan, decision))
+                new = run.step("plan again", InvestigationPlan, partial(self._replan, decision))
                 remark = UNCHANGED if new == self._left else ""
                 if not new.steps:
                     remark = NO_STEPS_LEFT
@@ -129,19 +131,21 @@ class _Investigation:
                 break
         return True
 
-    def _replan(self, decision: Decision) -> Course:
+    def _replan(self, decision: Decision) -> InvestigationPlan:
         if decision.action == "edit":
             edited = parse_plan(decision.text, self._left, self._brief.kinds, self._kind_of)
-            return self._tidied(edited)
+            return self._trim_course(edited)
         return self._plan(self._left, decision.text)
 
-    def _tidied(self, course: Course) -> Course:
+    def _trim_course(self, course: InvestigationPlan) -> InvestigationPlan:
         tasks = drop_repeats(course.steps, [], self._brief.language)
         if len(tasks) > MOST_STEPS:
             self._run.context.progress(
                 "notice", f"The plan was cut to its first {MOST_STEPS} steps."
             )
-        return Course(hypotheses=course.hypotheses[:MOST_HYPOTHESES], steps=tasks[:MOST_STEPS])
+        return InvestigationPlan(
+            hypotheses=course.hypotheses[:MOST_HYPOTHESES], steps=tasks[:MOST_STEPS]
+        )
 
     def _work(self) -> None:
         while self._left.steps:
@@ -182,7 +186,7 @@ class _Investigation:
             self._show("▸")
             manuscript = assemble(self._brief, self._left.hypotheses, self._done, self._wishes)
             self._show("✓")
-            dossier = Dossier(
+            dossier = SavedInvestigation(
                 look=self._look,
                 hypotheses=self._left.hypotheses,
                 results=self._done,

@@ -4,7 +4,7 @@ import json
 
 from agents.model.client import Model
 from agents.model.endpoint import Endpoint
-from tests.support.loopback import Reply
+from harness.loopback import Reply
 from tools.context import RunContext
 
 CHAT = "/v1/chat/completions"

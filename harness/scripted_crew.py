@@ -5,8 +5,8 @@ import re
 from collections import defaultdict
 from dataclasses import dataclass
 
-from tests.support.loopback import Reply
-from tests.support.scripted_model import CHAT, completion, prompt_text
+from harness.loopback import Reply
+from harness.scripted_model import CHAT, completion, prompt_text
 
 TASKS = {
     "understand": "You lead the crew",

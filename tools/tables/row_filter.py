@@ -9,11 +9,11 @@ import pyarrow as pa
 import pyarrow.compute as pc
 from numpy.typing import NDArray
 
+from tools.tables.column_reading import is_gap
 from tools.tables.grid import Block, Columns, Row
-from tools.tables.headers import Body, filled, is_year, kind
+from tools.tables.headers import Body, is_year, kind, list_filled_positions
 from tools.tables.layout import RULE
-from tools.tables.notes import SHOWN, Examples, counted, quote_row
-from tools.tables.reading import is_gap
+from tools.tables.notes import SHOWN, Examples, format_count, quote_row
 from tools.tables.totals import LABEL, Candidate, Hindsight, Totals
 
 Mask = NDArray[np.bool_]
@@ -47,7 +47,7 @@ class Batch:
         return map(list, zip(*columns, strict=True))
 
 
-class Sieve:
+class RowFilter:
     """One pass over a table's rows, batch by batch."""
 
     def __init__(self, block: Block, types: list[str], known: Hindsight | None) -> None:
@@ -99,7 +99,9 @@ class Sieve:
 
     def _drop_repeated_headers(self, batch: Batch, keep: Mask) -> None:
         header = self._block.header
-        places = [position for position in filled(header) if position < len(batch.cells)]
+        places = [
+            position for position in list_filled_positions(header) if position < len(batch.cells)
+        ]
         same = keep & bool(places)
         for position in places:
             if same.any():
@@ -110,7 +112,12 @@ class Sieve:
     def _drop_footnotes(self, batch: Batch, keep: Mask, labelled: Mask) -> None:
         tail = np.flatnonzero(keep)[-TAIL_ROWS:]
         rows = list(batch.rows(tail))
-        width = max([len(filled(self._block.header)), *(len(filled(row)) for row in rows)])
+        width = max(
+            [
+                len(list_filled_positions(self._block.header)),
+                *(len(list_filled_positions(row)) for row in rows),
+            ]
+        )
         start = len(rows)
         while start > 1 and _may_be_footnote(rows[start - 1], width):
             start -= 1
@@ -205,7 +212,7 @@ class Sieve:
         return Hindsight(self._totals.found_leading(), frozenset(self._outlined))
 
     def notes(self) -> list[str]:
-        notes = [f"Skipped {counted(self._empty, 'empty row')}."] if self._empty else []
+        notes = [f"Skipped {format_count(self._empty, 'empty row')}."] if self._empty else []
         notes += self._headers.note("Rows that repeat the column names were set aside: {}.")
         notes += self._remarks.note("Notes in or below the table were set aside: {}.")
         if self._wide.count < self._kept:
@@ -229,7 +236,7 @@ def _ends_outline(batch: Batch, position: int, index: int) -> bool:
 
 
 def _may_be_footnote(row: Row, width: int) -> bool:
-    places = filled(row)
+    places = list_filled_positions(row)
     if len(places) == 1:
         return kind(row[places[0]]) == "text"
     is_short = len(places) < width or row[places[0]].endswith(":")
@@ -237,7 +244,7 @@ def _may_be_footnote(row: Row, width: int) -> bool:
 
 
 def _opens_footnotes(row: Row, body: Body, width: int, is_apart: bool) -> bool:
-    position = filled(row)[0]
+    position = list_filled_positions(row)[0]
     text, above = row[position], body.column(position)
     if re.search(LABEL, text) or text in above:
         return False

@@ -3,7 +3,7 @@
 import re
 from html import escape
 
-from tests.support.loopback import Reply
+from harness.loopback import Reply
 
 PAGE = """<!doctype html><html><head><meta charset="utf-8"><title>{title}</title></head><body>
 <nav><a href="/">Home</a> <a href="/login">Sign in</a></nav>

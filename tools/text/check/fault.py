@@ -5,7 +5,7 @@ from typing import Literal
 
 
 @dataclass(frozen=True)
-class Finding:
+class Fault:
     reason: str
     support: Literal["partly", "unsupported"] = "unsupported"
     row: int | None = None

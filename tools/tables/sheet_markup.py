@@ -109,9 +109,9 @@ class _Scanner:
         if self._cell.get("t") == "str":
             self._formula = None  # An empty text is a saved value too.
         elif self._formula or self._cell.get("t") == "e":
-            self._parser.CharacterDataHandler = self._saved
+            self._parser.CharacterDataHandler = self._save_text
 
-    def _saved(self, text: str) -> None:
+    def _save_text(self, text: str) -> None:
         if text.strip():
             self._formula = None
             if self._cell.get("t") == "e":

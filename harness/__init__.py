@@ -1,0 +1,1 @@
+"""Servers, clients and tables that both the tests and the benchmarks drive the app with."""
