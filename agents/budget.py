@@ -14,6 +14,8 @@ class Budget:
     """The deadline for the first round of reading. Later rounds get half."""
     factual_words: int
     broad_words: int
+    survey_words: int
+    """What the researcher may hand the writer for a broad question."""
     reading_turns: int
     """Rounds of tool calls."""
     coding_turns: int
@@ -24,11 +26,13 @@ class Budget:
 
 
 BUDGETS: dict[Depth, Budget] = {
-    "quick": Budget(2, 6, 4, 800, 2000, reading_turns=2, coding_turns=5, parts=4, send_backs=0),
+    "quick": Budget(
+        2, 6, 4, 800, 2000, 2000, reading_turns=2, coding_turns=5, parts=4, send_backs=0
+    ),
     "standard": Budget(
-        5, 10, 8, 1200, 6500, reading_turns=6, coding_turns=14, parts=16, send_backs=1
+        5, 10, 8, 1200, 6500, 3800, reading_turns=6, coding_turns=14, parts=16, send_backs=1
     ),
     "deep": Budget(
-        12, 10, 20, 1800, 6500, reading_turns=6, coding_turns=14, parts=16, send_backs=2
+        12, 10, 20, 1800, 6500, 3000, reading_turns=6, coding_turns=14, parts=16, send_backs=2
     ),
 }

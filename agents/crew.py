@@ -49,6 +49,11 @@ Tool = Callable[..., str]
 class SendBack(Exception):
     """Raised by a guardrail. Its text tells the agent what to mend."""
 
+    def __init__(self, reason: str, stands_alone: bool = False) -> None:
+        super().__init__(reason)
+        self.stands_alone = stands_alone
+        """The agent is shown nothing else: not its task, its context or its reply."""
+
 
 @dataclass(frozen=True)
 class Attempt:
@@ -156,6 +161,7 @@ class _Seat:
     _text: str = ""
     _fault: UnusableReply | None = None
     _attempts: int = 0
+    _new_task: str = ""
     _calls: list[list[dict[str, Any]]] = field(default_factory=list)
 
     @property
@@ -190,6 +196,7 @@ class _Seat:
             # CrewAI puts the reason in the place of the task's context, so that goes with it.
             context = [task.output.raw for task in self.context if task.output]
             output.raw = _escape(attempt.text)
+            self._new_task = str(reason) if reason.stands_alone else ""
             if self._attempts <= MOST_SEND_BACKS:
                 return False, "\n\n".join(["see below.", *context, _escape(str(reason))])
             handed = ""
@@ -216,6 +223,8 @@ class _Seat:
             (m for m in plain if "tool_calls" in m), self._calls, strict=False
         ):
             message["tool_calls"] = calls
+        if self._new_task:
+            plain = [plain[0], {"role": "user", "content": self._new_task}]
         answer = self.job.answer
         return Prompt(
             messages=plain,

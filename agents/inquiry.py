@@ -198,6 +198,7 @@ class Inquiry:
             "write",
             grounds=self.make_grounds(),
             is_report=bool(self.done or steps) and (request.depth == "deep" or request.executive),
+            is_broad=any(it.is_survey for it in self.plan.course.steps),
             outline=request.outline,
             hypotheses=self.plan.course.hypotheses,
             previous=list_units(self.units, [[it.reason] for it in self.units]),
@@ -222,6 +223,7 @@ class Inquiry:
     def _mend(self, reviews_anyway: bool = False) -> Round:
         crew, manuscript = self._make_crew(), self._open_manuscript(Staff())
         manuscript.units = self.units
+        manuscript.is_reviewed = not reviews_anyway
         for unit in (it for it in self.units if it.is_faulted):
             self.run.context.progress("review", f"Sent back: {unit.reason}")
         mending = crew.add(plan_mending(manuscript, self.run.context))
@@ -252,8 +254,10 @@ class Inquiry:
         )
         can_find = reads and not self.plan.is_simple
         sources = list_sources(self.run) if may_send_back else []
+        is_narrow = manuscript.needs_only_changes
+        briefing = manuscript.introduction if is_narrow else manuscript.briefing
         job = plan_review(
-            word_review(manuscript.briefing, sources, can_find),
+            word_review(briefing, sources, can_find, whole=not is_narrow),
             reviews.append,
             [Library(desk, uploads=True).find] if can_find else [],
             is_over=lambda: manuscript.units in ([], reviewed),
@@ -262,7 +266,8 @@ class Inquiry:
         crew.kickoff()
         review = reviews[-1] if reviews else None
         units = record_verdicts(manuscript.units, review) if review else manuscript.units
-        return Round(units=units, review=review)
+        # What is open can be told only from the whole answer, so the first review's word stands.
+        return Round(units=units, review=None if is_narrow else review)
 
     def _open_manuscript(self, staff: Staff) -> Manuscript:
         shown, findings = set(self.staffing.recalled), []
@@ -276,7 +281,10 @@ class Inquiry:
             self.staffing.background, self.staffing.recalled, findings
         )
         return Manuscript(
-            briefing, lambda: self.make_grounds(staff.collect()), partial(find_conflicts, self.run)
+            briefing,
+            self.conversation.brief(self.staffing.background, {}, []),
+            lambda: self.make_grounds(staff.collect()),
+            partial(find_conflicts, self.run),
         )
 
     def _make_crew(self) -> RunCrew:

@@ -4,6 +4,7 @@ import json
 import threading
 from collections.abc import Iterable, Mapping, MutableMapping
 from html import escape
+from itertools import groupby
 
 from agents.writing.marks import name_cell, name_column
 from tools.evidence import Cell, Computation, Evidence, Passage
@@ -14,6 +15,7 @@ BUILT_IN = "(a built-in statistical test, on the whole table)"
 ROWS_SHOWN = 60
 RESULT_CHARACTERS = 9000
 CELL_CHARACTERS = 300
+OPENING_WORDS, LABEL_CHARACTERS = 12, 80
 
 Entries = dict[str, Evidence]
 
@@ -65,6 +67,21 @@ def show_evidence(
         else show_result(name, item, hides_cells)
         for name, item in entries.items()
     )
+
+
+def show_contents(passages: Mapping[str, Passage]) -> str:
+    """A line for each passage: its heading if it is the first under it, or else its first words."""
+    pages = []
+    for url, own in groupby(passages.items(), lambda entry: entry[1].url):
+        lines, heading = [], ""
+        for name, passage in own:
+            words = passage.text.split()
+            is_first, heading = passage.section not in (heading, ""), passage.section
+            label = heading.rpartition(" › ")[2] if is_first else " ".join(words[:OPENING_WORDS])
+            lines.append(f"{name} {label[:LABEL_CHARACTERS]} ({len(words)})")
+        facts = {"title": passage.title[:100], "site": host_of(url), "published": passage.published}
+        pages.append(quote_as_data("page", "\n".join(lines), facts))
+    return "\n".join(pages)
 
 
 def show_result(name: str, result: Computation, hides_cells: bool, with_code: bool = True) -> str:

@@ -11,7 +11,7 @@ from tools.records import Record
 from tools.web.records import Recency, Topic
 
 Kind = Literal["search", "write", "code", "chart", "examine"]
-Coverage = Literal["best", "each", "whole"]
+Coverage = Literal["best", "each", "whole", "survey"]
 
 TEXT_KINDS: tuple[Kind, ...] = ("search", "write")
 DATA_KINDS: tuple[Kind, ...] = ("code", "chart", "examine")
@@ -38,11 +38,16 @@ class Step(Record):
     topic: Topic = "general"
     recent: Recency | None = None
     coverage: Coverage = "best"
-    """Of documents or links: their best passages, the best of each one, or all of their text."""
+    """Of documents or links: their best passages, the best of each one, or all of their text.
+    Of the web, for a broad question: the parts that the researcher chooses from the contents."""
     files: list[str] = Field(default_factory=list)
     """The attachments that it is about; all of them if empty."""
     private: bool = False
     """Its searches cannot do without a value from the files, so the person is asked first."""
+
+    @property
+    def is_survey(self) -> bool:
+        return self.kind == "search" and self.coverage == "survey"
 
     def repeats(self, other: "Step", language: str) -> bool:
         from tools.text.language import terms

@@ -22,6 +22,7 @@ SHORT_TEXT_WORDS = 5000
 """Documents of so many words in all go to the writer whole."""
 PART_WORDS = 9000
 OUTLINE_LINES = 120
+SURVEY_TURNS = 2
 NOTES = "your notes for the writer, naming by id each passage that it needs"
 
 
@@ -45,7 +46,7 @@ def look_first(desk: Desk, searches: int, is_simple: bool) -> Findings:
         searched = Searcher(desk, library, searches).gather(
             step.searches, step.topic, step.recent, words
         )
-        is_final = bool(searched.evidence) if is_simple else False
+        is_final = is_simple and bool(searched.evidence)
         text = "\n".join(filter(None, [found.text, searched.text]))
         # With every source down, more searches would only add to the wait.
         ends = is_final or (bool(searched.failure) and not found.evidence and not searched.leads)
@@ -82,6 +83,39 @@ def plan_reading(desk: Desk, first: Findings, searches: int, background: str) ->
         turns=desk.budget.reading_turns,
         can_wait=True,
         announcement="The researcher is " + ("searching" if online else "reading your documents"),
+    )
+
+
+def plan_survey(desk: Desk, first: Findings, searches: int, background: str) -> "Job":
+    """The researcher chooses by the contents, and so is never sent the text."""
+    from agents.crew import Job
+
+    searcher = Searcher(desk, Library(desk, uploads=False, online=True), searches)
+    words = desk.budget.survey_words
+
+    def hand_over(attempt: "Attempt") -> str:
+        seen = {name: it for name, it in desk.evidence.items() if isinstance(it, Passage)}
+        named = [seen[name] for name in dict.fromkeys(ID.findall(attempt.text)) if name in seen]
+        chosen = take_words(named or sorted(seen.values(), key=lambda it: -it.relevance), words)
+        return desk.hand_over("", {name: it for name, it in seen.items() if it in chosen})
+
+    return Job(
+        role="researcher",
+        description=render_prompt(
+            "survey",
+            step=desk.step,
+            today=desk.conversation.today,
+            background=background,
+            first=first,
+            searches=searcher.left,
+            words=words,
+        ),
+        expected="the ids alone",
+        guardrail=hand_over,
+        tools=[searcher.search] if searcher.left else [],
+        turns=SURVEY_TURNS,
+        can_wait=True,
+        announcement="The researcher is choosing what to read",
     )
 
 

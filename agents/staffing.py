@@ -14,7 +14,7 @@ from agents.ledger import Entries
 from agents.model.asking import render_prompt
 from agents.pause import Pause
 from agents.plan import DATA_KINDS, Step
-from agents.researcher import look_first, plan_part, plan_reading, split_into_parts
+from agents.researcher import look_first, plan_part, plan_reading, plan_survey, split_into_parts
 from agents.run import Run
 from agents.tools.desk import Desk, Findings
 from agents.understanding import Understanding
@@ -110,7 +110,8 @@ class Staffing:
                 if step.kind in DATA_KINDS:
                     jobs = [plan_coding(desk, background, self.runs_code)]
                 else:
-                    jobs = [plan_reading(desk, first, self._count_searches(steps), background)]
+                    plan_job = plan_survey if step.is_survey else plan_reading
+                    jobs = [plan_job(desk, first, self._count_searches(steps), background)]
             staff.tasks += [crew.add(job, [task for task, _ in before]) for job in jobs]
             staff.desks += desks
         return staff

@@ -75,6 +75,7 @@ def understand(run: Run, conversation: Conversation, guidance: str = "") -> Unde
         documents=[upload.name for upload in run.uploads if not upload.tables],
         sources=list_sources(run),
         searches=max(1, min(3, BUDGETS[request.depth].searches - 1)),
+        survey_searches=min(5, BUDGETS[request.depth].searches),
         may_ask=may_ask,
         guidance=guidance,
     )
@@ -95,7 +96,9 @@ def understand(run: Run, conversation: Conversation, guidance: str = "") -> Unde
         course=InvestigationPlan(
             hypotheses=reply.hypotheses if request.depth == "deep" else [], steps=steps
         ),
-        is_simple=reply.simple and request.depth != "deep",
+        is_simple=reply.simple
+        and request.depth != "deep"
+        and not any(it.is_survey for it in steps),
         in_force=reply.in_force,
         double_check=reply.double_check,
         question=reply.ask if may_ask else "",

@@ -1,18 +1,20 @@
 """The writer: one for every kind of answer. Its guardrail is the proof."""
 
 import time
-from collections.abc import Callable, Mapping, Sequence
+from collections.abc import Callable, Collection, Mapping, Sequence
 from dataclasses import dataclass, field
 
 from agents.crew import Attempt, Job, SendBack
+from agents.ledger import show_evidence
 from agents.model.asking import render_prompt
 from agents.model.errors import UnusableReply
+from agents.writing.focus import add_neighbours, choose_evidence, is_long
 from agents.writing.manuscript import Unit, apply_corrections, read_markdown
 from agents.writing.marks import strip_marks
 from agents.writing.proof import Grounds, Proof, prove_units
 from tools.context import RunContext
 from tools.events import Event
-from tools.evidence import Evidence
+from tools.evidence import Claim, Evidence
 
 WRITING = "The writer is writing"
 STREAM_SECONDS = 0.3
@@ -27,14 +29,32 @@ class Manuscript:
 
     briefing: str
     """All that both are shown, besides what their tasks' context brings."""
+    introduction: str
+    """The briefing without its evidence."""
     grounds: Callable[[], Grounds]
     """Whole only once the steps before the writer have ended."""
     find_hints: Callable[[Sequence[Proof], Mapping[str, Evidence]], list[str]]
     units: list[Unit] = field(default_factory=list)
     fault: UnusableReply | None = None
+    is_reviewed: bool = False
+    """The analyst has been through all of it once."""
 
     def prove(self) -> list[Proof]:
         return prove_units(self.units, self.grounds())
+
+    @property
+    def is_long(self) -> bool:
+        return is_long(self.units, self.grounds())
+
+    @property
+    def needs_only_changes(self) -> bool:
+        """A second pass over all of a long answer would double its cost."""
+        return self.is_reviewed and self.is_long
+
+    def show_evidence_for(self, places: Collection[int]) -> str:
+        grounds = self.grounds()
+        shown = show_evidence(choose_evidence(self.units, places, grounds), grounds.hides_cells)
+        return f"# The evidence for these lines\n{shown}"
 
 
 def plan_writing(
@@ -74,21 +94,24 @@ def plan_mending(manuscript: Manuscript, context: RunContext) -> Job:
         return _send_back_faults(manuscript, context) if is_new else handed
 
     marks = render_prompt("marks", grounds=manuscript.grounds())
-    request = _ask_for_corrections(manuscript.units, manuscript.prove())
+    is_narrow = manuscript.needs_only_changes
+    request = _ask_for_corrections(manuscript, manuscript.prove(), is_narrow)
     return Job(
         role="writer",
-        description=f"{manuscript.briefing}\n\n{marks}\n\n{request}",
+        description=request if is_narrow else f"{manuscript.briefing}\n\n{marks}\n\n{request}",
         expected=CORRECTIONS,
         guardrail=prove,
         announcement="The writer is correcting what failed its check",
     )
 
 
-def list_units(units: Sequence[Unit], remarks: Sequence[Sequence[str]]) -> str:
+def list_units(
+    units: Sequence[Unit], remarks: Sequence[Sequence[str]], only: Collection[int] | None = None
+) -> str:
     lines = []
     for number, (unit, own) in enumerate(zip(units, remarks, strict=True), 1):
         place = f"table cell: {unit.about or 'header'}" if unit.kind == "cell" else unit.kind
-        if unit.source:
+        if unit.source and (only is None or number - 1 in only):
             lines.append(f"{number}: " + f"({place}) " * (unit.kind != "sentence") + unit.source)
             lines += [f"   → {remark}" for remark in own if remark]
     return "\n".join(lines)
@@ -100,16 +123,26 @@ def _send_back_faults(manuscript: Manuscript, context: RunContext) -> str:
         return _show_to_analyst(manuscript)
     for proof in faults:
         context.progress("review", f"Sent back: “{proof.claim.text}” {proof.fault}")
-    raise SendBack(_ask_for_corrections(manuscript.units, proofs))
+    is_narrow = manuscript.is_long
+    raise SendBack(_ask_for_corrections(manuscript, proofs, is_narrow), stands_alone=is_narrow)
 
 
-def _ask_for_corrections(units: Sequence[Unit], proofs: Sequence[Proof]) -> str:
-    reasons = (
+def _ask_for_corrections(manuscript: Manuscript, proofs: Sequence[Proof], is_narrow: bool) -> str:
+    """A narrow request stands alone, with only the failed lines' paragraphs and evidence."""
+    units = manuscript.units
+    reasons = [
         proof.fault or unit.reason * unit.is_faulted
         for unit, proof in zip(units, proofs, strict=True)
-    )
-    listing = list_units(units, [[f"FAILED: {it}"] if it else [] for it in reasons])
-    return render_prompt("correct", listing=listing)
+    ]
+    failed = [place for place, reason in enumerate(reasons) if reason]
+    remarks = [[f"FAILED: {it}"] if it else [] for it in reasons]
+    listing = list_units(units, remarks, add_neighbours(units, failed) if is_narrow else None)
+    request = render_prompt("correct", listing=listing, is_narrow=is_narrow)
+    if not is_narrow:
+        return request
+    marks = render_prompt("marks", grounds=manuscript.grounds())
+    evidence = manuscript.show_evidence_for(failed)
+    return "\n\n".join([manuscript.introduction, evidence, marks, request])
 
 
 def _take_corrections(manuscript: Manuscript, attempt: Attempt) -> str:
@@ -120,13 +153,28 @@ def _take_corrections(manuscript: Manuscript, attempt: Attempt) -> str:
 
 def _show_to_analyst(manuscript: Manuscript) -> str:
     grounds, proofs = manuscript.grounds(), manuscript.prove()
+    # Hints are slow to make, and are for what has not been judged.
+    unjudged = [
+        Proof(Claim(text="")) if manuscript.is_reviewed and unit.verdict else proof
+        for unit, proof in zip(manuscript.units, proofs, strict=True)
+    ]
     remarks = [
         [f"WITHHELD, and you cannot overrule this: {proof.fault}"]
         if proof.fault
         else [*proof.notes * (not grounds.hides_cells), hint]
-        for proof, hint in zip(proofs, manuscript.find_hints(proofs, grounds.evidence), strict=True)
+        for proof, hint in zip(
+            proofs, manuscript.find_hints(unjudged, grounds.evidence), strict=True
+        )
     ]
-    return f"## The answer to review, line by line\n{list_units(manuscript.units, remarks)}"
+    units = manuscript.units
+    if not manuscript.needs_only_changes:
+        return f"## The answer to review, line by line\n{list_units(units, remarks)}"
+    changed = [place for place, unit in enumerate(units) if unit.verdict is None]
+    for place in add_neighbours(units, changed).difference(changed):
+        remarks[place] = ["Judged before; it is here as context."]
+    listing = list_units(units, remarks, add_neighbours(units, changed))
+    heading = "## What was corrected in a longer answer, line by line"
+    return f"{manuscript.show_evidence_for(changed)}\n\n{heading}\n{listing}"
 
 
 @dataclass

@@ -17,6 +17,7 @@ TASKS = {
     "supervise": "Revise the plan in their light",
     "recompute": "Check their headline figures",
     "part": "Others are reading the rest",
+    "survey": "Choose the parts that the writer needs",
     "research": "Find the passages that answer it",
     "code": "# How to work",
 }

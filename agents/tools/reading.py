@@ -3,7 +3,7 @@
 from collections.abc import Sequence
 from itertools import accumulate, chain, takewhile, zip_longest
 
-from agents.ledger import show_evidence
+from agents.ledger import show_contents, show_evidence
 from agents.tools.desk import Desk, Findings
 from tools.documents.document import UPLOAD_SCHEME, Document
 from tools.errors import CitecrewError
@@ -143,7 +143,11 @@ class Library:
         return take_words([best[key] for key in dict.fromkeys(it.key for it in in_turn)], words)
 
     def present(
-        self, passages: Sequence[Passage], documents: Sequence[Document], remark: str = ""
+        self,
+        passages: Sequence[Passage],
+        documents: Sequence[Document],
+        remark: str = "",
+        in_brief: bool = False,
     ) -> Findings:
         desk = self._desk
         used = [it for it in documents if any(passage.url == it.url for passage in passages)]
@@ -156,7 +160,9 @@ class Library:
         new = {name: item for name, item in entries.items() if name not in desk.evidence}
         seen = [name for name in entries if name not in new]
         parts = [
-            show_evidence(new, hides_cells=False, addresses=self._online),
+            show_contents({name: it for name, it in new.items() if isinstance(it, Passage)})
+            if in_brief
+            else show_evidence(new, hides_cells=False, addresses=self._online),
             f"You have seen these already: {', '.join(seen)}." if seen else "",
             "" if entries else "Nothing was found.",
         ]

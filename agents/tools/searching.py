@@ -9,12 +9,14 @@ from agents.scope import scope_of
 from agents.tools.desk import Desk, Findings
 from agents.tools.reading import FOUND_WORDS, Library
 from tools.evidence import Passage
+from tools.text.contents import choose_parts
 from tools.text.passages import split_passages
 from tools.text.phrases import say
 from tools.web.domains import is_wanted
 from tools.web.records import PRICE_TOPICS, Hit, Query, Recency, SearchResult, Topic
 
 PRICE_PASSAGES = 3
+PARTS_OF_A_SEARCH = 20
 SPENT = "No searches are left. Use find and read on the pages at hand, or finish."
 WITHHELD = "Not sent, since it may hold a value from the user's files: {}. Reword it without {}."
 
@@ -28,8 +30,8 @@ class Searcher:
         return max(0, self._most - len(self._desk.found.searches))
 
     def search(self, query: str, topic: Topic = "general", recent: Recency | None = None) -> str:
-        """Search the web. The first results are read, and their best passages come back with scores
-        from 0 to 10 for relevance and for the source's quality."""
+        """Search the web. The first results are read, and their best passages come back. Any
+        scores for relevance and for the source's quality are from 0 to 10."""
         return self._desk.use(
             ["search", query, topic, recent],
             lambda: self.gather([query], topic, recent, FOUND_WORDS),
@@ -86,10 +88,15 @@ class Searcher:
                 if each not in pages
                 for it in split_passages(each)[:PRICE_PASSAGES]
             ),
-            *self._library.choose(queries, pages, words),
+            *(
+                choose_parts(queries, pages, PARTS_OF_A_SEARCH * (len(queries) + 1))
+                if desk.step.is_survey
+                else self._library.choose(queries, pages, words)
+            ),
         ]
         others = [it for it in hits if all(it.url != passage.url for passage in passages)]
-        found = self._library.present(passages, documents, _list_others(others))
+        remark = "" if desk.step.is_survey else _list_others(others)
+        found = self._library.present(passages, documents, remark, desk.step.is_survey)
         more = Findings(
             pages=[it.url for it in documents],
             leads=[hit.url for hit in hits],

@@ -23,7 +23,7 @@ from tools.text.check.tracing import Match, Number, Stated, as_number, find_numb
 from tools.text.passages import sentences
 
 STRAY_CITATION = re.compile(r"\s*(?:(?<![\w\]`])\[\^?\d+\]|【[^】]*】)")
-CODE = re.compile(r"`(.+)`")
+CODE = re.compile(r"`([^`]+)`")
 SMALL_COUNT = 12
 CONSTANTS = {*range(SMALL_COUNT + 1), 24, 52, 60, 360, 365, *(10**power for power in range(13))}
 """What a calculation may use besides its evidence: halves, months, days and powers of ten."""
