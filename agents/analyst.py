@@ -24,9 +24,12 @@ class Fault(BaseModel):
     reason: str = ""
 
 
-class Review(BaseModel):
+class Verdicts(BaseModel):
     faults: list[Fault] = Field(default_factory=list)
     holds: list[int] = Field(default_factory=list, description="every other line that you checked")
+
+
+class Review(Verdicts):
     answered: Literal["yes", "partly", "no"] = "partly"
     open: list[str] = Field(default_factory=list)
     send_back: list[PlannedStep] = Field(default_factory=list)
@@ -39,6 +42,7 @@ def plan_review(
     deliver: Callable[[Review], None],
     tools: Sequence[Callable[..., str]] = (),
     is_over: Callable[[], bool] = lambda: False,
+    whole: bool = True,
 ) -> "Job":
     """If no reply can be used, nothing is delivered."""
     from agents.crew import Job, SendBack
@@ -54,11 +58,11 @@ def plan_review(
     return Job(
         role="analyst",
         description=description,
-        expected=describe_answer(Review),
+        expected=describe_answer(Review if whole else Verdicts),
         guardrail=read_review,
         tools=tools,
         turns=TURNS,
-        answer=Review,
+        answer=Review if whole else Verdicts,
         is_over=is_over,
         announcement="The analyst is checking each sentence",
     )

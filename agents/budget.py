@@ -30,7 +30,7 @@ BUDGETS: dict[Depth, Budget] = {
         2, 6, 4, 800, 2000, 2000, reading_turns=2, coding_turns=5, parts=4, send_backs=0
     ),
     "standard": Budget(
-        5, 10, 8, 1200, 6500, 3800, reading_turns=6, coding_turns=14, parts=16, send_backs=1
+        5, 10, 8, 1200, 6500, 4800, reading_turns=6, coding_turns=14, parts=16, send_backs=1
     ),
     "deep": Budget(
         12, 10, 20, 1800, 6500, 3000, reading_turns=6, coding_turns=14, parts=16, send_backs=2

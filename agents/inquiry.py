@@ -39,6 +39,8 @@ class Round(Record):
     revision: Revision = Revision()
     units: list[Unit] = Field(default_factory=list)
     review: Review | None = None
+    looked_up: Entries = Field(default_factory=dict)
+    """By the analyst. A correction may cite it."""
     fault: Fault | None = None
 
 
@@ -166,6 +168,10 @@ class Inquiry:
         for work in outcome.work:
             self.conversation.ledger.restore(work.findings.evidence)
         self.done.extend(outcome.work)
+        self.conversation.ledger.restore(outcome.looked_up)
+        self.staffing.recalled |= {
+            name: item for name, item in outcome.looked_up.items() if name not in self.found
+        }
         return outcome
 
     def _supervise(self, steps: list[Step], firsts: list[Findings]) -> Round:
@@ -198,7 +204,7 @@ class Inquiry:
             "write",
             grounds=self.make_grounds(),
             is_report=bool(self.done or steps) and (request.depth == "deep" or request.executive),
-            is_broad=any(it.is_survey for it in self.plan.course.steps),
+            is_broad=self.plan.is_broad,
             outline=request.outline,
             hypotheses=self.plan.course.hypotheses,
             previous=list_units(self.units, [[it.reason] for it in self.units]),
@@ -252,7 +258,8 @@ class Inquiry:
         reads = any(it.kind not in DATA_KINDS for it in self.plan.course.steps) or any(
             isinstance(it, Passage) for it in evidence
         )
-        can_find = reads and not self.plan.is_simple
+        # A survey hands over whole sections, with their exceptions, and a turn on it is dear.
+        can_find = reads and not (self.plan.is_simple or self.plan.is_broad)
         sources = list_sources(self.run) if may_send_back else []
         is_narrow = manuscript.needs_only_changes
         briefing = manuscript.introduction if is_narrow else manuscript.briefing
@@ -261,13 +268,16 @@ class Inquiry:
             reviews.append,
             [Library(desk, uploads=True).find] if can_find else [],
             is_over=lambda: manuscript.units in ([], reviewed),
+            whole=not is_narrow,
         )
         crew.add(job, context)
         crew.kickoff()
         review = reviews[-1] if reviews else None
         units = record_verdicts(manuscript.units, review) if review else manuscript.units
         # What is open can be told only from the whole answer, so the first review's word stands.
-        return Round(units=units, review=None if is_narrow else review)
+        return Round(
+            units=units, review=None if is_narrow else review, looked_up=desk.found.evidence
+        )
 
     def _open_manuscript(self, staff: Staff) -> Manuscript:
         shown, findings = set(self.staffing.recalled), []

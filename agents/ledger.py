@@ -16,6 +16,8 @@ ROWS_SHOWN = 60
 RESULT_CHARACTERS = 9000
 CELL_CHARACTERS = 300
 OPENING_WORDS, LABEL_CHARACTERS = 12, 80
+TELLING_WORDS = 2
+"""A shorter heading, such as "Note", does not say what stands under it."""
 
 Entries = dict[str, Evidence]
 
@@ -77,7 +79,9 @@ def show_contents(passages: Mapping[str, Passage]) -> str:
         for name, passage in own:
             words = passage.text.split()
             is_first, heading = passage.section not in (heading, ""), passage.section
-            label = heading.rpartition(" › ")[2] if is_first else " ".join(words[:OPENING_WORDS])
+            label = heading.rpartition(" › ")[2] * is_first
+            if len(label.split()) < TELLING_WORDS:
+                label = " ".join(words[:OPENING_WORDS])
             lines.append(f"{name} {label[:LABEL_CHARACTERS]} ({len(words)})")
         facts = {"title": passage.title[:100], "site": host_of(url), "published": passage.published}
         pages.append(quote_as_data("page", "\n".join(lines), facts))

@@ -150,7 +150,8 @@ def review_claims(
         )
         lines = f"## The answer to review, line by line\n{list_units(units[batch], remarks[batch])}"
         tools = [Library(desk, uploads=True).find] if can_find else []
-        crew.add(plan_review(f"{task}\n\n{lines}", partial(reviews.__setitem__, start), tools))
+        deliver = partial(reviews.__setitem__, start)
+        crew.add(plan_review(f"{task}\n\n{lines}", deliver, tools, whole=False))
     if units:
         crew.kickoff()
     return [

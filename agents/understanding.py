@@ -60,6 +60,10 @@ class Understanding(Record):
     struck: list[Step] = Field(default_factory=list)
     """Nor may it bring these back."""
 
+    @property
+    def is_broad(self) -> bool:
+        return any(step.is_survey for step in self.course.steps)
+
 
 def understand(run: Run, conversation: Conversation, guidance: str = "") -> Understanding:
     """Raises `UnusableReply`. `guidance` is the person's word on a plan that they sent back."""

@@ -12,6 +12,7 @@ from tools.text.ranking import Index
 
 LONG_ANSWER_LINES = 20
 LONG_EVIDENCE_WORDS = 2000
+CLOSEST_TO_UNCITED = 3
 
 
 def is_long(units: Sequence[Unit], grounds: Grounds) -> bool:
@@ -27,15 +28,14 @@ def add_neighbours(units: Sequence[Unit], places: Collection[int]) -> set[int]:
 
 
 def choose_evidence(units: Sequence[Unit], places: Collection[int], grounds: Grounds) -> Entries:
-    """Every result, what those lines cite, and the passage closest to each in case it miscites."""
+    """Every result, what those lines cite, and the passages closest to each."""
     passages = {name: it for name, it in grounds.evidence.items() if isinstance(it, Passage)}
     index = Index([it.text for it in passages.values()], grounds.language, embedder=None)
     wanted = set(grounds.evidence) - set(passages)
     for place in places:
         unit = units[place]
-        # A line that cites nothing rests on those around it.
-        around = "".join(units[it].source for it in add_neighbours(units, [place]))
-        wanted.update(ID.findall(unit.source) or ID.findall(around))
-        closest = index.match(f"{unit.about} {strip_marks(unit.source)}").score.argmax()
-        wanted.add(list(passages)[closest])
+        cited = ID.findall(unit.source)
+        scores = index.match(f"{unit.about} {strip_marks(unit.source)} {unit.reason}").score
+        closest = (-scores).argsort(kind="stable")[: 1 if cited else CLOSEST_TO_UNCITED]
+        wanted.update(cited, (list(passages)[row] for row in closest))
     return {name: item for name, item in grounds.evidence.items() if name in wanted}

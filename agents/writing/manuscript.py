@@ -19,7 +19,7 @@ MARKDOWN = MarkdownIt("commonmark", {"html": False}).enable("table").disable("lh
 FIRST_MASK = 0xF0000
 MASK = re.compile("[\U000f0000-\U000ffffd]")
 WHOLLY_FENCED = re.compile(r"```(?:markdown|md)\n(.*)\n```", re.DOTALL)
-CORRECTION = re.compile(r"^[\s*#\[-]*(\d+)[\]*]*[.:)\]][\s*]*(.*\S)", re.MULTILINE)
+CORRECTION = re.compile(r"^[\s*#\[-]*(\d+)[\]*]*[.:)\]]\**\s*(.*\S)", re.MULTILINE)
 
 
 class Unit(Record):

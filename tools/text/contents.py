@@ -5,35 +5,43 @@ from itertools import groupby
 
 import numpy as np
 
+from tools.context import RunContext
 from tools.documents.document import Document
 from tools.evidence import Passage
 from tools.text.language import detect_language
 from tools.text.passages import split_passages, word_count
-from tools.text.ranking import Index
+from tools.text.ranking import Index, Ranker
 
 PART_WORDS = 300
 FEWEST_WORDS = 25
 """A shorter part is a heading or a line of navigation."""
-PAGE_WEIGHT = 0.5
-"""A part of the right page need not have the query's words."""
 
 
-def choose_parts(queries: Sequence[str], documents: Sequence[Document], most: int) -> list[Passage]:
-    """The likeliest parts of pages that come best first, in the order in which they stand.
+def choose_parts(
+    queries: Sequence[str],
+    documents: Sequence[Document],
+    ranker: Ranker,
+    context: RunContext,
+    most: int,
+) -> list[Passage]:
+    """The likeliest parts of these pages, in the order in which they stand.
 
-    Words alone rank them, which is quick. What they mean is for the model to judge.
+    Only titles are embedded, which is quick, and which keeps the parts of the right page that lack
+    a query's words. What the parts mean is for the model to judge.
     """
     parts = [it for page in documents for it in _join_sections(page)]
     if not parts:
         return []
     texts = [f"{it.section}\n{it.text}" for it in parts]
     index = Index(texts, detect_language(" ".join(queries)), embedder=None)
-    matches = [index.match(query) for query in queries]
-    own = np.max([it.score for it in matches], axis=0)
-    fit = np.max([it.fit for it in matches], axis=0)
-    places = {page.url: place for place, page in enumerate(documents)}
-    lateness = np.array([places[it.url] for it in parts]) / len(queries)
-    rows = np.argsort(-(own + PAGE_WEIGHT / (1 + lateness)), kind="stable")[:most]
+    titles = [it.title for it in parts]
+    fits = (
+        np.array([index.match(it).score + ranker.compare(it, titles, context) for it in queries])
+        / 2
+    )
+    # The mean favours the subject that the queries share over a chance match with one of them.
+    fit = (fits.max(axis=0) + fits.mean(axis=0)).clip(0) / 2
+    rows = np.argsort(-fit, kind="stable")[:most]
     return [
         parts[row].model_copy(update={"relevance": min(10, round(12.5 * fit[row]))})
         for row in sorted(rows)

@@ -63,3 +63,9 @@ def test_a_correction_takes_the_place_of_its_line_alone():
 def test_sentences_without_spaces_keep_their_own_citations():
     units = read_markdown("北部は{1,500|C1.B1}です。安全です。[P1]南部は{850|C1.B2}です。", "ja")
     assert [unit.source for unit in units][1] == "安全です。[P1]"
+
+
+def test_a_correction_may_be_bold_in_its_number_or_its_words():
+    units = read_markdown("It is old. So is this.", "en")
+    mended = apply_corrections(units, "**1:** It is new.\n2: **Note:** so is this.", "en")
+    assert [unit.source for unit in mended] == ["It is new.", "Note: so is this."]

@@ -120,3 +120,23 @@ def test_each_piece_of_code_in_a_sentence_keeps_its_own_quotation_marks(crew):
 
     crew(understand=SURVEY, survey=choose("oats"), write=write, review=approve)
     assert research.ask("How?").claims[0].text == "Run “sow” and then “rake”."
+
+
+def test_a_correction_may_cite_what_the_analyst_looked_up(crew):
+    def research_turn(asked):
+        return f"See [{asked.id_of('The soil for oats')}]."
+
+    def review(asked):
+        if "Sow oats, like" in asked.text:
+            return approve(asked)
+        return object_to("Only oats") if asked.turn else call("find", query=fact("turnips"))
+
+    crew(
+        understand=plan(step("web", "When are oats sown?", searches=["oats"])),
+        research=research_turn,
+        write=lambda asked: f"Only oats are sown early {asked.cite('The soil for oats')}.",
+        review=review,
+        correct=lambda asked: f"1: Sow oats, like turnips, early {asked.cite(fact('turnips'))}.",
+    )
+    report = research.ask("When are oats sown?")
+    assert [it.text for it in report.claims] == ["Sow oats, like turnips, early."]
