@@ -19,6 +19,7 @@ from research.running.admission import admit, place_of
 from research.running.engine import engine_for
 from research.settings import Settings
 from research.store.schema import ConversationRow, RunRow, new_id, restore_zone
+from research.store.search import search_conversations
 from research.store.store import StoredMemo, report_of, request_of
 from research.uploads import Upload, distinct_names, files_at, is_link
 from tools.errors import CitecrewError, NotFound
@@ -65,8 +66,8 @@ class Workspace:
         return self._store.add_conversation(self.owner).id
 
     def conversations(self, containing: str = "") -> Sequence[ConversationRow]:
-        rows = self._store.conversations(self.owner, self._also_owns, containing)
-        return [row for row in rows if row.title]
+        rows = [row for row in self._store.conversations(self.owner, self._also_owns) if row.title]
+        return search_conversations(self._store, rows, containing) if containing.strip() else rows
 
     def conversation(self, conversation: str) -> ConversationRow:
         row = self._store.conversation(conversation)

@@ -75,6 +75,8 @@ class RunRow(Row):
     stop_requested: Mapped[bool] = mapped_column(default=False)
     awaited_decision: Mapped[str | None]
     """The memo key under which a paused run looks for the person's decision."""
+    search_text: Mapped[str | None] = mapped_column(deferred=True)
+    """What a person sees of it. None until the first search since its report changed."""
 
 
 class ScheduleRow(Row):

@@ -40,22 +40,9 @@ class Store:
         with self.session() as session:
             return session.get(ConversationRow, conversation) if conversation.isalnum() else None
 
-    def conversations(
-        self, owner: str, prefix: str | None = None, containing: str = ""
-    ) -> Sequence[ConversationRow]:
-        """Those of the owner, and of owners whose names have the prefix, newest first.
-
-        `containing` is looked for in titles and questions.
-        """
+    def conversations(self, owner: str, prefix: str | None = None) -> Sequence[ConversationRow]:
+        """Those of the owner, and of owners whose names have the prefix, newest first."""
         query = sa.select(ConversationRow).where(_owned_by(owner, prefix))
-        if containing:
-            asked = sa.exists().where(
-                RunRow.conversation_id == ConversationRow.id,
-                RunRow.request.icontains(containing, autoescape=True),
-            )
-            query = query.where(
-                ConversationRow.title.icontains(containing, autoescape=True) | asked
-            )
         with self.session() as session:
             return session.scalars(query.order_by(ConversationRow.updated_at.desc())).all()
 
@@ -153,6 +140,8 @@ class Store:
 
     def update_run(self, run: str, *conditions: sa.ColumnElement[bool], **values: Any) -> bool:
         """Whether the run was there and met the conditions, which makes this a safe claim."""
+        if "report" in values:
+            values["search_text"] = None
         change = sa.update(RunRow).where(RunRow.id == run, *conditions).values(**values)
         with self.database.begin() as connection:
             return connection.execute(change).rowcount == 1

@@ -8,6 +8,8 @@ from pathlib import Path
 import pytest
 
 import research
+from research.settings import load_settings
+from research.workspace import Workspace
 
 
 @pytest.fixture(params=sorted(Path(__file__).parent.glob("version_*")), ids=lambda path: path.name)
@@ -38,3 +40,9 @@ def test_an_old_pause_can_be_carried_on_even_without_its_steps(stored_runs):
     if report.pause and report.pause.kind == "answer":
         report = research.resume(report.run, "approve").report()
     assert report.evidence[0].rows == [[2350]]
+
+
+def test_an_old_answer_is_found_by_its_words(stored_runs):
+    found = Workspace(load_settings()).conversations("41 metres")
+    asked = stored_runs["How tall is Skerry Point Lighthouse?"]
+    assert [row.id for row in found] == [asked["conversation"]]

@@ -1,4 +1,4 @@
-"""Add the schedules."""
+"""Add the schedules, and the text by which a run is found."""
 
 import sqlalchemy as sa
 from alembic import op
@@ -8,6 +8,7 @@ down_revision = "1"
 
 
 def upgrade() -> None:
+    op.add_column("runs", sa.Column("search_text", sa.Text))
     moment = sa.DateTime(timezone=True)
     conversation = sa.ForeignKey("conversations.id", ondelete="CASCADE")
     op.create_table(
