@@ -147,7 +147,7 @@ class Session:
             row_count=reply.row_count,
             figure=safe_figure(reply.figure) if reply.figure else None,
             rows_used=reply.rows_used,
-            rows_available=_rows_available(step.all_tables(), reply.rows_used),
+            rows_available=_rows_available(step.all_tables()),
             downloads=[
                 downloads.save(file.name, content, outputs, self._limits, run)
                 for file, content in zip(reply.downloads, files, strict=True)
@@ -155,13 +155,10 @@ class Session:
         )
 
 
-def _rows_available(tables: list[Table], used: int | None) -> int | None:
-    """The rows of the longest table, which a join keeps, unless the tables were stacked."""
-    counts = [table.rows for table in tables]
-    # A query's result says nothing of how many rows the database holds.
-    if not counts or any(isinstance(table, FetchedTable) for table in tables):
-        return None
-    return sum(counts) if used and used > max(counts) else max(counts)
+def _rows_available(tables: list[Table]) -> int | None:
+    """Of several tables, nothing says whose rows were counted. A query's result is not a whole."""
+    is_plain = len(tables) == 1 and not isinstance(tables[0], FetchedTable)
+    return tables[0].rows if is_plain else None
 
 
 def _join_warning(reply: Reply) -> str:

@@ -200,3 +200,10 @@ result = {
 }
 """
     assert run_in(session, code, long=True).rows[0] == pytest.approx([93.875, -1, 1])
+
+
+def test_rows_of_one_table_are_not_set_against_another(sandbox, folder, sales):
+    visits = stored(folder, pd.DataFrame({"region": ["North"] * 50}), "visits")
+    code = "rows = sales[sales.region.isin(visits.region)]\nresult = rows_used = len(rows)"
+    computed = run_in(sandbox.session(folder, [sales, visits]), code)
+    assert (computed.rows_used, computed.rows_available) == (2, None)
