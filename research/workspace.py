@@ -24,6 +24,7 @@ from research.store.store import StoredMemo, report_of, request_of
 from research.uploads import Upload, distinct_names, files_at, is_link
 from tools.errors import CitecrewError, NotFound
 from tools.events import Event
+from tools.sandbox.conventions import OUTPUTS_FOLDER
 from tools.tables.options import TABLE_SUFFIXES, ReadOptions
 from tools.web.records import SearchResult, is_search
 
@@ -77,6 +78,12 @@ class Workspace:
 
     def folder(self, conversation: str) -> Path:
         return self._store.folder(self.conversation(conversation).id)
+
+    def locate_downloads(self, report: Report) -> dict[str, Path]:
+        """Where the tables that its code saved are, by `Download.file`, if they still exist."""
+        folder = self.folder(report.conversation) / OUTPUTS_FOLDER
+        stored = {path.name: path for path in folder.glob("*")}
+        return {it.file: stored[it.file] for it in report.downloads if it.file in stored}
 
     def rename(self, conversation: str, title: str) -> None:
         if not title.strip():

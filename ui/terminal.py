@@ -18,6 +18,8 @@ from rich.text import Text
 
 import research
 from agents.pause import Action, Pause
+from research.settings import load_settings
+from research.workspace import Workspace
 from tools.errors import CitecrewError
 from tools.events import Event
 from ui.progress import news
@@ -82,6 +84,7 @@ def see_through(handle: research.RunHandle, as_json: bool, out: Path | None, dat
         progress.print(Text(CONTROL.sub("", report.markdown)))
         report = watch(research.resume(report.run, *_decide(report.pause)))
     print_report(report, as_json)
+    _name_downloads(report)
     if out is not None:
         _save(report, out, data)
     if report.status == "needs_input":
@@ -90,6 +93,13 @@ def see_through(handle: research.RunHandle, as_json: bool, out: Path | None, dat
     else:
         progress.print(Text(f"To follow up: --conversation {report.conversation}", "dim"))
     return EXIT_CODES.get(report.status, 0)
+
+
+def _name_downloads(report: research.Report) -> None:
+    if report.downloads:
+        paths = Workspace(load_settings()).locate_downloads(report)
+        for download in (it for it in report.downloads if it.file in paths):
+            progress.print(Text(f"{download.name} is at {paths[download.file]}"))
 
 
 def _save(report: research.Report, out: Path, data: bool) -> None:

@@ -3,8 +3,9 @@
 import base64
 import hashlib
 import json
+from collections.abc import Mapping
 from importlib.resources import files
-from urllib.parse import urlsplit
+from urllib.parse import quote, urlsplit
 
 import jinja2
 from markupsafe import Markup
@@ -14,10 +15,12 @@ from research.exports.material import Files, Material, title_of
 from research.report import Report, labels
 from research.report.changes import describe_changes
 from research.report.numbering import EvidenceIndex
-from tools.evidence import Citation, Evidence, Passage
+from tools.evidence import Citation
 from tools.figures import cell_text
 
 MOST_TABLE_ROWS = 200
+MOST_EMBEDDED_BYTES = 20 * 1024 * 1024
+"""A larger download goes beside the page, which would otherwise be slow to open."""
 
 
 def _pointer(citations: list[Citation], key: str) -> dict[str, object]:
@@ -27,17 +30,6 @@ def _pointer(citations: list[Citation], key: str) -> dict[str, object]:
         "quotes": [citation.quote for citation in own if citation.quote],
         "cells": [cell for citation in own for cell in citation.cells],
     }
-
-
-def _by_source(cited: list[Evidence]) -> list[dict[int, Evidence]]:
-    """Evidence by its number. Passages of one page go together, or it would pass for several."""
-    groups: dict[object, dict[int, Evidence]] = {}
-    for number, item in enumerate(cited, start=1):
-        source: object = number
-        if isinstance(item, Passage):
-            source = item.url, item.title, labels.passage_place(item, labels.LABELS["en"])
-        groups.setdefault(source, {})[number] = item
-    return list(groups.values())
 
 
 def environment(*packages: str) -> jinja2.Environment:
@@ -58,7 +50,6 @@ def environment(*packages: str) -> jinja2.Environment:
         "formats_for": formats_for,
         "cell_text": cell_text,
         "pointer": _pointer,
-        "by_source": _by_source,
         "most_rows": MOST_TABLE_ROWS,
     }
     return templates
@@ -67,10 +58,11 @@ def environment(*packages: str) -> jinja2.Environment:
 TEMPLATES = environment()
 
 
-def render_answer(report: Report) -> Markup:
+def render_answer(report: Report, links: Mapping[str, str] | None = None) -> Markup:
+    """`links` leads to each of its downloads that can be had, by `Download.file`."""
     template = TEMPLATES.get_template("answer.html")
     index, names = EvidenceIndex(report), labels.labels_for(report)
-    return Markup(template.render(report=report, index=index, labels=names))
+    return Markup(template.render(report=report, index=index, labels=names, links=links or {}))
 
 
 def html_files(material: Material, stem: str) -> Files:
@@ -81,10 +73,11 @@ def html_files(material: Material, stem: str) -> Files:
         plotly = files("plotly") / "package_data" / "plotly.min.js"
         scripts.insert(0, plotly.read_text(encoding="utf-8"))
     hashes = (base64.b64encode(hashlib.sha256(text.encode()).digest()).decode() for text in scripts)
+    links, beside = _link_downloads(material, stem)
     page = TEMPLATES.get_template("document.html").render(
         title=material.title,
         answers=[
-            (title_of(report), render_answer(report.model_copy(update={"title": ""})))
+            (title_of(report), render_answer(report.model_copy(update={"title": ""}), links))
             for report in material.reports
         ],
         language=material.reports[0].language,
@@ -93,4 +86,15 @@ def html_files(material: Material, stem: str) -> Files:
         scripts=[Markup(text) for text in scripts],
         allowed=" ".join(f"'sha256-{value}'" for value in hashes),
     )
-    return {f"{stem}.html": page.encode()}
+    return {f"{stem}.html": page.encode(), **beside}
+
+
+def _link_downloads(material: Material, stem: str) -> tuple[dict[str, str], Files]:
+    links, beside = {}, {}
+    for file, path in material.downloads.items():
+        if len(content := path.read_bytes()) <= MOST_EMBEDDED_BYTES:
+            links[file] = f"data:text/csv;base64,{base64.b64encode(content).decode()}"
+        else:
+            beside[name := f"{stem}-{file}"] = content
+            links[file] = quote(name)
+    return links, beside

@@ -8,11 +8,13 @@ from typing import TYPE_CHECKING
 
 from agents.draft import Chart
 from research.report import Report
+from research.report.labels import say_count
 from research.report.numbering import EvidenceIndex
 from research.workspace import Workspace
 from tools.errors import CitecrewError, NotFound
 from tools.evidence import Computation
 from tools.sandbox.conventions import TABLES_FOLDER
+from tools.text.phrases import say
 
 if TYPE_CHECKING:
     from research.exports.charts.picture import Picture
@@ -37,6 +39,8 @@ class Material:
     data: dict[str, DataFile] = field(default_factory=dict)
     """The tables that are still stored, by hash."""
     with_data: bool = True
+    downloads: dict[str, Path] = field(default_factory=dict)
+    """The tables that the answers' code saved and that are still stored, by `Download.file`."""
 
     @property
     def computations(self) -> list[Computation]:
@@ -66,9 +70,10 @@ class Material:
             for step in steps
             for variable, sha256 in step.inputs.items()
         )
-        used = computation.rows_used
-        rows = f", {used:,} {'row' if used == 1 else 'rows'} used" if used is not None else ""
-        return f"Source: {', '.join(names) or 'the figures cited in the report'}{rows}"
+        used, language = computation.rows_used, computation.language
+        rows = f", {say_count(language, 'count_rows_used', used)}" if used is not None else ""
+        named = ", ".join(names) or say(language, "cited_figures")
+        return say(language, "source_of_result", names=named) + rows
 
     def picture(self, computation: Computation, kind: str = "png") -> "Picture":
         from research.exports.charts.picture import draw
@@ -83,6 +88,7 @@ def gather(
     """A report whose conversation is not in the workspace is exported from what it holds."""
     history: list[Computation] = []
     data: dict[str, DataFile] = {}
+    downloads: dict[str, Path] = {}
     titles = []
     for conversation in dict.fromkeys(report.conversation for report in reports):
         if workspace is None:
@@ -93,6 +99,8 @@ def gather(
             continue
         for turn in workspace.turns(conversation):
             history += _computations(turn.report) if turn.report else []
+        for report in (it for it in reports if it.conversation == conversation):
+            downloads |= workspace.locate_downloads(report)
         folder = workspace.folder(conversation) / TABLES_FOLDER
         sources = {t.sha256: t.source for u in workspace.uploads(conversation) for t in u.tables}
         sources |= {
@@ -104,7 +112,7 @@ def gather(
                 data[sha256] = DataFile(sources.get(sha256, variable), path)
     history += [item for report in reports for item in _computations(report)]
     title = _capital(titles[0]) if len(reports) > 1 and len(titles) == 1 else title_of(reports[0])
-    return Material(reports, title, history, data, with_data)
+    return Material(reports, title, history, data, with_data, downloads)
 
 
 def ancestors(computation: Computation, history: Sequence[Computation]) -> list[Computation]:

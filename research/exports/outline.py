@@ -24,7 +24,7 @@ from research.exports.pieces import (
 from research.report import Report, labels
 from research.report.changes import describe_changes
 from research.report.numbering import EvidenceIndex
-from tools.evidence import Citation, Claim, Computation, Passage
+from tools.evidence import Citation, Claim, Computation, Evidence, Passage
 from tools.figures import cell_text
 
 MOST_TABLE_ROWS = 100
@@ -36,8 +36,6 @@ CARDS_IN_A_ROW = 4
 CLOSING_LINES = 5
 MOST_CODE_LINES = 160
 """About two pages. More would bury the report."""
-CODE_ELSEWHERE = "The code behind each figure is in the HTML export, the notebook and the bundle."
-APPENDIX = "Appendix: the code behind the figures"
 
 
 @dataclass(frozen=True)
@@ -54,7 +52,7 @@ class Outline:
 
 
 def outline_of(material: Material) -> Outline:
-    reports = material.reports
+    reports, words = material.reports, labels.labels_for(material.reports[0])
     answers = [_Answer(material, report, f"a{n}") for n, report in enumerate(reports, start=1)]
     pieces = [piece for answer in answers for piece in answer.pieces()]
     own = sum(block.kind == "heading" for block in reports[0].blocks)
@@ -62,10 +60,10 @@ def outline_of(material: Material) -> Outline:
     is_long = sections >= HEADINGS_FOR_CONTENTS and estimate_pages(pieces) >= PAGES_FOR_CONTENTS
     code = [piece for answer in answers for piece in answer.code()]
     if not _prints_code(material):
-        pieces.append(Text([Span(CODE_ELSEWHERE)], "caption"))
+        pieces.append(Text([Span(words.code_elsewhere)], "caption"))
     elif code:
         pieces += [
-            Head(APPENDIX, 1, "appendix", on_new_page=is_long),
+            Head(words.appendix, 1, "appendix", on_new_page=is_long),
             *code,
         ]
     _tie_closing_lines(pieces)
@@ -81,7 +79,7 @@ def outline_of(material: Material) -> Outline:
         title=_shorten_text(material.title, LONGEST_TITLE),
         subtitle=" · ".join([labels.date_line(reports), *list(files)[:3]]),
         language=reports[0].language,
-        contents_title=labels.labels_for(reports[0]).contents,
+        contents_title=words.contents,
         contents=[h for h in heads if h.level <= depth and is_long],
         has_cover=is_long,
         pieces=pieces,
@@ -192,7 +190,7 @@ class _Answer:
 
     def claim(self, claim: Claim) -> Line:
         line = [Span(claim.text), *self.marks(claim.citations)]
-        if warning := labels.warning(claim):
+        if warning := labels.warning(claim, self.report.language):
             line.append(Span(f" ({warning})", tone="alert"))
         return line
 
@@ -226,25 +224,36 @@ class _Answer:
     def sources(self) -> Iterator[Piece]:
         if self.index.cited:
             yield Head(self.labels.sources, 3 if self.depth else 1, f"{self.name}s")
-        citations = [
-            citation for block in self.report.blocks for citation in draft.citations_in(block)
+        for group in self.index.sources:
+            if len(group) > 1:
+                title = self.source(next(iter(group.values())), "")
+                yield Text(title, "source", stays_with_next=True)
+            for number, item in group.items():
+                yield from self.evidence(number, item, is_named=len(group) == 1)
+
+    def evidence(self, number: int, item: Evidence, is_named: bool) -> Iterator[Piece]:
+        """A passage that stands under its source's name does not repeat it."""
+        anchor, mark = f"{self.name}s{number}", Span(f"[{number}] ", bold=True)
+        place = labels.passage_place(item, self.labels) if isinstance(item, Passage) else ""
+        quotes = [
+            Span(f"“{_shorten_text(quote, LONGEST_QUOTE)}”")
+            for quote in self.index.list_quotes(item)
         ]
-        for number, item in enumerate(self.index.cited, start=1):
-            anchor = f"{self.name}s{number}"
-            yield Text(
-                [Span(f"[{number}] ", bold=True), *self.source(item, anchor)], "source", anchor
-            )
-            for quote in dict.fromkeys(c.quote for c in citations if c.evidence == item.key):
-                if quote:
-                    yield Text([Span(f"“{_shorten_text(quote, LONGEST_QUOTE)}”")], "quote")
+        if is_named:
+            where = [Span(f" · {place}", tone="faint")] if place else []
+            yield Text([mark, *self.source(item, anchor), *where], "source", anchor)
+        else:
+            where = [Span(f"{place} ", tone="faint")] if place else []
+            yield Text([mark, *where, *quotes[:1]], "quote", anchor)
+        yield from (Text([quote], "quote") for quote in quotes[not is_named :])
 
     def source(self, item: Passage | Computation, anchor: str) -> Line:
         if isinstance(item, Computation):
             origin = Span(f" · {self.material.source_line(item)}", tone="faint")
-            link = [Span(" · ", tone="faint"), Span("code", link=f"#{anchor}c")]
+            link = [Span(" · ", tone="faint"), Span(self.labels.code, link=f"#{anchor}c")]
             return [Span(item.title), origin, *(link if _prints_code(self.material) else [])]
         title = Span(item.title or item.url)
-        facts = [urlsplit(item.url).hostname, labels.passage_place(item, self.labels)]
+        facts = [urlsplit(item.url).hostname, item.published]
         return [
             replace(title, link=labels.address(item)) if item.is_online else title,
             *(Span(f" · {fact}", tone="faint") for fact in facts if fact),

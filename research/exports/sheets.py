@@ -71,7 +71,8 @@ def _comparison(report: Report, block: Comparison) -> Sheet:
     def text(claim: Claim | None) -> str:
         if claim is None:
             return labels_for(report).not_found
-        return f"{claim.text} ({words})" if (words := warning(claim)) else claim.text
+        words = warning(claim, report.language)
+        return f"{claim.text} ({words})" if words else claim.text
 
     def sources(claims: list[Claim | None]) -> str:
         citations = [citation for claim in claims if claim for citation in claim.citations]

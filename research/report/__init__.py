@@ -53,6 +53,7 @@ class Report(Answer):
                 | _name_database(item)
                 for number, item in enumerate(index.everything, start=1)
             ],
+            "skipped": [it.model_dump(include={"url", "title", "reason"}) for it in self.skipped],
             "tables": self.tables,
             "update_of": self.update and self.update.of,
             "changes": [

@@ -4,9 +4,10 @@ from datetime import UTC, datetime
 
 from pydantic import Field
 
-from agents.draft import Draft
+from agents.draft import Draft, computations_in
 from agents.pause import Pause
 from research.usage import Usage
+from tools.evidence import Download
 
 FORMAT_VERSION = 1
 
@@ -19,3 +20,9 @@ class Answer(Draft):
     usage: Usage = Usage()
     pause: Pause | None = None
     """Set while the run waits for a person's review."""
+
+    @property
+    def downloads(self) -> list[Download]:
+        """The tables that its code saved for the person."""
+        saved = (it for result in computations_in([self]) for it in result.downloads)
+        return list({download.file: download for download in saved}.values())

@@ -1,19 +1,26 @@
 """The fixed words around an answer, and the lines that every rendering shares."""
 
-from collections import Counter, defaultdict
+from collections import Counter
 from collections.abc import Sequence
-from dataclasses import dataclass
+from dataclasses import dataclass, fields
 from datetime import datetime
 from urllib.parse import quote
 
 from research.report.answer import Answer
 from research.report.checked import STATE as CHECK
 from research.report.numbering import EvidenceIndex
-from tools.evidence import Claim, Computation, Passage, Support
+from tools.evidence import Claim, Computation, Download, Passage, Support
 from tools.figures import format_cell
 from tools.text.check.accuracy import ERROR_RATES
+from tools.text.phrases import say
 
 MOST_TABLES_NAMED = 12
+MOST_UNUSED_NAMED = 3
+SUPPORTS: tuple[Support, ...] = (
+    "supported", "quoted", "computed", "partly", "unsupported", "unchecked", "interpretation",
+)  # fmt: skip
+DOUBTS: tuple[Support, ...] = ("partly", "unsupported", "unchecked")
+"""Named beside the claim in every rendering."""
 
 
 @dataclass(frozen=True)
@@ -29,66 +36,42 @@ class Labels:
     contents: str
     example: str
     withheld: str
-
-
-LABELS = {
-    "en": Labels(
-        "Sources", "Read as", "Not answered", "Sources not used", "not found",
-        "Interpretation", "As of", "page", "Contents", "Example by the model, not run",
-        "Withheld, because it failed its check",
-    ),
-    "de": Labels(
-        "Quellen", "Verstanden als", "Nicht beantwortet", "Nicht verwendete Quellen",
-        "nicht gefunden", "Einordnung", "Stand", "Seite", "Inhalt",
-        "Beispiel des Modells, nicht ausgeführt", "Zurückgehalten, da nicht belegt",
-    ),
-    "es": Labels(
-        "Fuentes", "Entendido como", "Sin respuesta", "Fuentes no utilizadas", "no encontrado",
-        "Interpretación", "Consultado el", "página", "Índice", "Ejemplo del modelo, sin ejecutar",
-        "Retenido por no superar la comprobación",
-    ),
-    "fr": Labels(
-        "Sources", "Compris comme", "Sans réponse", "Sources non utilisées", "introuvable",
-        "Interprétation", "Consulté le", "page", "Sommaire", "Exemple du modèle, non exécuté",
-        "Retenu après un échec à la vérification",
-    ),
-}  # fmt: skip
-ROWS = {
-    "en": ("Used {} of {} rows; {} left out.", "Used {} row{s}.",
-           "Showing the first {} of {} result rows."),
-    "de": ("Verwendete Zeilen: {} von {}.", "Verwendete Zeilen: {}.",
-           "Gezeigt sind die ersten {} von {} Ergebniszeilen."),
-    "es": ("Filas usadas: {} de {}.", "Filas usadas: {}.",
-           "Se muestran las primeras {} de {} filas del resultado."),
-    "fr": ("Lignes utilisées : {} sur {}.", "Lignes utilisées : {}.",
-           "Seules les {} premières lignes du résultat sur {} sont affichées."),
-}  # fmt: skip
-
-MEANINGS: dict[Support, str] = {
-    "supported": f"Judged to follow from its evidence. The judgement can be wrong. {ERROR_RATES}",
-    "quoted": "The source says it, word for word. The source itself may be wrong.",
-    "computed": "Calculated by the code shown, from the data shown.",
-    "partly": "Only a part of it was found in its evidence.",
-    "unsupported": "Its evidence does not bear it out.",
-    "unchecked": "The check could not tell whether its evidence bears it out.",
-    "interpretation": "The writer's reasoning or advice. It states no fact of its own.",
-}
-WARNINGS: dict[Support, str] = {
-    "partly": "partly supported",
-    "unsupported": "not supported by its source",
-    "unchecked": "unchecked",
-}
-"""Shown beside the claim in every rendering."""
+    downloads: str
+    code: str
+    appendix: str
+    code_elsewhere: str
 
 
 def labels_for(report: Answer) -> Labels:
-    return LABELS.get(report.language, LABELS["en"])
+    return Labels(*(say(report.language, f"label_{field.name}") for field in fields(Labels)))
 
 
-def warning(claim: Claim) -> str:
+def say_count(language: str, phrase: str, count: int, **more: int) -> str:
+    """In the phrase's wording for one or for several, with the language's separators."""
+    numbers = {name: format_cell(it, language=language) for name, it in more.items()}
+    wordings = say(language, phrase, count=format_cell(count, language=language), **numbers)
+    return wordings.split("|")[0 if count == 1 else -1]
+
+
+def list_meanings(language: str) -> list[tuple[str, str, str]]:
+    """Each label of a claim, what it means, and how often it was measured to be wrong."""
+    return [
+        (
+            say_count(language, f"support_{support}", 1),
+            say(language, f"means_{support}"),
+            ERROR_RATES if support == "supported" else "",
+        )
+        for support in SUPPORTS
+    ]
+
+
+def warning(claim: Claim, language: str) -> str:
     """What must stand beside the claim: that it was edited, and any doubt with its reason."""
-    doubt = [WARNINGS[claim.support], claim.reason.rstrip(".")] if claim.support in WARNINGS else []
-    return "; ".join(filter(None, ["edited" * claim.edited, ": ".join(filter(None, doubt))]))
+    parts = [say(language, "warning_edited")] if claim.edited else []
+    if claim.support in DOUBTS:
+        doubt = [say(language, f"warning_{claim.support}"), claim.reason.rstrip(".")]
+        parts.append(": ".join(filter(None, doubt)))
+    return "; ".join(parts)
 
 
 def withheld_line(claim: Claim) -> str:
@@ -100,37 +83,47 @@ def format_count(count: int, noun: str, plural: str = "") -> str:
 
 
 def totals_line(report: Answer) -> str:
-    counts = Counter(claim.support for claim in report.claims)
-    parts = ", ".join(f"{counts[support]} {support}" for support in MEANINGS if counts[support])
+    language, counts = report.language, Counter(claim.support for claim in report.claims)
+    parts = ", ".join(
+        f"{counts[support]} {say_count(language, f'support_{support}', counts[support])}"
+        for support in SUPPORTS
+        if counts[support]
+    )
     views = sum(it.support == "interpretation" and len(it.text) > 1 for it in report.sentences)
     totals = [
-        f"{format_count(counts.total(), 'claim')}: {parts}" if counts else "",
-        f"{format_count(views, 'sentence')} of interpretation" if counts and views else "",
-        f"{len(report.withheld):,} withheld" if report.withheld else "",
+        f"{say_count(language, 'count_claims', counts.total())}: {parts}" if counts else "",
+        say_count(language, "count_views", views) if counts and views else "",
+        say_count(language, "count_withheld", len(report.withheld)) if report.withheld else "",
     ]
     return "; ".join(filter(None, totals))
 
 
 def provenance_line(report: Answer) -> str:
     """Who wrote the answer, from what, and at what cost."""
-    usage, parts = report.usage, []
+    usage, language, parts = report.usage, report.language, []
     if as_of := EvidenceIndex(report).as_of:
         parts.append(f"{labels_for(report).as_of} {as_of:%Y-%m-%d %H:%M} UTC")
     if report.tables:
-        more = len(report.tables) - MOST_TABLES_NAMED
-        names = ", ".join(report.tables[:MOST_TABLES_NAMED]) + f" and {more} more" * (more > 0)
-        parts.append(f"Computed from {names}")
+        names = _join_first(report.tables, MOST_TABLES_NAMED, ", ", language)
+        parts.append(say(language, "computed_from", names=names))
     if report.written_by == "crew":
-        parts.append(f"Written by the crew with {', '.join(usage.models) or 'a model'}")
+        models = ", ".join(usage.models) or say(language, "a_model")
+        parts.append(say(language, "written_by_crew", models=models))
     elif CHECK in report.state:
-        parts.append("Checked by Citecrew, which did not write it")
+        parts.append(say(language, "only_checked"))
     elif report.blocks:
-        parts.append("Written by the built-in roles")
+        parts.append(say(language, "written_by_rules"))
     if usage.model_calls:
-        parts.append(f"{format_count(usage.model_calls, 'model call')}, {usage.tokens:,} tokens")
+        calls = say_count(language, "count_calls", usage.model_calls)
+        parts.append(f"{calls}, {say_count(language, 'count_tokens', usage.tokens)}")
     if usage.cost is not None:
         parts.append(f"${usage.cost:.4f}")
     return " · ".join(parts)
+
+
+def _join_first(names: Sequence[str], most: int, separator: str, language: str) -> str:
+    more = f" {say_count(language, 'count_more', len(names) - most)}" if names[most:] else ""
+    return separator.join(names[:most]) + more
 
 
 def date_line(reports: Sequence[Answer]) -> str:
@@ -147,34 +140,32 @@ def address(passage: Passage) -> str:
 
 
 def passage_place(passage: Passage, labels: Labels) -> str:
-    """The page, or the section of a file that has no pages; and the date, where there is one."""
+    """Where it stands in its source: the page, or the section of a file that has no pages."""
     section = "" if passage.is_online else passage.section
     place = f"{labels.page} {passage.page}" if passage.page else section
-    parts = [place, "OCR" if passage.ocr else "", str(passage.published or "")]
-    return ", ".join(filter(None, parts))
+    return ", ".join(filter(None, [place, "OCR" if passage.ocr else ""]))
 
 
-def unused_lines(report: Answer) -> list[str]:
-    """The sources that were not used, with a line for each reason."""
-    names = defaultdict(list)
-    for source in report.skipped:
-        names[source.reason].append(source.title or source.url)
-    return [f"{'; '.join(own)}: {reason}" for reason, own in names.items()]
+def unused_line(report: Answer) -> str:
+    """A few of the sources that were not used; first those that might have changed the answer."""
+    ordered = sorted(report.skipped, key=lambda it: it.cause in ("weak", "duplicate"))
+    names = [f"{it.title or it.url} ({it.reason.rstrip('.')})" for it in ordered]
+    return _join_first(names, MOST_UNUSED_NAMED, "; ", report.language)
+
+
+def download_line(download: Download, language: str) -> str:
+    return f"{download.name} ({say_count(language, 'count_rows', download.rows)})"
 
 
 def rows_line(computation: Computation, shown: int) -> str:
     """How much of the data went into a result, and how much of the result is shown."""
     used, available, parts = computation.rows_used, computation.rows_available, []
-    some, whole, first = ROWS.get(computation.language, ROWS["en"])
-
-    def fill(line: str, *counts: int) -> str:
-        written = (format_cell(it, language=computation.language) for it in counts)
-        return line.format(*written, s="s" * (counts[0] != 1))
-
+    language = computation.language
     if used is not None and available is not None and used < available:
-        parts.append(fill(some, used, available, available - used))
+        left = available - used
+        parts.append(say_count(language, "used_some_rows", available, used=used, left=left))
     elif used is not None:
-        parts.append(fill(whole, used))
+        parts.append(say_count(language, "used_rows", used))
     if shown < computation.row_count:
-        parts.append(fill(first, shown, computation.row_count))
+        parts.append(say_count(language, "first_rows", computation.row_count, shown=shown))
     return " ".join(parts)

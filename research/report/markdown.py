@@ -21,17 +21,18 @@ from research.report.answer import Answer
 from research.report.changes import describe_changes
 from research.report.labels import (
     address,
+    download_line,
     labels_for,
     passage_place,
     provenance_line,
     rows_line,
     totals_line,
-    unused_lines,
+    unused_line,
     warning,
     withheld_line,
 )
 from research.report.numbering import EvidenceIndex
-from tools.evidence import Citation, Claim, Computation, Evidence
+from tools.evidence import Citation, Claim, Computation, Download, Evidence, Passage
 from tools.figures import cell_text
 
 MOST_TABLE_ROWS = 50
@@ -52,9 +53,14 @@ def escape(text: str) -> str:
     return re.sub(r"^(\d+)([.)](?: |$))", r"\1\\\2", escaped)
 
 
-def render_markdown(report: Answer, chart_files: Mapping[str, str] | None = None) -> str:
-    """`chart_files` names an image for each chart, by the key of its computation."""
-    return _Renderer(report, chart_files or {}).text()
+def render_markdown(report: Answer, beside: Mapping[str, str] | None = None) -> str:
+    """`beside` names a file for each chart, by its computation's key, and for each download."""
+    return _Renderer(report, beside or {}).text()
+
+
+def render_for_pasting(report: Answer) -> str:
+    """For a reader elsewhere, who has no use for the code or for what was not used."""
+    return _WithoutCode(report.model_copy(update={"skipped": []}), {}).text()
 
 
 def render_prose(report: Answer) -> str:
@@ -63,9 +69,9 @@ def render_prose(report: Answer) -> str:
 
 
 class _Renderer:
-    def __init__(self, report: Answer, chart_files: Mapping[str, str]) -> None:
+    def __init__(self, report: Answer, beside: Mapping[str, str]) -> None:
         self.report = report
-        self.chart_files = chart_files
+        self.beside = beside
         self.index = EvidenceIndex(report)
         self.labels = labels_for(report)
 
@@ -95,12 +101,14 @@ class _Renderer:
             yield f"**{labels.unanswered}**"
             yield _bullets(map(escape, report.unanswered))
         yield from (f"> {escape(notice)}" for notice in report.notices)
+        if report.downloads:
+            yield f"**{labels.downloads}**"
+            yield _bullets(map(self.download, report.downloads))
         if self.index.cited:
             yield f"## {labels.sources}"
-            yield from (f"[{n}] {self.source(e)}" for n, e in enumerate(self.index.cited, start=1))
+            yield from map(self.source, self.index.sources)
         if report.skipped:
-            yield f"**{labels.not_used}**"
-            yield _bullets(map(escape, unused_lines(report)))
+            yield f"{labels.not_used}: {escape(unused_line(report))}"
         if footer := " · ".join(filter(None, [totals_line(report), provenance_line(report)])):
             yield f"*{escape(footer)}*"
 
@@ -144,7 +152,7 @@ class _Renderer:
         return "\n".join(f"> {line}".rstrip() for line in "\n\n".join(parts).split("\n"))
 
     def claim(self, claim: Claim) -> str:
-        flag = f" *({escape(words)})*" if (words := warning(claim)) else ""
+        flag = f" *({escape(words)})*" if (words := warning(claim, self.report.language)) else ""
         return f"{escape(claim.text)}{self.marks(claim.citations)}{flag}"
 
     def marks(self, citations: list[Citation]) -> str:
@@ -173,36 +181,52 @@ class _Renderer:
 
     def chart(self, key: str) -> str:
         result = self.index.computation(key)
-        if result is None or key not in self.chart_files:
+        if result is None or key not in self.beside:
             return ""
-        return f"![{escape(result.title)}]({quote(self.chart_files[key])})"
+        return f"![{escape(result.title)}]({quote(self.beside[key])})"
 
-    def source(self, item: Evidence) -> str:
+    def download(self, download: Download) -> str:
+        line = escape(download_line(download, self.report.language))
+        name = self.beside.get(download.file)
+        return f"[{line}]({quote(name)})" if name else line
+
+    def source(self, group: Mapping[int, Evidence]) -> str:
+        marks, item = " ".join(f"[{number}]" for number in group), next(iter(group.values()))
         if isinstance(item, Computation):
-            code = _fence_code(item.code, "sql" if item.query else "python")
-            return f"{escape(item.title)}\n\n{code}"
+            return f"{marks} {self.code(item)}"
         title = escape(item.title or item.url)
         if item.is_online:
             title = f"[{title}]({address(item)})"
-        place = ", ".join(filter(None, [title, passage_place(item, self.labels)]))
+        title += f", {item.published}" if item.published else ""
+        if len(group) == 1:
+            return f"{marks} {self.passage(item, title)}"
+        lines = {n: self.passage(it) for n, it in group.items() if isinstance(it, Passage)}
+        passages = _bullets(f"[{number}] {line}" for number, line in lines.items() if line)
+        return f"{marks} {title}\n\n{passages}".rstrip()
+
+    def passage(self, item: Passage, title: str = "") -> str:
+        place = ", ".join(filter(None, [title, escape(passage_place(item, self.labels))]))
         # A file has no passage to open, so the words behind a reworded claim are given here.
-        cited = dict.fromkeys(
-            citation.quote
-            for claim in self.report.sentences
-            for citation in claim.citations
-            if citation.evidence == item.key and citation.quote not in claim.text
-        )
-        whole = [it for it in cited if not any(it in other and it != other for other in cited)]
-        quotes = [f"“{escape(words)}”" for words in whole]
-        return f"{place}: {' '.join(quotes)}" if quotes else place
+        quotes = [
+            f"“{escape(words)}”"
+            for words in self.index.list_quotes(item)
+            if not any(words in claim.text for claim in self.report.sentences)
+        ]
+        return ": ".join(filter(None, [place, " ".join(quotes)]))
+
+    def code(self, item: Computation) -> str:
+        code = _fence_code(item.code, "sql" if item.query else "python")
+        return f"{escape(item.title)}\n\n{code}"
 
 
-class _Prose(_Renderer):
+class _WithoutCode(_Renderer):
+    def code(self, item: Computation) -> str:
+        return escape(item.title)
+
+
+class _Prose(_WithoutCode):
     def result(self, key: str) -> str:
         return ""
-
-    def source(self, item: Evidence) -> str:
-        return escape(item.title) if isinstance(item, Computation) else super().source(item)
 
 
 def _bullets(items: Iterable[str], first_number: int | None = None) -> str:

@@ -3,7 +3,7 @@
 from datetime import datetime
 from functools import cached_property
 
-from agents.draft import Draft, list_cited_keys
+from agents.draft import Draft, citations_in, list_cited_keys
 from tools.evidence import Citation, Computation, Evidence, Passage
 
 
@@ -14,6 +14,7 @@ class EvidenceIndex:
     """
 
     def __init__(self, report: Draft) -> None:
+        self._blocks = report.blocks
         self._by_key = {item.key: item for item in report.evidence}
         changes = report.update.changes if report.update else []
         keys = [*list_cited_keys(report), *(it.citation.evidence for it in changes if it.citation)]
@@ -35,6 +36,15 @@ class EvidenceIndex:
     def everything(self) -> list[Evidence]:
         return self.cited + [item for key, item in self._by_key.items() if key not in self._numbers]
 
+    @cached_property
+    def sources(self) -> list[dict[int, Evidence]]:
+        """What is cited, by number. Passages of one page or document are one source."""
+        groups: dict[object, dict[int, Evidence]] = {}
+        for number, item in enumerate(self.cited, start=1):
+            source = (item.url, item.title) if isinstance(item, Passage) else number
+            groups.setdefault(source, {})[number] = item
+        return list(groups.values())
+
     @property
     def as_of(self) -> datetime | None:
         """When the oldest cited page was retrieved."""
@@ -46,6 +56,13 @@ class EvidenceIndex:
 
     def numbers(self, citations: list[Citation]) -> list[int]:
         return sorted({self._numbers[c.evidence] for c in citations if c.evidence in self._numbers})
+
+    def list_quotes(self, item: Evidence) -> list[str]:
+        """The words of it that are cited, without those that are part of a longer quote."""
+        citations = (it for block in self._blocks for it in citations_in(block))
+        key = item.key
+        quotes = dict.fromkeys(it.quote for it in citations if it.quote and it.evidence == key)
+        return [it for it in quotes if not any(it in other and it != other for other in quotes)]
 
     def computation(self, key: str) -> Computation | None:
         item = self._by_key.get(key)

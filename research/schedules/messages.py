@@ -24,11 +24,12 @@ def compose_update(workspace: Workspace, report: Report, folder: Path) -> Messag
     assert opening
     prose = (block for block in report.blocks if isinstance(block, Paragraph | Bullets))
     leading = [claim for block in prose for claim in block.claims][:SUMMARY_SENTENCES]
+    sentences = [(claim.text, warning(claim, report.language)) for claim in leading]
     parts = [
         "\n".join([opening.headline, *(f"- {line.text}" for line in opening.lines)]),
         *opening.notes,
         report.message,
-        " ".join(it.text + f" ({warning(it)})" * bool(warning(it)) for it in leading),
+        " ".join(f"{text} ({doubt})" if doubt else text for text, doubt in sentences),
         _link_to(workspace, report.conversation),
     ]
     title = f"{_shorten(title_of(report))}: {opening.headline.rstrip('.')}"

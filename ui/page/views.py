@@ -21,6 +21,7 @@ from tools.events import Event
 from tools.figures import format_cell
 from tools.records import fingerprint
 from tools.tables.table import without_repeats
+from ui.downloads import link_downloads
 from ui.page.scheduling import DAYS, describe_timing
 from ui.progress import assemble_draft, news
 from ui.tokens import issue_ticket
@@ -131,6 +132,7 @@ def render_thread(workspace: Workspace, conversation: str, turns: Sequence[Turn]
                 turn.run,
                 turn=turn,
                 report=turn.report,
+                links=link_downloads(turn.report),
                 latest=latest,
                 tables=tables,
                 events=list(news(event for _, event in workspace.events(turn.run))),

@@ -10,10 +10,12 @@ from markdown_it import MarkdownIt
 
 from agents.draft import Commentary, Comparison, ComparisonRow, Example, Paragraph
 from research.exports.html import render_answer
-from research.exports.material import title_of
+from research.exports.material import Material, title_of
+from research.exports.outline import outline_of
+from research.exports.pieces import Text
 from research.report import Report
 from research.report.markdown import escape
-from tools.evidence import Citation, Claim, Passage
+from tools.evidence import Citation, Claim, Passage, SkippedSource
 
 MARKDOWN = MarkdownIt("commonmark").enable(["table", "strikethrough"])
 HOSTILE = '<img src=x onerror=alert(1)> ![a](https://evil.example/a.png) [9] | **b** "q"'
@@ -116,3 +118,46 @@ def test_steps_and_an_example_stay_text_and_say_whose_they_are():
         assert page.pre.get_text().strip() == code
         assert [item.get_text() for item in page.ol("li")] == [HOSTILE, "Rest."]
         assert "Example by the model, not run" in page.get_text()
+
+
+def cite_three_passages():
+    first, other = passage("One is so."), passage("Two is so.", url="https://example.com/")
+    third = first.model_copy(update={"text": "Three is so.", "page": 7})
+    evidence = [first.model_copy(update={"page": 2, "title": "Manual"}), other]
+    evidence.append(third.model_copy(update={"title": "Manual"}))
+    return report_of([Paragraph(claims=[quoted(item) for item in evidence])], *evidence)
+
+
+def test_a_document_is_named_once_with_its_pages_under_it():
+    report = cite_three_passages()
+    assert ")\n\n- [1] page 2\n- [3] page 7\n" in report.markdown
+    pieces = outline_of(Material([report], "Title")).pieces
+    printed = "".join(span.text for it in pieces if isinstance(it, Text) for span in it.line)
+    page = BeautifulSoup(render_answer(report), "html.parser").select_one(".sources").get_text()
+    for text in report.markdown, printed, page:
+        assert (text.count("Manual"), text.count("page 7")) == (1, 1)
+
+
+def test_many_unused_sources_take_one_line_that_leads_with_the_unread():
+    weak = [
+        SkippedSource(url=f"https://example.org/{n}", title=f"T{n}", cause="weak", reason="Weak.")
+        for n in range(20)
+    ]
+    closed = SkippedSource(
+        url="https://example.com", title="Paid", cause="unreadable", reason="403"
+    )
+    report = Report(question="q", status="not_found", skipped=[*weak, closed])
+    assert report.markdown == "Sources not used: Paid (403); T0 (Weak); T1 (Weak) and 18 more\n"
+    assert len(report.to_dict()["skipped"]) == 21
+
+
+def test_the_footer_and_the_warnings_are_in_the_language_of_the_answer():
+    source = passage("Es ist so.")
+    doubted = quoted(source).model_copy(update={"support": "partly"})
+    report = report_of([Paragraph(claims=[quoted(source), doubted])], source).model_copy(
+        update={"language": "de", "written_by": "crew", "tables": ["umsatz.csv"]}
+    )
+    for page in both(report):
+        assert "2 Aussagen: 1 zitiert, 1 teilweise belegt" in page.text
+        assert "Berechnet aus umsatz.csv · Geschrieben von der Crew mit einem Modell" in page.text
+        assert "partly" not in page.text

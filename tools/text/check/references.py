@@ -12,6 +12,8 @@ HEADING = re.compile(
     re.IGNORECASE,
 )
 ENTRY = re.compile(r"\s*(?:\\?\[\[?\^?(\w[\w-]{0,20}?)\\?\]\]?:?|\(?(\d{1,3})[.):])")
+FURTHER_MARKS = re.compile(r"(?: ?\[\d+\](?!\())*")
+"""After an entry's own, where one source stands for several numbers."""
 ADDRESS = re.compile(
     r"(?:https?://|\bwww\.|\bdoi: ?(?=10\.))"
     r"(?:[^\s<>()\[\]\"“”|\ue000]|\([^\s()]*\))+(?<![.,;:!?'’*])",

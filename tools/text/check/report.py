@@ -15,7 +15,15 @@ from tools.documents.content import INVISIBLE
 from tools.errors import CitecrewError
 from tools.records import Record
 from tools.text.check.marks import Cited, MarkReader
-from tools.text.check.references import ADDRESS, ENTRY, HEADING, Reference, References, address
+from tools.text.check.references import (
+    ADDRESS,
+    ENTRY,
+    FURTHER_MARKS,
+    HEADING,
+    Reference,
+    References,
+    address,
+)
 from tools.text.language import detect_language, words
 from tools.text.passages import is_prose, sentences
 
@@ -140,7 +148,10 @@ class _Reader:
                 entries.append(line)
         for entry, number in zip(entries, numbers, strict=False):
             own = ENTRY.match(entry)
-            self._add((own and _number(own)) or str(number), block, entry)
+            further = FURTHER_MARKS.match(entry, own.end()) if own else None
+            labels = re.findall(r"\d+", further[0]) if further else []
+            for label in [(own and _number(own)) or str(number), *labels]:
+                self._add(label, block, entry)
 
     def _add(self, label: str, block: Node, text: str) -> None:
         tokens = self.parser.parseInline(text, self.env)[0].children or []

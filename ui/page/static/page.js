@@ -3,6 +3,7 @@
 import "/citecrew/frame.js";
 import { showCitedPage } from "/citecrew/cited_page.js";
 import "/citecrew/completion.js";
+import "/citecrew/copy.js";
 import { forgetDrafts, keepDraft, keepOpen, restoreDrafts } from "/citecrew/drafts.js";
 
 window.showCitedPage = showCitedPage;

@@ -35,6 +35,8 @@ FORMS = {
     f"- Ames, J. (2019). Towers. [{A}]({A})\n- Bell, K. (2021). Lights. {B}",
     "table of sources": f"{TALL} [1]. {LIT} [2].\n\n# Sources\n|n|url|\n|-|-|\n|1|{A}|\n|2|{B}|",
     "html links": f'{TALL}. <a href="{A}">Guard</a> {LIT} (<a href="{B}">Smith</a>).',
+    "one source for several numbers": f"{TALL} [3]. {LIT} [2].\n\n## Sources\n\n"
+    f"[1] [3] [One]({A})\n\n- [1] page 2\n- [3] page 7\n\n[2] [2024]({B})",
     "windows line ends": f"{TALL}[1].\r\n{LIT}[2].\r\n\r\nSources\r\n[1] {A}\r\n[2] {B}\r\n",
 }
 
