@@ -22,7 +22,6 @@ SHORT_TEXT_WORDS = 5000
 """Documents of so many words in all go to the writer whole."""
 PART_WORDS = 9000
 OUTLINE_LINES = 120
-SURVEY_TURNS = 2
 NOTES = "your notes for the writer, naming by id each passage that it needs"
 
 
@@ -113,7 +112,6 @@ def plan_survey(desk: Desk, first: Findings, searches: int, background: str) -> 
         expected="the ids alone",
         guardrail=hand_over,
         tools=[searcher.search] if searcher.left else [],
-        turns=SURVEY_TURNS,
         can_wait=True,
         announcement="The researcher is choosing what to read",
     )

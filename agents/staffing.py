@@ -148,7 +148,9 @@ class Staffing:
             return 0
         if request.depth == "deep":
             return SEARCHES_OF_A_DEEP_STEP
-        left = BUDGETS[request.depth].searches - sum(len(it.findings.searches) for it in self.done)
+        budget = BUDGETS[request.depth]
+        most = budget.survey_searches if self.plan.is_broad else budget.searches
+        left = most - sum(len(it.findings.searches) for it in self.done)
         return max(1, left // max(1, sum(step.kind == "search" for step in steps)))
 
     def _make_desk(self, run: Run, step: Step, before: Sequence[Desk]) -> Desk:

@@ -16,7 +16,7 @@ from tools.web.domains import is_wanted
 from tools.web.records import PRICE_TOPICS, Hit, Query, Recency, SearchResult, Topic
 
 PRICE_PASSAGES = 3
-PARTS_OF_A_SEARCH = 17
+PARTS_OF_A_SEARCH = 20
 SPENT = "No searches are left. Use find and read on the pages at hand, or finish."
 WITHHELD = "Not sent, since it may hold a value from the user's files: {}. Reword it without {}."
 
@@ -90,7 +90,7 @@ class Searcher:
             ),
             *(
                 choose_parts(
-                    queries, pages, run.ranker, run.context, PARTS_OF_A_SEARCH * (len(queries) + 1)
+                    queries, pages, run.ranker, run.context, PARTS_OF_A_SEARCH * len(queries)
                 )
                 if desk.step.is_survey
                 else self._library.choose(queries, pages, words)
