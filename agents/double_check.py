@@ -16,7 +16,7 @@ from agents.writing.manuscript import Unit
 from agents.writing.sources import trace_to_cell
 from tools.evidence import Citation, Claim, Computation, Passage
 from tools.figures import format_cell
-from tools.text.check.tracing import Number, find_numbers
+from tools.parsing.numerals import Number, find_numbers
 from tools.text.phrases import say
 
 HEADLINE_FIGURES = 6

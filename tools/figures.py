@@ -3,14 +3,13 @@
 import math
 
 from tools.evidence import Cell, CellFormat, Computation
+from tools.parsing.numbers import localise
 
 GAP = "–"
 TOLERANCE = 1e-6
 """Relative. Sums and fits differ in their last digits from one processor to another."""
 SMALLEST_FIXED = 1e-4
 ROWS_COMPARED = 50
-SWAPPED = str.maketrans(",.", ".,")
-DECIMAL_COMMA = ("de", "es", "fr", "it", "pt", "nl", "sv", "pl", "tr", "ru", "uk", "el")
 
 
 def format_cell(
@@ -32,11 +31,6 @@ def format_cell(
     if style.plain:
         digits = digits.replace(",", "")
     return f"{sign}{style.prefix}{localise(digits, language)}{style.suffix}"
-
-
-def localise(digits: str, language: str) -> str:
-    """An English number with the separators of the language's own sentences."""
-    return digits.translate(SWAPPED) if language in DECIMAL_COMMA else digits
 
 
 def cell_text(computation: Computation, row: int, column: int) -> str:

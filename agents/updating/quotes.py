@@ -11,8 +11,8 @@ from agents.run import Run
 from tools.documents.document import UPLOAD_SCHEME, Document
 from tools.errors import CitecrewError
 from tools.evidence import Citation, Passage
+from tools.parsing.numerals import find_numbers
 from tools.records import Record
-from tools.text.check.tracing import find_numbers
 from tools.text.language import detect_language
 from tools.text.passages import sentences, split_passages
 from tools.text.phrases import say

@@ -19,7 +19,8 @@ from agents.writing.sources import (
 )
 from tools.evidence import Citation, Claim, Computation, Evidence, Passage, Support
 from tools.figures import cell_text, format_cell
-from tools.text.check.tracing import Match, Number, Stated, as_number, find_numbers, trace
+from tools.parsing.numerals import Number, find_numbers
+from tools.text.check.tracing import Match, Stated, as_number, trace
 from tools.text.passages import sentences
 
 STRAY_CITATION = re.compile(r"\s*(?:(?<![\w\]`])\[\^?\d+\]|【[^】]*】)")

@@ -6,17 +6,10 @@ from functools import lru_cache
 
 from agents.writing.formulas import Place, Unproved
 from tools.evidence import CellFormat, Computation, Evidence, Passage
-from tools.text.check.quantities import quantities
-from tools.text.check.tracing import (
-    Match,
-    Number,
-    Stated,
-    as_number,
-    find_heading_scales,
-    find_numbers,
-    read_source,
-    trace,
-)
+from tools.parsing.numerals import Number, find_numbers
+from tools.parsing.quantities import quantities
+from tools.parsing.scales import find_heading_scales
+from tools.text.check.tracing import Match, Stated, as_number, read_source, trace
 from tools.text.language import detect_language, words
 from tools.text.passages import sentences
 from tools.text.quotes import find_quote

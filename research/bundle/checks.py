@@ -12,8 +12,8 @@ from research.report import Report
 from research.report.markdown import escape
 from tools.evidence import Citation, Claim, Computation, Evidence
 from tools.figures import cell_text, is_same_value, list_chart_points
+from tools.parsing.numerals import find_numbers
 from tools.records import Record
-from tools.text.check.tracing import find_numbers
 from tools.text.language import WORD
 
 CELLS_NAMED = 3

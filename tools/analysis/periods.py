@@ -8,13 +8,9 @@ import pandas as pd
 
 from tools.analysis.plan import Filter, Grain, Plan
 from tools.analysis.schema import Schema
+from tools.parsing.months import MONTHS
 from tools.tables.table import Column
 
-MONTHS = (
-    "January", "February", "March", "April", "May", "June",
-    "July", "August", "September", "October", "November", "December",
-)  # fmt: skip
-WEEKDAYS = ("Monday", "Tuesday", "Wednesday", "Thursday", "Friday", "Saturday", "Sunday")
 PER_YEAR: dict[Grain, int] = {"day": 365, "week": 52, "month": 12, "quarter": 4, "year": 1}
 DAY = timedelta(days=1)
 QUIET_DAYS = 3

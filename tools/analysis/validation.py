@@ -6,12 +6,13 @@ from pathlib import Path
 
 from pydantic import ValidationError
 
-from tools.analysis.periods import MONTHS, WEEKDAYS, day_of
+from tools.analysis.periods import day_of
 from tools.analysis.plan import AVERAGE, TIMELINE, Filter, Group, Plan, Term
 from tools.analysis.schema import Schema
 from tools.analysis.values import stored_values
 from tools.errors import CitecrewError
 from tools.evidence import Cell
+from tools.parsing.months import MONTHS, WEEKDAYS
 from tools.tables.table import Column, Table
 
 MEASURED = ("summary", "share", "growth", "compare", "difference", "forecast")

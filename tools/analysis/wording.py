@@ -2,11 +2,12 @@
 
 import re
 
-from tools.analysis.periods import MONTHS, filter_span
+from tools.analysis.periods import filter_span
 from tools.analysis.plan import Derived, Filter, Group, Measure, Plan, Term
 from tools.analysis.schema import Schema
 from tools.evidence import Cell
 from tools.figures import format_cell
+from tools.parsing.months import MONTHS
 from tools.tables.table import Table
 
 AGGREGATES = {

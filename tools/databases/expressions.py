@@ -6,10 +6,11 @@ from datetime import date
 import sqlglot
 from sqlglot import exp
 
-from tools.analysis.periods import DAY, MONTHS, WEEKDAYS, day_of, filter_span
+from tools.analysis.periods import DAY, day_of, filter_span
 from tools.analysis.plan import Derived, Filter
 from tools.database_table import Listing
 from tools.evidence import Cell
+from tools.parsing.months import MONTHS, WEEKDAYS
 from tools.tables.table import ColumnType
 
 USUAL = {

@@ -9,6 +9,7 @@ from contextlib import suppress
 from typing import Any
 
 from tools.evidence import Cell, Computation
+from tools.parsing.units import CURRENCY_SIGNS
 from tools.sandbox.conventions import RESULT
 
 SETTINGS = range(13)
@@ -158,6 +159,8 @@ def read_number(value: Cell) -> float | None:
     if value is None or isinstance(value, bool):
         return None
     try:
-        return float(value.replace(",", "").strip("$€£% ") if isinstance(value, str) else value)
+        if isinstance(value, str):
+            value = value.replace(",", "").strip(f"{CURRENCY_SIGNS}% ")
+        return float(value)
     except (ValueError, OverflowError):
         return None

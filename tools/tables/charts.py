@@ -7,7 +7,7 @@ from typing import Any
 
 from tools.evidence import CellFormat
 from tools.figures import format_cell
-from tools.tables.dates import MONTHS
+from tools.parsing.months import MONTH_NUMBERS
 from tools.tables.measures import Measure
 from tools.tables.notes import shorten_text
 from tools.tables.profile import LONGEST_SHOWN, as_cell, without_noise
@@ -35,7 +35,7 @@ def trend(connection: Connection, measure: Measure, when: Column) -> Figure | No
     if not 2 <= len(points) <= MOST_POINTS:
         return None
     if when.type == "text":
-        points.sort(key=lambda point: MONTHS[point[0].lower()])
+        points.sort(key=lambda point: MONTH_NUMBERS[point[0].lower()])
     x = [as_cell(moment) for moment, _ in points]
     line = {"type": "scatter", "mode": "lines+markers" if len(x) <= 40 else "lines", "x": x}
     axis: dict[str, Any] = {"type": "date" if when.type == "date" else "category"}

@@ -8,7 +8,9 @@ import pyarrow as pa
 import pyarrow.compute as pc
 
 from tools.evidence import CellFormat
-from tools.tables.options import DateOrder, DecimalMark
+from tools.parsing.cell_dates import DateOrder
+from tools.parsing.numbers import DecimalMark
+from tools.parsing.units import CURRENCY_SIGNS
 from tools.tables.table import ColumnType
 
 SPREADSHEET_ERRORS = frozenset(
@@ -21,7 +23,7 @@ GAPS = {gap.lower() for gap in TEXT_GAPS} | {
     *("tba", "tbc", "tbd", ":"),
     *("-", "--", "---", "–", "—", "−", "inf", "-inf", "+inf", "infinity", "-infinity"),
 }
-WRAPPED = r"""^(?:="(.*)"|'([-+]?[$€£]?[\d.,]+))$"""
+WRAPPED = rf"""^(?:="(.*)"|'([-+]?[{CURRENCY_SIGNS}]?[\d.,]+))$"""
 """How exports keep a spreadsheet from changing a cell: ="0041" and '-250.00."""
 NO_TEXT = pa.scalar(None, pa.string())
 

@@ -5,9 +5,9 @@ from pathlib import Path
 
 from tools.evidence import CellFormat
 from tools.figures import format_cell
+from tools.parsing.months import MONTH_NUMBERS
 from tools.records import Record
 from tools.tables.charts import Figure, distribution, leading, trend
-from tools.tables.dates import MONTHS
 from tools.tables.measures import ROW_COUNT, Measure, measures, prefix_once
 from tools.tables.names import words
 from tools.tables.notes import quote
@@ -117,7 +117,7 @@ def _time_column(table: Table) -> Column | None:
     def is_time(column: Column) -> bool:
         are_months = column.type == "text" and column.distinct <= 12
         return column.role == "date" or (
-            are_months and all(str(value).lower() in MONTHS for value, _ in column.top)
+            are_months and all(str(value).lower() in MONTH_NUMBERS for value, _ in column.top)
         )
 
     def rank(column: Column) -> tuple[bool, bool, bool]:

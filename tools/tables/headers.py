@@ -7,11 +7,13 @@ from functools import lru_cache
 from itertools import pairwise
 from typing import Literal
 
+from tools.parsing.cell_dates import written_date
+from tools.parsing.cell_numbers import is_plainly_a_number
+from tools.parsing.scales import SCALE_ABBREVIATION
+from tools.parsing.units import CURRENCY, UNIT
 from tools.tables.column_reading import WRAPPED, is_gap
-from tools.tables.dates import written_date
 from tools.tables.grid import Row
 from tools.tables.labels import TRUTHS
-from tools.tables.numbers import CURRENCY, UNITS, is_plainly_a_number
 
 Kind = Literal["gap", "number", "date", "truth", "text"]
 ROWS_COMPARED = 40
@@ -20,7 +22,9 @@ DEEPEST_HEADER = 4
 MOST_CAPTIONS = 12
 DASHES = ("-", "–", "—")
 """In a row of units, these stand for no unit."""
-_UNIT = re.compile(rf"[(\[].*[)\]]|(in )?({CURRENCY}|{UNITS}|s|no\.|count)\W*(000s?|k|m|bn)?")
+_UNIT = re.compile(
+    rf"[(\[].*[)\]]|(in )?({CURRENCY}|{UNIT}|s|no\.|count)\W*(000s?|{SCALE_ABBREVIATION})?"
+)
 
 
 @lru_cache(maxsize=8192)

@@ -9,10 +9,11 @@ import pyarrow.parquet as pq
 
 from tools.errors import CitecrewError
 from tools.evidence import CellFormat
+from tools.parsing.units import SAME_CURRENCY, UNIT
 from tools.tables.measures import SCALE
 from tools.tables.names import words
 from tools.tables.notes import list_first_few, quote
-from tools.tables.numbers import SAME_CURRENCY, UNITS, unit_format
+from tools.tables.numbers import unit_format
 from tools.tables.options import ColumnOptions, ReadOptions
 from tools.tables.profile import add_profile
 from tools.tables.rates import with_currencies, with_named_currency, with_rates, with_unit_line
@@ -226,7 +227,7 @@ def _label_and_unit(column: Column) -> tuple[str, str]:
     unit = "%" if style.percent else (style.prefix + style.suffix).strip()
     for part in _BRACKETS.finditer(name) if column.type == "number" else ():
         said = part[1].removeprefix("in ")
-        if re.fullmatch(UNITS, said) or SAME_CURRENCY.get(said, said) == unit:
+        if re.fullmatch(UNIT, said) or SAME_CURRENCY.get(said, said) == unit:
             name, unit = name.replace(part[0], ""), unit or said
     if column.type == "number" and re.search(r"%|(?<![a-z])(pct|percent(age)?)\b", name.lower()):
         unit = unit or "%" * (isinstance(column.maximum, int | float) and column.maximum > 1)

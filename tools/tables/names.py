@@ -7,6 +7,7 @@ import unicodedata
 from collections.abc import Collection, Sequence
 from functools import lru_cache
 
+from tools.strings import strip_accents
 from tools.tables.notes import shorten_text
 
 RESERVED = frozenset(
@@ -36,8 +37,7 @@ def words(name: str) -> list[str]:
 
 @lru_cache(maxsize=16384)
 def _words(name: str) -> list[str]:
-    letters = unicodedata.normalize("NFKD", name)
-    plain = "".join(letter for letter in letters if not unicodedata.combining(letter))
+    plain = strip_accents(name)
     spaced = re.sub(r"(?<=[a-z])(?=[A-Z])|(?<=[A-Z])(?=[A-Z][a-z]{2})", " ", plain)
     return re.findall(r"[^\W\d_]+|\d+", spaced.lower())
 

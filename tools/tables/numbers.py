@@ -1,155 +1,27 @@
-"""Numbers as people write them: 1.204,50 and ($250.50) and 12%."""
+"""Reads a column of numbers, with one decimal mark and one unit for all of it."""
 
 import math
 import re
 from collections import Counter
 from collections.abc import Iterable
 from dataclasses import dataclass
-from functools import lru_cache
-from typing import ClassVar, NamedTuple
+from typing import ClassVar
 
 import pyarrow as pa
 import pyarrow.compute as pc
 
 from tools.evidence import CellFormat
+from tools.parsing.cell_numbers import (
+    LONGEST_INTEGER,
+    Form,
+    Written,
+    is_plainly_a_number,
+    written_number,
+)
+from tools.parsing.numbers import DecimalMark, strip_grouping
+from tools.parsing.units import CURRENCY_SIGNS, is_currency
 from tools.tables.column_reading import Habits, Reading, each_distinct, only
-from tools.tables.options import DecimalMark
 from tools.tables.table import ColumnType
-
-CURRENCY_CODES = (
-    "USD|EUR|GBP|JPY|CNY|RMB|INR|CHF|CAD|AUD|NZD|SEK|NOK|DKK|PLN|CZK|HUF|BRL|MXN|ZAR|KRW|SGD|HKD"
-    "|TRY|RUB|AED|SAR|ILS|NGN|IDR|THB"
-)
-CURRENCY = rf"(?:US|AU|CA|NZ|HK|[ACRS])?\$|[€£¥₹₩₽₺₪₫₦₱฿]|{CURRENCY_CODES}|Rs\.?|kr\.?|zł|Kč"
-SAME_CURRENCY = {"USD": "$", "US$": "$", "EUR": "€", "GBP": "£", "JPY": "¥", "INR": "₹"}
-UNITS = (
-    "%|kg|mg|g|t|lbs?|oz|km/h|km²|m²|km|cm|mm|m|mi|ft|mph|ml|l|L|ms|sec|min|hrs?|h|hours?|days?"
-    "|years?|°[CF]|kWh|MWh|kW|MW|[KMGT]B|[kMG]Hz|pcs|units?"
-)
-POWERS = {"k": 3, "K": 3, "thousand": 3, "M": 6, "m": 6, "mn": 6, "million": 6}
-POWERS |= {"B": 9, "bn": 9, "billion": 9}
-LONGEST_INTEGER = 15
-"""More digits than a float holds exactly: an id, not a quantity."""
-
-_LOOKALIKES = str.maketrans(
-    "０１２３４５６７８９．，（）％－−–’\u00a0\u202f\u2009", "0123456789.,()%---'   "
-)
-_FOOTNOTE = re.compile(
-    r"(?<=[\d%)])(?: ?\[\w{1,3}\]| ?[*†‡]| ?\([a-zA-Z]{1,2}\)"
-    r"| ?[(\[]-?[\d.,]+ ?(?:[-–;]|to|, ) ?-?[\d.,]+[)\]]| ?(?:±|\+/-) ?[\d.,]+%?)+$"
-)
-"""A mark, a flag or a range that qualifies the number before it."""
-_SIDE = re.compile(r"(.*[\d€]) ?([CD]R)\.?", re.IGNORECASE)
-_OTHER_MARK = re.compile(
-    r"(?P<sign>-?)(?P<before>[^\s\d.,()<>=~+#≤≥-]{1,4}\.? ?)?(?P<number>-?\d(?:[\d.,' ]*\d)?)"
-    r"(?P<after> ?(?:/[-=]|[^\s\d.,()<>=~+#/?-]{1,4}\.?))?"
-)
-_NUMBER = re.compile(
-    rf"(?P<lead>[-+(]?) *(?P<before>{CURRENCY})? *(?P<inner>[-+(]?) *"
-    r"(?P<digits>[.,]?\d(?:[\d.,' ]*\d)?\.?)(?:[eE](?P<exponent>[-+]?\d{1,3}))?(?P<close>\)?) *"
-    rf"(?P<scale>{'|'.join(POWERS)})?? *(?P<after>{CURRENCY}|{UNITS})? *(?P<tail>[-)]?)",
-    re.ASCII,
-)
-_AS_MONEY = re.compile(
-    r"\d[,. ']\d{3}(?!\d)| \d+[.,]\d\d$|\d[.,]\d\d |/[-=]$|[円元원\u20a0-\u20c0]"
-)
-_DIGITS: dict[DecimalMark, re.Pattern[str]] = {
-    ".": re.compile(r"(\d*|[1-9]\d{0,2}([, ']\d{3})+|[1-9]\d?(,\d\d)+,\d{3})(\.\d*)?"),
-    ",": re.compile(r"(\d*|[1-9]\d{0,2}([. ']\d{3})+)(,\d+)?"),
-}
-
-
-class Form(NamedTuple):
-    """Everything about a written number but its size."""
-
-    marks: str
-    """The decimal marks with which it makes sense: both for 1,234, and none for plain 1234."""
-    separators: str
-    unit: str = ""
-    sign: str = ""
-    """How a negative was written, unless by a leading minus; or the side, Dr or Cr."""
-    scale: str = ""
-    exponent: bool = False
-    footnote: bool = False
-    code: bool = False
-    """Zeros in front, or too many digits, for a quantity."""
-    mark: str = ""
-    """Letters or signs beside it that are no known unit: a local currency, a flag or a name."""
-
-
-class Written(NamedTuple):
-    form: Form
-    negative: bool
-    digits: str
-    power: int
-
-
-@lru_cache(maxsize=8192)
-def written_number(text: str) -> Written | None:
-    if len(text) > 80:
-        return None
-    if (side := _SIDE.fullmatch(text)) and (found := _known_number(side[1])):
-        sided = found._replace(form=found.form._replace(sign=side[2].title()))
-        return None if found.negative else sided
-    return _known_number(text) or _marked_number(text)
-
-
-def _marked_number(text: str) -> Written | None:
-    parts = _OTHER_MARK.fullmatch(text.translate(_LOOKALIKES))
-    if not parts or (parts["before"] and parts["after"] not in (None, "/-", "/=")):
-        return None
-    found = _known_number(parts["sign"] + parts["number"])
-    mark = parts["before"] or parts["after"]
-    if not found or not mark:
-        return None
-    if re.fullmatch(" [a-z]{1,2}", mark):  # A statistical flag, as in “130 p”.
-        return found._replace(form=found.form._replace(footnote=True))
-    return found._replace(form=found.form._replace(mark=mark.strip()))
-
-
-def is_plainly_a_number(text: str) -> bool:
-    """“RM 1,200” is, where “Q1” and “Room 12” are names."""
-    found = written_number(text)
-    return found is not None and (not found.form.mark or bool(_AS_MONEY.search(text)))
-
-
-def _known_number(text: str) -> Written | None:
-    bare = _FOOTNOTE.sub("", text).lstrip("*†‡")
-    found = _NUMBER.fullmatch(bare.translate(_LOOKALIKES))
-    if not found:
-        return None
-    digits = found["digits"]
-    signs = found["lead"] + found["inner"] + found["close"] + found["tail"]
-    marks = "".join(mark for mark, pattern in _DIGITS.items() if pattern.fullmatch(digits))
-    is_open_range = signs == found["tail"] == "-" and re.fullmatch(r"(19|20)\d\d", digits)
-    if not marks or signs not in ("", "+", "-", "()") or is_open_range:
-        return None
-    unit, scale = found["after"] or "", found["scale"] or ""
-    if found["before"]:
-        if unit == "m" and not scale:
-            scale = "m"
-        elif unit and not is_currency(unit):
-            return None
-        unit = unit if is_currency(unit) else found["before"]
-    separators = "".join(mark for mark in ".,' " if mark in digits)
-    is_phone = signs == "+" and len(digits) > 8
-    is_code = is_phone or len(digits) > LONGEST_INTEGER or (digits[0] == "0" and len(digits) > 1)
-    form = Form(
-        marks=marks if "." in digits or "," in digits else "",
-        separators=separators,
-        unit=SAME_CURRENCY.get(unit, re.sub(r"(?<=[byrt])s$", "", unit)),
-        sign="brackets" if signs == "()" else "trailing" if found["tail"] == "-" else "",
-        scale=scale,
-        exponent=bool(found["exponent"]),
-        footnote=bare != text,
-        code=is_code and not separators and not unit,
-    )
-    power = int(found["exponent"] or 0) + POWERS.get(scale, 0) - (2 if unit == "%" else 0)
-    return Written(form, signs in ("-", "()"), digits, power)
-
-
-def is_currency(unit: str) -> bool:
-    return bool(re.fullmatch(CURRENCY, unit))
 
 
 def unit_format(unit: str) -> CellFormat:
@@ -211,8 +83,7 @@ class NumberReading(Reading):
             return 0
         if not written or (written.form not in self.forms and not self._is_usual(written.form)):
             return None
-        mark = self._mark(written.form)
-        digits = re.sub(rf"[^\d{mark}]", "", written.digits).replace(mark, ".")
+        digits = strip_grouping(written.digits, self._mark(written.form))
         # Scaling in the text keeps 12.3% at exactly 0.123.
         size = float(f"{digits}e{written.power}")
         if not size < (2**63 if self.whole else math.inf):
@@ -255,7 +126,7 @@ class NumberReading(Reading):
     def _convert_simple(self, cells: pa.Array) -> tuple[pa.Array, pa.Array]:
         """The commonest forms, converted without Python. Gives what `parse` would give."""
         mark, group = self.decimal, "," if self.decimal == "." else "."
-        symbol = self.units[0] if self.units in (["$"], ["€"], ["£"]) else ""
+        symbol = self.units[0] if len(self.units) == 1 and self.units[0] in CURRENCY_SIGNS else ""
         body = r"(?:0|[1-9]\d{0,14})"
         fraction = rf"(?:[{mark}]\d{{1,30}})?" if self.proven and not self.whole else ""
         grouped = bool(fraction) and any(group in form.separators for form in self.forms)

@@ -1,18 +1,15 @@
 """Which files are tables, and how a person can overrule the way one was read."""
 
-from typing import Literal
-
 from pydantic import Field
 
+from tools.parsing.cell_dates import DateOrder
+from tools.parsing.numbers import DecimalMark
 from tools.records import Record
 from tools.tables.table import Aggregation, ColumnType
 
 WORKBOOK_SUFFIXES = frozenset({".xlsx", ".xlsm", ".xlsb", ".xls", ".ods"})
 JSON_SUFFIXES = frozenset({".json", ".jsonl", ".ndjson"})
 TABLE_SUFFIXES = WORKBOOK_SUFFIXES | JSON_SUFFIXES | {".csv", ".tsv", ".tab", ".parquet", ".gz"}
-
-DateOrder = Literal["dmy", "mdy", "ymd"]
-DecimalMark = Literal[".", ","]
 
 
 class ColumnOptions(Record):

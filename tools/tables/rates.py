@@ -9,9 +9,11 @@ from typing import Any
 import numpy as np
 from numpy.typing import NDArray
 
+from tools.parsing import scales
+from tools.parsing.units import CURRENCY, CURRENCY_CODES, CURRENCY_SIGNS, SAME_CURRENCY
 from tools.tables.names import words
 from tools.tables.notes import list_first_few, quote
-from tools.tables.numbers import CURRENCY, CURRENCY_CODES, SAME_CURRENCY, unit_format
+from tools.tables.numbers import unit_format
 from tools.tables.roles import COUNT_WORDS, MONEY_WORDS, PRICE_WORDS, is_rate
 from tools.tables.sql import Connection, connect, quote_name
 from tools.tables.table import Column, Ratio, Table
@@ -25,11 +27,12 @@ PROPORTION_WORDS = {"growth", "share", "pct", "percent", "percentage", "ratio", 
 """Under “Sales growth ($)” may well stand percentages."""
 _UNIT_LINE = re.compile(
     rf"(?:\bin |\(|^|(?={CURRENCY}))(?P<sign>{CURRENCY})? ?"
-    r"(?P<size>['’]?000'?s?|thousands?|millions?|billions?|(?<=[$€£])(?:k|m|mm|bn))\b"
+    rf"(?P<size>['’]?000'?s?|(?:{scales.SCALE_NAME})s?"
+    rf"|(?<=[{CURRENCY_SIGNS}])(?:mm|{scales.SCALE_ABBREVIATION}))\b"
     rf"(?: of)?(?: (?P<after>{CURRENCY}))?",
     re.IGNORECASE,
 )
-_NAMED_CURRENCY = re.compile(rf"[(\[](?:in )?({CURRENCY})[)\]]$|[ _]([$€£¥₹])$")
+_NAMED_CURRENCY = re.compile(rf"[(\[](?:in )?({CURRENCY})[)\]]$|[ _]([{CURRENCY_SIGNS}])$")
 
 
 def with_unit_line(table: Table, titles: list[str]) -> Table:
@@ -37,7 +40,8 @@ def with_unit_line(table: Table, titles: list[str]) -> Table:
     found = next(filter(None, map(_UNIT_LINE.search, titles)), None)
     if not found:
         return table
-    size = {"m": "million", "b": "billion"}.get(found["size"][0].lower(), "thousand")
+    initial = found["size"][0].lower()
+    size = next((name for name in scales.NAMES.values() if name[0] == initial), "thousand")
     sign = (found["sign"] or found["after"] or "").upper()
     style = {"suffix": f" {size} {sign}"} if sign.isalpha() else {"suffix": f" {size}"}
     columns, scaled = [], []
@@ -68,7 +72,7 @@ def with_named_currency(table: Table) -> Table:
         if found and column.role == "measure" and is_bare and is_money:
             sign = found[1] or found[2]
             named = unit_format(SAME_CURRENCY.get(sign, sign))
-            if style.suffix in ("", " thousand", " million", " billion"):
+            if style.suffix in ("", *(f" {name}" for name in scales.NAMES.values())):
                 shown = named.model_copy(update={"suffix": style.suffix + named.suffix})
                 column = column.model_copy(update={"format": shown})
         columns.append(column)
@@ -85,7 +89,7 @@ def with_currencies(table: Table) -> Table:
             words(column.name)
         )
         is_converted = column.format.prefix or re.search(
-            rf"(?<![A-Z])({CURRENCY_CODES})(?![A-Z])|[$€£]", column.name.upper()
+            rf"(?<![A-Z])({CURRENCY_CODES})(?![A-Z])|[{CURRENCY_SIGNS}]", column.name.upper()
         )
         if units and not is_own and is_money and not is_converted and not column.format.percent:
             column = column.model_copy(update={"unit_column": units, "additive": False})

@@ -6,7 +6,8 @@ from dataclasses import replace
 from datetime import date
 from pathlib import Path
 
-from tools.tables.dates import MONTHS, is_season, written_day
+from tools.parsing.cell_dates import is_season, written_day
+from tools.parsing.months import MONTH_NUMBERS
 from tools.tables.grid import Block
 from tools.tables.names import find_unused_name, words
 from tools.tables.notes import list_first_few, quote
@@ -64,10 +65,14 @@ def _alike(blocks: list[Block], name: str) -> Iterator[tuple[str, list[Block]]]:
 
 def apart_from_period(name: str) -> tuple[str, ...] | None:
     parts = words(name)
-    has_period = any(part in MONTHS for part in parts) or re.search(
+    has_period = any(part in MONTH_NUMBERS for part in parts) or re.search(
         r"(?<!\d)(19|20)\d\d(?!\d)|\b(q|h|fy|week|wk|w|month) ?\d{1,2}\b", name, re.IGNORECASE
     )
-    return tuple(p for p in parts if p not in MONTHS and not p.isdigit()) if has_period else None
+    return (
+        tuple(p for p in parts if p not in MONTH_NUMBERS and not p.isdigit())
+        if has_period
+        else None
+    )
 
 
 def _stack(group: list[Block], name: str) -> Block:
@@ -151,4 +156,4 @@ def _month(name: str) -> date | int | None:
     if day and not day.form.startswith("numeric"):
         return day.dates["dmy"]
     parts = words(name)
-    return MONTHS.get(parts[0]) if len(parts) == 1 else None
+    return MONTH_NUMBERS.get(parts[0]) if len(parts) == 1 else None

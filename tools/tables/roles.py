@@ -2,7 +2,8 @@
 
 import re
 
-from tools.tables.dates import LAST_SHORT_YEAR, MONTHS
+from tools.parsing.cell_dates import LAST_SHORT_YEAR
+from tools.parsing.months import MONTH_NUMBERS
 from tools.tables.names import words
 from tools.tables.table import Column, ColumnRole, Table
 
@@ -207,7 +208,9 @@ def _is_additive(column: Column, table: str) -> bool:
     subject = set(words(table))
     if subject & (RATE_WORDS | PRICE_WORDS | {"temperature", "temperatures"}):
         return False
-    is_period = bool(name) and all(w in MONTHS or w.isdigit() or w in ("q", "fy") for w in name)
+    is_period = bool(name) and all(
+        w in MONTH_NUMBERS or w.isdigit() or w in ("q", "fy") for w in name
+    )
     if is_period or name == ["value"] or column.format.prefix or is_plural(name[-1:]):
         return True
     # Counts are whole, never negative, and not all bunched far from zero as codes and clocks are.

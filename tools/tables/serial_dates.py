@@ -9,8 +9,9 @@ from typing import ClassVar, NamedTuple
 import pyarrow as pa
 import pyarrow.compute as pc
 
+from tools.parsing.cell_dates import SECOND, valid_date
 from tools.tables.column_reading import Reading, each_distinct, only
-from tools.tables.dates import DAY, SECOND, SERIAL_ZERO, TIMESTAMP, valid_date
+from tools.tables.dates import DAY, SERIAL_ZERO, TIMESTAMP
 from tools.tables.table import ColumnType
 
 

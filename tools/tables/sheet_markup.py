@@ -12,7 +12,7 @@ from openpyxl.styles.numbers import BUILTIN_FORMATS
 from openpyxl.utils.cell import coordinate_to_tuple
 
 from tools.errors import CitecrewError
-from tools.tables.numbers import CURRENCY
+from tools.parsing.units import CURRENCY
 
 MAX_CELLS = 20_000_000
 """In the rectangle from A1 to a sheet's farthest value, all of which is held in memory."""

@@ -3,9 +3,9 @@
 import re
 from dataclasses import dataclass
 
+from tools.parsing.quantities import RANGE, quantities
+from tools.parsing.quantity import LABELS, Quantity
 from tools.text.check import cues
-from tools.text.check.quantities import RANGE, quantities
-from tools.text.check.quantity import LABELS, Quantity
 
 PERIODS = {
     noun: re.compile(

@@ -16,8 +16,8 @@ from agents.offline.analyst.sourced_figures import (
 from agents.offline.investigation import Brief
 from agents.offline.writer.sentences import Sentence, sentences_of
 from tools.evidence import Claim, Evidence, Passage
-from tools.text.check.quantities import quantities
-from tools.text.check.quantity import Quantity
+from tools.parsing.quantities import quantities
+from tools.parsing.quantity import Quantity
 from tools.text.figures import figures_in
 from tools.text.language import terms
 from tools.text.names import mentions, proper_names

@@ -5,8 +5,8 @@ from dataclasses import dataclass
 
 from agents.offline.writer.sentences import Sentence
 from tools.evidence import Claim, Passage
-from tools.text.check.quantities import quantities
-from tools.text.check.quantity import Quantity
+from tools.parsing.quantities import quantities
+from tools.parsing.quantity import Quantity
 from tools.text.figures import BREAK, figures_in, is_forecast, qualifiers_of
 from tools.text.language import terms
 from tools.text.phrases import cue, say

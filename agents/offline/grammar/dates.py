@@ -8,31 +8,19 @@ from typing import cast
 
 import pandas as pd
 
-from agents.offline.grammar.vocabulary import NUMBER_WORDS
-from tools.analysis.periods import DAY, MONTHS, Span, period_of, span_of
+from tools.analysis.periods import DAY, Span, period_of, span_of
 from tools.analysis.plan import Grain
+from tools.parsing.months import ENGLISH_MONTH, MONTH_NUMBERS, MONTHS
+from tools.parsing.numbers import ENGLISH_NUMBERS, ORDINAL_ENDING, ORDINALS
 
-MONTH = (
-    r"(?P<month>jan(?:uary)?|feb(?:ruary)?|mar(?:ch)?|apr(?:il)?|may|june?|july?|aug(?:ust)?"
-    r"|sep(?:t|tember)?|oct(?:ober)?|nov(?:ember)?|dec(?:ember)?)\b\.?"
-)
+MONTH = rf"(?P<month>{ENGLISH_MONTH})\b\.?"
 FISCAL_YEAR = r"(?:fy|fiscal(?: year)?|financial year) ?'?(?:\d\d){1,2}"
 YEAR = rf"(?:{FISCAL_YEAR}|(?:calendar (?:year )?)?[12]\d{{3}}|'\d\d|(?:this|last) year)\b"
 OF_YEAR = rf"(?:,? (?:of |in )?(?P<year>{YEAR}))?"
 GRAIN = r"(?:fiscal |financial |full |complete |calendar )?(?P<grain>day|week|month|quarter|year)"
-COUNT = rf"(?P<count>\d{{1,3}}|{'|'.join(NUMBER_WORDS)})"
-DAY_NUMBER = r"(?P<day>[0-3]?\d)(?:st|nd|rd|th)?\b"
-ORDINALS = {
-    "first": 1,
-    "1st": 1,
-    "second": 2,
-    "2nd": 2,
-    "third": 3,
-    "3rd": 3,
-    "fourth": 4,
-    "4th": 4,
-}
-ORDINAL = rf"(?P<nth>{'|'.join(ORDINALS)}|last|final)"
+COUNT = rf"(?P<count>\d{{1,3}}|{'|'.join(ENGLISH_NUMBERS)})"
+DAY_NUMBER = rf"(?P<day>[0-3]?\d)(?:{ORDINAL_ENDING})?\b"
+ORDINAL = rf"(?P<nth>{'|'.join(list(ORDINALS)[:4])}|[1-4](?:{ORDINAL_ENDING})|last|final)"
 MONTHS_IN = {"month": 1, "quarter": 3, "half": 6, "year": 12}
 
 
@@ -134,12 +122,12 @@ def _grain(found: re.Match[str]) -> Grain:
 
 def _count(found: re.Match[str]) -> int:
     said = found["count"] or "1"
-    return NUMBER_WORDS.get(said) or max(int(said), 1)
+    return ENGLISH_NUMBERS.get(said) or max(int(said), 1)
 
 
 def _month_number(found: re.Match[str]) -> int:
     said = found["month"]
-    return int(said) if said.isdigit() else [it[:3].lower() for it in MONTHS].index(said[:3]) + 1
+    return int(said) if said.isdigit() else MONTH_NUMBERS[said]
 
 
 def _day(calendar: Calendar, found: re.Match[str]) -> When:
@@ -163,7 +151,8 @@ def _month(calendar: Calendar, found: re.Match[str]) -> When:
 
 def _part_of_year(calendar: Calendar, found: re.Match[str]) -> When:
     size = 3 if found["part"].startswith("q") else 6
-    place = int(found["nth"]) if found["nth"].isdigit() else ORDINALS.get(found["nth"], 12 // size)
+    nth = found["nth"]
+    place = int(nth[0]) if nth[0].isdigit() else ORDINALS.get(nth, 12 // size)
     if place * size > 12:
         raise ValueError(found[0])
     return calendar.place_in_year(

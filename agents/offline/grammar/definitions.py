@@ -5,8 +5,8 @@ import re
 from agents.offline.grammar.dates import MONTH
 from agents.offline.grammar.names import key
 from agents.offline.grammar.state import DataContext
-from tools.analysis.periods import MONTHS
 from tools.analysis.wording import year_label
+from tools.parsing.months import MONTH_NUMBERS
 
 OPENING = r"(?:(?:please|note|remember|fyi|from now on|for us|btw|by the way)(?: that)?[,:]? )*"
 YEAR_RULE = re.compile(
@@ -41,7 +41,7 @@ def take_definitions(text: str, state: DataContext) -> tuple[str, DataContext, l
     for sentence in re.split(r"(?<=[.;!?]) +|(?<=,) (?=so )", text):
         said = sentence.strip(" .,;!").removeprefix("so ")
         if found := YEAR_RULE.match(said):
-            month = [name[:3].lower() for name in MONTHS].index(found["month"][:3].lower()) + 1
+            month = MONTH_NUMBERS[found["month"].casefold()]
             start = month % 12 + 1 if found["edge"].lower() in ("ends", "finishes") else month
             state = state.model_copy(update={"year_start": start})
             noted.append(year_label(start))

@@ -18,12 +18,13 @@ from agents.offline.grammar.vocabulary import (
     GROUPINGS,
     HINT_WORDS,
     LIGHT,
-    NUMBER_WORDS,
 )
 from agents.offline.grammar.words import correct_spelling, is_common, singular, word_set
-from tools.analysis.periods import WEEKDAYS
+from tools.parsing.months import WEEKDAYS
+from tools.parsing.numbers import ENGLISH_NUMBERS
+from tools.parsing.scales import POWERS
+from tools.parsing.units import CURRENCY_SIGNS
 
-SCALES = {"k": 1e3, "thousand": 1e3, "m": 1e6, "million": 1e6, "bn": 1e9, "billion": 1e9}
 LONGEST_NAME = 12
 DAYS = {name.lower(): [name] for name in WEEKDAYS} | {"weekend": list(WEEKDAYS[5:])}
 AMOUNT_BEFORE = re.compile(r"\b(over|above|under|below|least|most|top|(more|less) than) $")
@@ -122,8 +123,8 @@ class Lexer:
         word = stretch.words[0]
         if stretch.is_number:
             yield _number(word)
-        elif word in NUMBER_WORDS and (word != "one" or stretch.word(-1) in BEFORE_ONE):
-            yield Candidate(Rank.KEYWORD, "number", NUMBER_WORDS[word])
+        elif word in ENGLISH_NUMBERS and (word != "one" or stretch.word(-1) in BEFORE_ONE):
+            yield Candidate(Rank.KEYWORD, "number", ENGLISH_NUMBERS[word])
         elif word == "-" and self._is_minus(stretch):
             yield Candidate(Rank.KEYWORD, "operator", "-")
         elif word == "where" and stretch.at == 0:
@@ -186,9 +187,10 @@ def _correction(word: str, after: str, known: list[str]) -> str | None:
 
 def _number(text: str) -> Candidate:
     unit = re.sub(r"[^a-z%]", "", text)
-    size = float(re.sub(r"[^\d.-]", "", text)) * SCALES.get(unit, 1)
+    size = float(re.sub(r"[^\d.-]", "", text)) * 10 ** POWERS.get(unit, 0)
     if abs(size) > 1e18:
         return Candidate(Rank.KEYWORD, "unknown")
-    traits = ["money"] * bool(re.search("[$€£]", text)) + ["percent"] * (unit in ("%", "percent"))
+    is_money = any(sign in text for sign in CURRENCY_SIGNS)
+    traits = ["money"] * is_money + ["percent"] * (unit in ("%", "percent"))
     value = int(size) if size.is_integer() else size
     return Candidate(Rank.KEYWORD, "nth" if unit == "th" else "number", value, tuple(traits))

@@ -9,10 +9,13 @@ from agents.offline.grammar.keywords import PHRASES, Keyword
 from agents.offline.grammar.names import Words, key
 from agents.offline.grammar.vocabulary import GLUE
 from agents.offline.grammar.words import singular
+from tools.parsing.scales import SCALE_ABBREVIATION, SCALE_NAME
+from tools.parsing.units import CURRENCY_SIGNS
 
 PIECE = re.compile(
-    r"(?P<number>(?:(?<![\w)])-)?[$€£]?(?:\d{1,3}(?:,\d{3})+|\d+|(?=\.\d))(?:\.\d+)?"
-    r"(?:k|m|bn|th| ?%| (?:percent|thousand|million|billion))?(?![^\W_]))"
+    rf"(?P<number>(?:(?<![\w)])-)?[{CURRENCY_SIGNS}]?"
+    r"(?:\d{1,3}(?:,\d{3})+|\d+|(?=\.\d))(?:\.\d+)?"
+    rf"(?:{SCALE_ABBREVIATION}|th| ?%| (?:percent|{SCALE_NAME}))?(?![^\W_]))"
     r"|[^\W_]+?(?=n't\b)|n't\b|[^\W_]+|[<>!]=|[^\s_]",
     re.IGNORECASE,
 )
@@ -97,7 +100,7 @@ class Stretch:
             return None
         found = PHRASES.get(tuple(word for word in self.words if word != "-"))
         # "And under 500" opens a test, where "30 and under" closes one.
-        opens_a_test = self.word(1).lstrip("$€£")[:1].isdigit()
+        opens_a_test = self.word(1).lstrip(CURRENCY_SIGNS)[:1].isdigit()
         return None if found and found.kind == "orso" and opens_a_test else found
 
     @property

@@ -5,13 +5,9 @@ import re
 from agents.offline.grammar.keywords import PHRASES
 from agents.offline.grammar.names import key
 from agents.offline.grammar.words import SYNONYMS, word_set
-from tools.analysis.periods import MONTHS, WEEKDAYS
+from tools.parsing.months import MONTHS, WEEKDAYS
 
 COLOURS = word_set("red green blue orange purple black grey gray teal pink yellow brown navy gold")
-NUMBER_WORDS = {
-    "zero": 0, "one": 1, "two": 2, "three": 3, "four": 4, "five": 5, "six": 6, "seven": 7,
-    "eight": 8, "nine": 9, "ten": 10, "eleven": 11, "twelve": 12, "fifteen": 15, "twenty": 20,
-}  # fmt: skip
 
 GLUE = word_set(
     """a an the of in on at for from to into with and or but as is are was were be been being am s

@@ -11,9 +11,9 @@ from agents.offline.published.comparison import OUTSIDE, ComparisonParts
 from agents.offline.writer.sentences import Sentence, sentences_of
 from tools.evidence import Citation, Computation, Passage
 from tools.figures import cell_text
+from tools.parsing.quantities import quantities
+from tools.parsing.quantity import LABELS, Quantity
 from tools.tables.table import Table
-from tools.text.check.quantities import quantities
-from tools.text.check.quantity import LABELS, Quantity
 from tools.text.figures import PERIODS, Figure, figures_in, is_forecast, period_of, qualifiers_of
 from tools.text.language import terms, words
 

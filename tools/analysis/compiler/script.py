@@ -2,18 +2,11 @@
 
 from dataclasses import dataclass, field
 
-from tools.analysis.periods import (
-    DAY,
-    MONTHS,
-    WEEKDAYS,
-    day_of,
-    filter_span,
-    frequency,
-    label_format,
-)
+from tools.analysis.periods import DAY, day_of, filter_span, frequency, label_format
 from tools.analysis.plan import AVERAGE, Filter, Grain, Plan
 from tools.analysis.schema import Schema
 from tools.evidence import CellFormat
+from tools.parsing.months import MONTHS, WEEKDAYS
 from tools.tables.names import find_unused_name
 
 BLANK = "(blank)"

@@ -8,6 +8,7 @@ from tools.analysis.insights.agreement import pluralise
 from tools.analysis.plan import Filter
 from tools.analysis.wording import capital
 from tools.evidence import Cell, CellFormat
+from tools.parsing.units import CURRENCY_CODES
 from tools.tables.meaning import PER_HEAD_WORDS, PERSONAL_WORDS, describes_people
 from tools.tables.measures import (
     HEADLINE_WORDS,
@@ -18,7 +19,6 @@ from tools.tables.measures import (
     stands_at_an_end,
 )
 from tools.tables.names import words
-from tools.tables.numbers import CURRENCY_CODES
 from tools.tables.rates import QUANTITY_WORDS
 from tools.tables.roles import (
     AMOUNT_WORDS,

@@ -6,8 +6,9 @@ from pathlib import Path
 import pandas as pd
 
 from tools.analysis.compiler.script import cell
-from tools.analysis.periods import MONTHS, PER_YEAR, frequency
+from tools.analysis.periods import PER_YEAR, frequency
 from tools.analysis.plan import Grain
+from tools.parsing.months import MONTHS
 from tools.tables.names import words
 from tools.tables.series import time_columns
 from tools.tables.sql import connect, quote_name

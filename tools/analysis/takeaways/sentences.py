@@ -4,10 +4,10 @@ from collections.abc import Sequence
 from dataclasses import dataclass
 
 from tools.analysis.compiler.script import BLANK, Script
-from tools.analysis.periods import MONTHS
 from tools.analysis.wording import capital, group_label, scope
 from tools.evidence import Cell, Citation, Claim, Computation
 from tools.figures import cell_text
+from tools.parsing.months import MONTHS
 
 At = tuple[int, int]
 """The row and column of a cell."""

@@ -9,12 +9,13 @@ from tools.documents.paragraphs import SENTENCE_END, join_lines
 from tools.documents.pdf.geometry import Piece, Row
 from tools.documents.pdf.ruled_tables import PageTable
 from tools.documents.pdf.table_headings import Column, columns_under, name_columns
+from tools.parsing.units import CURRENCY_SIGNS
 
 WIDEST_STEP = 3.6
 """Between two rows of one table, in units of the type size."""
 MOST_HEADING_ROWS = 8
 MOST_COLUMNS = 60
-LOOSE_SIGN = re.compile(r"(?<=^[$€£¥]) (?=[\d(—])|(?<=[\d)]) (?=%$)")
+LOOSE_SIGN = re.compile(rf"(?<=^[{CURRENCY_SIGNS}]) (?=[\d(—])|(?<=[\d)]) (?=%$)")
 
 
 def split_tables(rows: list[Row]) -> Iterator[Row | PageTable]:

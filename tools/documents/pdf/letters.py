@@ -14,12 +14,13 @@ from numpy.typing import NDArray
 
 from tools.documents.pdf.file import address_of, by_address
 from tools.documents.pdf.geometry import Boxes, Drawing, Piece, Rule, turn_boxes, turn_point
+from tools.parsing.units import CURRENCY_SIGNS
 
 Indexes = NDArray[np.intp]
 
 WIDEST_SPACE = 0.42
 """As a share of a letter's height. A wider gap may lie between two cells."""
-CURRENCY_SIGNS = [ord(sign) for sign in "$€£¥"]
+SIGN_CODES = [ord(sign) for sign in CURRENCY_SIGNS]
 # pdfium puts \x02 or \ufffe in place of a hyphen that ends a line.
 SPELLED = {
     "ﬀ": "ff", "ﬁ": "fi", "ﬂ": "fl", "ﬃ": "ffi", "ﬄ": "ffl", "\x02": "-", "\ufffe": "-",
@@ -88,7 +89,7 @@ class Letters:
             return [], ""
         cut |= (np.diff(np.cumsum(inked)[places]) == 1) & _apart(boxes, drawing.upright)
         # A currency sign may stand closer to the figure before it than to its own.
-        cut |= (np.diff(places) > 1) & np.isin(codes[places[1:]], CURRENCY_SIGNS)
+        cut |= (np.diff(places) > 1) & np.isin(codes[places[1:]], SIGN_CODES)
         firsts = np.flatnonzero(np.append(True, cut))
         lefts = np.minimum.reduceat(boxes[:, 0], firsts).tolist()
         rights = np.maximum.reduceat(boxes[:, 2], firsts).tolist()

@@ -7,10 +7,11 @@ from dataclasses import replace
 from tools.documents.paragraphs import LIST_MARK
 from tools.documents.pdf.geometry import Piece, Row, Rule
 from tools.documents.superscripts import lower_text, raise_text
+from tools.parsing.units import CURRENCY_SIGNS
 
-CURRENCY = re.compile(r"[(\-−]?[A-Z]{0,2}[$€£¥₹]\(?")
+CURRENCY = re.compile(rf"[(\-−]?[A-Z]{{0,2}}[{CURRENCY_SIGNS}]\(?")
 CLOSING = re.compile(r"\)?\s?%\)?|\)")
-OPENS_FIGURE = re.compile(r"[(\-−+]?[\d$€£¥₹]|[—–]")
+OPENS_FIGURE = re.compile(rf"[(\-−+]?[\d{CURRENCY_SIGNS}]|[—–]")
 LEADER = re.compile(r"(?: ?[._·…]){5,} ?")
 SECTION_NUMBER = re.compile(r"\d{1,2}(\.\d{1,2})*\.?")
 CELL_GAP = 0.95

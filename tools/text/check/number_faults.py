@@ -4,9 +4,9 @@ import re
 from collections.abc import Iterator
 from math import inf
 
+from tools.parsing.quantities import find_unstated
+from tools.parsing.quantity import CALENDAR, Quantity
 from tools.text.check.fault import Fault
-from tools.text.check.quantities import find_unstated
-from tools.text.check.quantity import CALENDAR, Quantity
 from tools.text.check.source import Excerpt, Source
 from tools.text.check.statement import Statement
 

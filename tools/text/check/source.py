@@ -8,7 +8,7 @@ from functools import cached_property
 import numpy as np
 
 from tools.context import RunContext
-from tools.text.check.quantity import LABELS, Quantity
+from tools.parsing.quantity import LABELS, Quantity
 from tools.text.check.statement import Statement
 from tools.text.language import detect_language
 from tools.text.passages import is_prose, sentences, word_count

@@ -4,8 +4,8 @@ import re
 from dataclasses import dataclass
 from functools import cached_property
 
-from tools.text.check.quantities import quantities
-from tools.text.check.quantity import Quantity
+from tools.parsing.quantities import quantities
+from tools.parsing.quantity import Quantity
 from tools.text.language import WORD, is_stop_word, rarity, stem, terms
 from tools.text.names import proper_names
 from tools.text.phrases import cue

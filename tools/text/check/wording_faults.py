@@ -3,9 +3,9 @@
 import re
 from collections.abc import Iterator
 
+from tools.parsing.quantity import CALENDAR
 from tools.text.check import cues
 from tools.text.check.fault import Fault
-from tools.text.check.quantity import CALENDAR
 from tools.text.check.source import Excerpt, Source
 from tools.text.check.statement import Statement
 

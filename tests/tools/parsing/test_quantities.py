@@ -2,7 +2,14 @@ import pytest
 from hypothesis import given
 from hypothesis import strategies as st
 
-from tools.text.check.quantities import missing_quantities
+from tools.parsing.quantities import find_unstated, quantities
+from tools.text.language import detect_language
+
+
+def missing_quantities(sentence, passage):
+    stated = quantities(passage, detect_language(passage, "en"))
+    lacking = find_unstated(quantities(sentence), stated, passage)
+    return list(dict.fromkeys(quantity.text for quantity in lacking if not quantity.loose))
 
 
 @pytest.mark.parametrize(

@@ -7,10 +7,10 @@ from functools import cache, lru_cache
 from itertools import pairwise
 from typing import TypeVar
 
-from tools.text.check import numerals
-from tools.text.check.dates import dates
-from tools.text.check.quantity import Bound, Quantity
-from tools.text.language import detect_language
+from tools.parsing import numbers, scales
+from tools.parsing.quantity import Bound, Quantity
+from tools.parsing.sentence_dates import find_dates
+from tools.parsing.units import CURRENCIES_IN_SENTENCES, CURRENCY_SIGNS, UNITS_IN_SENTENCES
 
 T = TypeVar("T")
 
@@ -23,41 +23,32 @@ BOUNDS: dict[str, Bound] = {
     r"|unos|cerca de|environ": "about",
 }
 BOUND = re.compile(rf"(?<!\w)({'|'.join(BOUNDS)}) ?(?:an? )?$", re.I)
-COUNT = r"(?:one|two|three|four|five|six|seven|eight|nine|ten|\d{1,2})"
-PARTS = {"half": 2, "quarter": 4} | {w: n for w, n in numerals.ORDINALS.items() if 3 <= n <= 10}
+UP_TO_TEN = "|".join(word for word, n in numbers.ENGLISH_NUMBERS.items() if 1 <= n <= 10)
+COUNT = rf"(?:{UP_TO_TEN}|\d{{1,2}})"
+PARTS = {"half": 2, "quarter": 4} | {w: n for w, n in numbers.ORDINALS.items() if 3 <= n <= 10}
 FRACTION = re.compile(
     rf"\b(?:(?P<top>a|{COUNT})[ -](?P<part>{'|'.join(PARTS)})s?\b(?![ -](?:time|century|mile))"
     rf"|(?<!first )(?<!second )(?<!-)half\b(?!-| an? )"
     rf"|(?P<some>{COUNT}) (?:in|out of) (?:every )?(?P<all>{COUNT})\b(?![.,]?\d))",
     re.I,
 )
-SPOKEN = re.compile(rf"\b(?:{'|'.join(numerals.ORDINALS | numerals.MULTIPLES)})\b", re.I)
+SPOKEN = re.compile(rf"\b(?:{'|'.join(numbers.ORDINALS | numbers.MULTIPLES)})\b", re.I)
 RANGE = re.compile(r" ?(?:[-–—]|to|and|or|bis|und|a|y|à|et) ?")
-HEADING_SCALE = re.compile(r"(?:\bin |\(\W{0,3}|[$€£] ?)(thousand|million|billion|mn|bn)s?\b", re.I)
+LONGER_SCALE = "|".join(word for word in scales.POWERS if len(word) > 1)
+HEADING_SCALE = re.compile(rf"(?:\bin |\(\W{{0,3}}|[{CURRENCY_SIGNS}] ?)({LONGER_SCALE})s?\b", re.I)
 MARKS = re.compile(r"\[\d[\d, –-]*\]|https?://\S+")
 COUNTED = re.compile(r" (\w+ )?(people|\w{3,}[^s]s)\b")  # "5m users" are not metres
 MODEL = re.compile(r"(\w [A-Z]\w+|\b([Vv]ersion|[Tt]ype|[Pp]hase)) $")  # the Aster 5, type 2
-LONGEST_NUMBER = 40
-
-
-def missing_quantities(sentence: str, passage: str, language: str = "en") -> list[str]:
-    """The numbers and dates of the sentence, as it writes them, that the passage does not give.
-
-    Rounding, scale words, number words and converted units are allowed for.
-    """
-    stated = quantities(passage, detect_language(passage, language))
-    lacking = find_unstated(quantities(sentence, language), stated, passage)
-    return list(dict.fromkeys(quantity.text for quantity in lacking if not quantity.loose))
 
 
 def find_unstated(
     claimed: Sequence[Quantity], stated: Sequence[Quantity], text: str
 ) -> list[Quantity]:
     """`text` is where `stated` comes from: its headings may say "in millions"."""
-    scales = {_look_up(numerals.SCALES, word) or 1 for word in HEADING_SCALE.findall(text)}
+    sizes = {_look_up(scales.SCALES, word) or 1 for word in HEADING_SCALE.findall(text)}
     known = [*stated] + [
         replace(quantity, value=quantity.value * scale, kind=kind)
-        for scale in scales
+        for scale in sizes
         for quantity in stated
         for kind in ([quantity.kind] if quantity.kind else {each.kind for each in claimed})
     ]
@@ -70,7 +61,7 @@ def quantities(text: str, language: str = "en") -> tuple[Quantity, ...]:
     found: list[Quantity] = []
     rest = MARKS.sub(lambda mark: "\0" * len(mark[0]), text)
     for finder in (
-        dates,
+        find_dates,
         _fractions,
         lambda rest: _numbers(rest, language),
         _find_spoken_quantities,
@@ -85,7 +76,7 @@ def quantities(text: str, language: str = "en") -> tuple[Quantity, ...]:
 
 def _fractions(text: str) -> Iterator[Quantity]:
     def count(word: str | None) -> int:
-        return int(word) if word and word.isdigit() else numerals.WORDS["en"].get(word or "", 1)
+        return int(word) if word and word.isdigit() else numbers.ENGLISH_NUMBERS.get(word or "", 1)
 
     for match in FRACTION.finditer(text):
         top, part, some, whole = (group and group.lower() for group in match.groups())
@@ -102,8 +93,8 @@ def _fractions(text: str) -> Iterator[Quantity]:
 def _find_spoken_quantities(text: str) -> Iterator[Quantity]:
     for match in SPOKEN.finditer(text):
         word = match[0].lower()
-        kind = "ordinal" if word in numerals.ORDINALS else "times"
-        value = numerals.ORDINALS.get(word) or numerals.MULTIPLES[word]
+        kind = "ordinal" if word in numbers.ORDINALS else "times"
+        value = numbers.ORDINALS.get(word) or numbers.MULTIPLES[word]
         yield Quantity(match[0], *match.span(), value, kind, step=1, loose=True)
 
 
@@ -128,9 +119,9 @@ def _read(match: re.Match[str], parts: dict[str, str | None], language: str) -> 
     place = match[0], match.start(), match.end()
     before = text[max(0, match.start() - 24) : match.start()]
     if digits:
-        number = numerals.read_digits(digits[:LONGEST_NUMBER], language)
+        number = numbers.read_digits(digits, language)
     else:
-        number = numerals.read_words(match["words"], language)
+        number = numbers.read_words(match["words"], language)
     if number is None:
         return Quantity(*place, float(re.sub(r"\D", "", digits)[:15]), "code")
     if parts["ordinal"]:
@@ -157,12 +148,12 @@ def _read(match: re.Match[str], parts: dict[str, str | None], language: str) -> 
 def _measure(parts: dict[str, str | None], following: str) -> tuple[str, float, float]:
     """The kind, the unit's factor and the scale."""
     currency, unit, letter = parts["currency"], parts["unit"], parts["letter"]
-    scale = _look_up(numerals.SCALES, parts["scale"]) or 1
+    scale = _look_up(scales.SCALES, parts["scale"]) or 1
     if letter == "m" and not currency and not unit and not COUNTED.match(following):
         unit = letter
     elif letter:
-        scale = numerals.LETTER_SCALES[letter.lower()]
-    kind, factor = _look_up(numerals.UNITS, currency or unit) or ("", 1)
+        scale = 10.0 ** scales.LETTERS[letter.lower()]
+    kind, factor = _look_up(UNITS_IN_SENTENCES, currency or unit) or ("", 1)
     return kind, factor, scale
 
 
@@ -183,11 +174,11 @@ def _exactly(pattern: str) -> re.Pattern[str]:
 @cache
 def _pattern(language: str) -> re.Pattern[str]:
     return re.compile(
-        r"(?P<minus>(?<![^\s(|])(?<![\d%] )[-−](?=[$€£\d])|\bminus )?"
-        rf"(?:(?<![a-z])(?P<currency>{'|'.join(numerals.CURRENCIES)}) ?)?"
-        rf"(?:(?P<digits>{numerals.DIGITS})|(?P<words>{numerals.words_pattern(language)}))"
-        r"(?:(?P<ordinal>st|nd|rd|th)\b|"
-        rf"(?:[\s-]?(?P<scale>{'|'.join(numerals.SCALES)})(?!\w)|(?P<letter>[mbt])\b(?![²/]))?"
-        rf"(?:[\s-]?(?:de )?(?P<unit>{'|'.join(numerals.UNITS)})(?!\w))?)",
+        rf"(?P<minus>(?<![^\s(|])(?<![\d%] )[-−](?=[{CURRENCY_SIGNS}\d])|\bminus )?"
+        rf"(?:(?<![a-z])(?P<currency>{'|'.join(CURRENCIES_IN_SENTENCES)}) ?)?"
+        rf"(?:(?P<digits>{numbers.DIGITS})|(?P<words>{numbers.words_pattern(language)}))"
+        rf"(?:(?P<ordinal>{numbers.ORDINAL_ENDING})\b|"
+        rf"(?:[\s-]?(?P<scale>{'|'.join(scales.SCALES)})(?!\w)|(?P<letter>[mbt])\b(?![²/]))?"
+        rf"(?:[\s-]?(?:de )?(?P<unit>{'|'.join(UNITS_IN_SENTENCES)})(?!\w))?)",
         re.I,
     )

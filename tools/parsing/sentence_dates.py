@@ -3,18 +3,12 @@
 import re
 from collections.abc import Iterator
 
-from tools.text.check.numerals import ORDINALS, number_spellings
-from tools.text.check.quantity import Quantity
+from tools.parsing.months import MONTHS_IN_SENTENCES
+from tools.parsing.numbers import ORDINAL_ENDING, ORDINALS
+from tools.parsing.quantity import Quantity
 
-MONTHS = number_spellings(
-    "January|Jan|Januar|enero|janvier February|Feb|Februar|febrero|février "
-    "March|Mar|März|marzo|mars April|Apr|abril|avril May|Mai|mayo|mai June|Jun|Juni|junio|juin "
-    "July|Jul|Juli|julio|juillet August|Aug|agosto|août September|Sept|Sep|septiembre|septembre "
-    "October|Oct|Oktober|octubre|octobre November|Nov|noviembre|novembre "
-    "December|Dec|Dezember|diciembre|décembre"
-)
-MONTHS |= {name.upper(): number for name, number in MONTHS.items()}
-DAY = r"(?:3[01]|[12]\d|0?[1-9])(?:st|nd|rd|th|er)?"
+MONTHS = MONTHS_IN_SENTENCES | {name.upper(): n for name, n in MONTHS_IN_SENTENCES.items()}
+DAY = rf"(?:3[01]|[12]\d|0?[1-9])(?:{ORDINAL_ENDING}|er)?"
 NAMED = re.compile(
     rf"\b(?:(?P<before>{DAY}(?:(?: ?[-–] ?| and | to ){DAY})?)\.?[ -](?:of |de )?)?"
     rf"(?P<month>{'|'.join(MONTHS)})\b"
@@ -23,13 +17,13 @@ NAMED = re.compile(
 ISO = re.compile(r"\b([12]\d{3})[-/]([01]\d)[-/]([0-3]\d)(?!\d)")
 NUMERIC = re.compile(r"\b([0-3]?\d)([./-])([0-3]?\d)\2([12]\d{3})\b")
 QUARTER = re.compile(
-    r"\b(?:Q([1-4])|([1-4])Q|(first|second|third|fourth|[1-4]\w\w)[ -]quarter)\b", re.I
+    rf"\b(?:Q([1-4])|([1-4])Q|({'|'.join(list(ORDINALS)[:4])}|[1-4]\w\w)[ -]quarter)\b", re.I
 )
 DECADE = re.compile(r"\b([12]\d\d0)['’]?s\b")
 YEAR_SPAN = re.compile(r"\b((?:1\d|20)(\d\d))[-–/](\d\d)\b(?![-/]\d)")
 
 
-def dates(text: str) -> Iterator[Quantity]:
+def find_dates(text: str) -> Iterator[Quantity]:
     """A year on its own is found with the other numbers."""
     for match in ISO.finditer(text):
         year, month, day = map(int, match.groups())
