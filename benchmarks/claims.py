@@ -7,6 +7,7 @@ from unittest.mock import patch
 
 from tools.context import RunContext
 from tools.text.check.judge import Case, check_claims
+from tools.text.loading import Loader
 from tools.text.ranking import Ranker
 
 SETS = ("wice", "expertqa")
@@ -21,7 +22,7 @@ def ranker_for(arguments: argparse.Namespace) -> Ranker:
         raise OSError("switched off for this measurement")
 
     if arguments.without:
-        patch("tools.text.check.entailment.Entailer", unavailable).start()
+        patch("tools.text.check.entailment.LOADER", Loader("entailment model", unavailable)).start()
     if arguments.without == "models":
         patch("tools.text.ranking.Embedder", unavailable).start()
     return Ranker()

@@ -59,7 +59,7 @@ def _pages(claim: ReportClaim) -> list[str]:
 
 def _read(run: Run, urls: Sequence[str]) -> Sources:
     if urls:
-        entailment.start_loading()
+        entailment.LOADER.start()
     web, deadline = run.web, Deadline(SECONDS_IN_ALL)
 
     def read(url: str) -> Reading:

@@ -115,6 +115,6 @@ def warm_up(settings: Settings) -> None:
     if name := chosen_model(settings):
         list_offered(settings, asks=name.endswith("/") or settings.has_own_key)
         # Only a model's sentences need judging; without one, this download waits for a check.
-        from tools.text.check.entailment import start_loading
+        from tools.text.check import entailment
 
-        start_loading()
+        entailment.LOADER.start()

@@ -86,7 +86,7 @@ def examine(claim: Statement, source: Source, run: RunContext) -> Examination:
     ]
     inference = None
     if claim.language == source.language == "en":
-        if model := entailment.entailer(run):
+        if model := entailment.LOADER.wait_for_model(run):
             inference = model.infer(source.premise(excerpt.rows), text)
         else:
             run.progress("notice", NO_MODEL)

@@ -8,6 +8,7 @@ from harness.loopback import Reply
 from harness.small_web import PAGE, small_web
 from research.exports.html import render_answer
 from tests.support.texts import PAGES, Conversation, document, text_of
+from tools.text.loading import Loader
 from tools.text.phrases import say
 
 UNDO = "How do I undo my last snapshot?"
@@ -86,8 +87,7 @@ def test_the_row_that_gives_a_figure_leads_the_sentences_that_mention_it(chat):
 
 
 def test_passages_are_chosen_without_the_cross_encoder_too(chat, monkeypatch):
-    monkeypatch.setattr(cross_encoder, "_load", lambda: None)
-    monkeypatch.setattr(cross_encoder, "_start_loading", cross_encoder._start_loading.__wrapped__)
+    monkeypatch.setattr(cross_encoder, "LOADER", Loader("model", lambda: None))
     assert COMMAND in text_of(chat.ask(UNDO))
 
 

@@ -25,7 +25,7 @@ def check(request, monkeypatch):
     ranker = services.ranker()
     if request.param == "without models":
         monkeypatch.setattr(ranking, "Embedder", unavailable)
-        monkeypatch.setattr(entailment, "entailer", lambda run: None)
+        monkeypatch.setattr(entailment.LOADER, "wait_for_model", lambda run: None)
         ranker = ranking.Ranker()
     return lambda claim, source=SOURCE: check_claim(claim, source, ranker, RunContext())
 
@@ -122,7 +122,7 @@ def test_the_title_says_what_the_text_is_about():
 
 
 def test_a_missing_model_is_announced(monkeypatch):
-    monkeypatch.setattr(entailment, "entailer", lambda run: None)
+    monkeypatch.setattr(entailment.LOADER, "wait_for_model", lambda run: None)
     events = []
     check_claim("Orbis bought Kestrel.", SOURCE, services.ranker(), RunContext(emit=events.append))
     assert NO_MODEL in [event.text for event in events]
@@ -136,7 +136,8 @@ def test_a_stopped_run_checks_nothing():
 
 
 def test_the_entailment_model_tells_following_from_contradicting():
-    model, text = entailment.entailer(RunContext()), "A man is eating a pizza in the park."
+    model = entailment.LOADER.wait_for_model(RunContext())
+    text = "A man is eating a pizza in the park."
     assert model.infer(text, "Someone is having food.").follows > 0.9
     assert model.infer(text, "The man is asleep in bed.").contradicts > 0.9
 
