@@ -6,6 +6,7 @@ from collections.abc import Mapping, Sequence
 from agents.draft import Block, Chart, Paragraph, ResultTable
 from tools.evidence import CellFormat, Citation, Claim, Computation
 from tools.figures import cell_text
+from tools.strings import capitalise_first
 from tools.tables.table import Table
 
 FRACTION = "fraction"
@@ -65,7 +66,7 @@ def _single_row(computation: Computation) -> Claim:
     else:
         parts = (f"{_name(computation, c)}: {cell_text(computation, 0, c)}" for c in columns)
         text = "; ".join(parts)
-    return _cite(f"{text[0].upper()}{text[1:]}.", [(0, c) for c in columns], computation)
+    return _cite(f"{capitalise_first(text)}.", [(0, c) for c in columns], computation)
 
 
 def _extremes(computation: Computation) -> Claim | None:
@@ -88,7 +89,7 @@ def _extremes(computation: Computation) -> Claim | None:
         parts.append(f"{word} for {label} ({figure}{tie})")
     name = _name(computation, 1)
     places = [(row, column) for row in ends.values() for column in (0, 1)]
-    return _cite(f"{name[0].upper()}{name[1:]} is {' and '.join(parts)}.", places, computation)
+    return _cite(f"{capitalise_first(name)} is {' and '.join(parts)}.", places, computation)
 
 
 def _name(computation: Computation, column: int) -> str:

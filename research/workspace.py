@@ -25,6 +25,7 @@ from research.uploads import Upload, distinct_names, files_at, is_link
 from tools.errors import CitecrewError, NotFound
 from tools.events import Event
 from tools.sandbox.conventions import OUTPUTS_FOLDER
+from tools.strings import shorten_text
 from tools.tables.options import TABLE_SUFFIXES, ReadOptions
 from tools.web.records import SearchResult, is_search
 
@@ -89,7 +90,7 @@ class Workspace:
         if not title.strip():
             raise CitecrewError("A conversation needs a name; type one.")
         title = " ".join(title.split())
-        short = title if len(title) <= LONGEST_TITLE else title[: LONGEST_TITLE - 1] + "…"
+        short = shorten_text(title, LONGEST_TITLE)
         self._store.set_title(self.conversation(conversation).id, short)
 
     def delete(self, conversation: str) -> None:

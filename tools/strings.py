@@ -1,5 +1,6 @@
 """Small changes to text that every layer makes."""
 
+import re
 import unicodedata
 
 
@@ -13,6 +14,11 @@ def shorten_text(text: str, longest: int) -> str:
 
 def format_count(count: int, noun: str, plural: str = "") -> str:
     return f"{count:,} {noun if count == 1 else plural or noun + 's'}"
+
+
+def space_words(name: str) -> str:
+    """Both `unit_price` and `unitPrice` become two words."""
+    return re.sub(r"_|(?<=[a-z]{2})(?=[A-Z][a-z])", " ", name).strip() or name
 
 
 def strip_accents(text: str) -> str:

@@ -77,7 +77,7 @@ def in_background(work: Callable[[], T]) -> Future[T]:
         except Exception as error:
             future.set_exception(error)
 
-    threading.Thread(target=run, name="citecrew-web", daemon=True).start()
+    threading.Thread(target=run, name="citecrew-background", daemon=True).start()
     return future
 
 

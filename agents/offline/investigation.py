@@ -9,6 +9,7 @@ from agents.draft import Block, Comparison, Draft, claims_in
 from agents.plan import Kind, Step
 from tools.evidence import Claim, Passage
 from tools.records import Record
+from tools.strings import capitalise_first
 
 Standing = Literal["held", "failed", "open"]
 
@@ -59,7 +60,7 @@ def subjects_of(blocks: Sequence[Block]) -> list[tuple[Claim, str]]:
 
 def label_cell(claim: Claim, about: str) -> Claim:
     """A table's cell as a sentence, which needs its column and row to say anything."""
-    text = f"{about[:1].upper()}{about[1:]}: {claim.text.rstrip('.')}."
+    text = f"{capitalise_first(about)}: {claim.text.rstrip('.')}."
     return claim.model_copy(update={"text": text}) if about else claim
 
 

@@ -14,6 +14,7 @@ from tools.evidence import Citation, Claim, Computation, Evidence
 from tools.figures import cell_text, is_same_value, list_chart_points
 from tools.parsing.numerals import find_numbers
 from tools.records import Record
+from tools.strings import shorten_text
 from tools.text.language import WORD
 
 CELLS_NAMED = 3
@@ -66,9 +67,7 @@ def claim_checks(report: Report, markdown: str) -> Iterator[Check]:
         fault = next(filter(None, faults), "") or _support_fault(claim, evidence, report)
         if not fault and escape(claim.text) not in markdown:
             fault = "report.md does not say this"
-        short = (
-            claim.text[: LONGEST_SUBJECT - 1] + "…" if claim.text[LONGEST_SUBJECT:] else claim.text
-        )
+        short = shorten_text(claim.text, LONGEST_SUBJECT)
         yield record_comparison("claim", f"“{short}”", fault)
 
 

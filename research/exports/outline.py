@@ -26,6 +26,7 @@ from research.report.changes import describe_changes
 from research.report.numbering import EvidenceIndex
 from tools.evidence import Citation, Claim, Computation, Evidence, Passage
 from tools.figures import cell_text
+from tools.strings import shorten_text
 
 MOST_TABLE_ROWS = 100
 MOST_CONTENTS = 26
@@ -76,7 +77,7 @@ def outline_of(material: Material) -> Outline:
         if sha256 in material.data
     )
     return Outline(
-        title=_shorten_text(material.title, LONGEST_TITLE),
+        title=shorten_text(material.title, LONGEST_TITLE),
         subtitle=" · ".join([labels.date_line(reports), *list(files)[:3]]),
         language=reports[0].language,
         contents_title=words.contents,
@@ -114,7 +115,7 @@ class _Answer:
     def pieces(self) -> Iterator[Piece]:
         report, words, title = self.report, self.labels, title_of(self.report)
         if self.depth:
-            yield Head(_shorten_text(title, LONGEST_TITLE), 1, self.name)
+            yield Head(shorten_text(title, LONGEST_TITLE), 1, self.name)
         if len(title) > LONGEST_TITLE:
             yield Text([Span(title)], "caption")
         if report.reading and report.reading != title:
@@ -213,7 +214,7 @@ class _Answer:
     def table(self, result: Computation) -> Iterator[Piece]:
         shown, columns = min(len(result.rows), MOST_TABLE_ROWS), range(len(result.columns))
         rows = [
-            [[Span(_shorten_text(cell_text(result, row, c), LONGEST_QUOTE))] for c in columns]
+            [[Span(shorten_text(cell_text(result, row, c), LONGEST_QUOTE))] for c in columns]
             for row in range(shown)
         ]
         numeric = [any(type(row[c]) in (int, float) for row in result.rows) for c in columns]
@@ -236,7 +237,7 @@ class _Answer:
         anchor, mark = f"{self.name}s{number}", Span(f"[{number}] ", bold=True)
         place = labels.passage_place(item, self.labels) if isinstance(item, Passage) else ""
         quotes = [
-            Span(f"“{_shorten_text(quote, LONGEST_QUOTE)}”")
+            Span(f"“{shorten_text(quote, LONGEST_QUOTE)}”")
             for quote in self.index.list_quotes(item)
         ]
         if is_named:
@@ -261,7 +262,7 @@ class _Answer:
 
     def code(self) -> Iterator[Piece]:
         if self.depth and results_of(self.report):
-            yield Head(_shorten_text(title_of(self.report), LONGEST_TITLE), 3, f"{self.name}c")
+            yield Head(shorten_text(title_of(self.report), LONGEST_TITLE), 3, f"{self.name}c")
         for result in results_of(self.report):
             number = self.index.number(result.key)
             yield Code(f"[{number}] {result.title}", result.code.strip(), f"{self.name}s{number}c")
@@ -282,7 +283,3 @@ def _in_rows(cards: Sequence[Card]) -> Iterator[Cards]:
     size = max(12, min(18, int((TEXT_WIDTH / across - 32) / longest)))
     for start in range(0, len(cards), across):
         yield Cards(cards[start : start + across], size)
-
-
-def _shorten_text(text: str, longest: int) -> str:
-    return text if len(text) <= longest else text[: longest - 1] + "…"

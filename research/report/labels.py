@@ -78,10 +78,6 @@ def withheld_line(claim: Claim) -> str:
     return f"“{claim.text}” {claim.reason}".strip()
 
 
-def format_count(count: int, noun: str, plural: str = "") -> str:
-    return f"{count:,} {noun if count == 1 else plural or noun + 's'}"
-
-
 def totals_line(report: Answer) -> str:
     language, counts = report.language, Counter(claim.support for claim in report.claims)
     parts = ", ".join(

@@ -8,6 +8,7 @@ from tools.analysis.schema import Schema
 from tools.evidence import Cell
 from tools.figures import format_cell
 from tools.parsing.months import MONTHS
+from tools.strings import capitalise_first
 from tools.tables.table import Table
 
 AGGREGATES = {
@@ -36,10 +37,6 @@ def join_items(items: list[str], joiner: str = "and") -> str:
     return f"{', '.join(items[:-1])} {joiner} {items[-1]}" if len(items) > 1 else "".join(items)
 
 
-def capital(text: str) -> str:
-    return text[:1].upper() + text[1:]
-
-
 def in_sentence(label: str) -> str:
     """A label without its opening capital, unless its first word is an abbreviation."""
     return label[:1].lower() + label[1:] if label[1:2].islower() else label
@@ -56,7 +53,7 @@ def term_label(term: Term, schema: Schema) -> str:
         word = AGGREGATES[term.aggregate]
         name = f"({term.column})" if any(f" {it} " in term.column for it in "+−×÷") else term.column
         is_said = term.column.lower().startswith(word.lower())
-        label = capital(term.column) if is_said else f"{word} {name}"
+        label = capitalise_first(term.column) if is_said else f"{word} {name}"
     if term.weight:
         label += f" weighted by {term.weight}"
     return f"{label} where {conditions(term.where, schema)}" if term.where else label
@@ -70,11 +67,11 @@ def measure_label(measure: Measure, schema: Schema) -> str:
     if measure.is_share and not measure.label:
         whole = in_sentence(term_label(measure.but(where=[]), schema)) if measure.column else "rows"
         return f"Share of {whole} where {conditions(measure.where, schema)}"
-    return measure.label or capital(formula(measure, schema))
+    return measure.label or capitalise_first(formula(measure, schema))
 
 
 def group_label(group: Group) -> str:
-    return capital(group.grain) if group.grain else group.column
+    return capitalise_first(group.grain) if group.grain else group.column
 
 
 def derived_label(derived: Derived) -> str:
@@ -153,7 +150,11 @@ def title(plan: Plan, schema: Schema) -> str:
     if plan.kind == "correlation" and not columns:
         subject = "correlations between the number columns"
     groups = join_items([group.grain or group.column for group in plan.groups])
-    return capital(subject) + (f" by {groups}" if groups else "") + (f", {sides}" if sides else "")
+    return (
+        capitalise_first(subject)
+        + (f" by {groups}" if groups else "")
+        + (f", {sides}" if sides else "")
+    )
 
 
 def ranking_label(plan: Plan) -> str:
@@ -199,7 +200,9 @@ def reading(plan: Plan, schema: Schema) -> str:
     extras = {"against a year before": plan.yearly, "as a running total": plan.cumulative}
     extras[f"for the next {plan.horizon}"] = plan.kind == "forecast"
     parts += [words for words, applies in extras.items() if applies]
-    return " ".join(f"{capital(text)}." for text in [", ".join(parts), *_list_notes(plan, schema)])
+    return " ".join(
+        f"{capitalise_first(text)}." for text in [", ".join(parts), *_list_notes(plan, schema)]
+    )
 
 
 def _list_notes(plan: Plan, schema: Schema) -> list[str]:

@@ -6,7 +6,7 @@ from datetime import date
 from functools import lru_cache
 from typing import Literal, NamedTuple
 
-from tools.parsing.months import MONTH_NUMBERS
+from tools.parsing.months import MONTH_NUMBERS, WEEKDAY
 from tools.parsing.numbers import ORDINAL_ENDING
 from tools.strings import strip_accents
 
@@ -17,9 +17,7 @@ LAST_SHORT_YEAR = 40
 ORDERS: tuple[DateOrder, ...] = ("dmy", "mdy", "ymd")
 SECOND = 1_000_000
 
-_FILLER = re.compile(
-    rf"(mon|tues?|wed(nes)?|thu(rs?)?|fri|sat(ur)?|sun)(day)?|{ORDINAL_ENDING}|of|de"
-)
+_FILLER = re.compile(rf"{WEEKDAY}|{ORDINAL_ENDING}|of|de")
 _NUMERIC = re.compile(r"(\d{1,4})([-/.]) ?(\d{1,2})\2 ?(\d{1,4})", re.ASCII)
 DAY_AND_TIME = r"^(?P<day>.*?)(?:(?:T|,? +)(?P<time>\d{1,2}:\d\d.*))?$"
 _TIME = re.compile(

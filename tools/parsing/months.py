@@ -3,6 +3,7 @@
 from tools.strings import strip_accents
 
 WEEKDAYS = ("Monday", "Tuesday", "Wednesday", "Thursday", "Friday", "Saturday", "Sunday")
+WEEKDAY = "(mon|tues?|wed(nes)?|thu(rs?)?|fri|sat(ur)?|sun)(day)?"
 # English; German, Spanish and French; and their abbreviations, which in a sentence are often words.
 _NAMES = (
     ("January Jan", "Januar enero janvier", "ene janv"),

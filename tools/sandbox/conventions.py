@@ -19,7 +19,6 @@ RESULT = "result"
 FIGURE = "figure"
 ROWS_USED = "rows_used"
 DOWNLOADS = "downloads"
-OUTPUTS = (RESULT, FIGURE, ROWS_USED, DOWNLOADS)
 
 TABLES_FOLDER = "tables"
 OUTPUTS_FOLDER = "outputs"

@@ -4,10 +4,9 @@ import contextlib
 import dataclasses
 import itertools
 import json
-import threading
 import time
 from collections.abc import Callable
-from concurrent.futures import Future, wait
+from concurrent.futures import wait
 from pathlib import Path
 from typing import Any, TypeVar
 
@@ -20,6 +19,7 @@ from tools.sandbox.errors import CodeError
 from tools.sandbox.launcher import Pipes
 from tools.sandbox.limits import MB, Limits
 from tools.sandbox.replies import Reply
+from tools.waiting import in_background
 
 T = TypeVar("T")
 
@@ -82,7 +82,7 @@ class Worker:
             self._pipes.child.kill()
             self._pipes.child.wait()
         # Closing a pipe waits for whoever is reading it.
-        _in_background(self._close_pipes)
+        in_background(self._close_pipes)
 
     def _running(self) -> psutil.Process:
         assert self._process
@@ -95,7 +95,7 @@ class Worker:
 
     def _await(self, talk: Callable[[], T], run: RunContext, seconds: float) -> T:
         deadline = time.monotonic() + seconds
-        answer = _in_background(talk)
+        answer = in_background(talk)
         try:
             while not wait([answer], POLL_SECONDS).done:
                 run.raise_if_stopped()
@@ -157,17 +157,3 @@ class Worker:
                 " `downloads`."
             )
         return line
-
-
-def _in_background(work: Callable[[], T]) -> Future[T]:
-    """On a daemon thread: an executor's thread, blocked on a pipe, would keep the app alive."""
-    future: Future[T] = Future()
-
-    def settle() -> None:
-        try:
-            future.set_result(work())
-        except Exception as error:
-            future.set_exception(error)
-
-    threading.Thread(target=settle, daemon=True, name="sandbox-pipe").start()
-    return future

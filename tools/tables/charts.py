@@ -8,8 +8,8 @@ from typing import Any
 from tools.evidence import CellFormat
 from tools.figures import format_cell
 from tools.parsing.months import MONTH_NUMBERS
+from tools.strings import shorten_text
 from tools.tables.measures import Measure
-from tools.tables.notes import shorten_text
 from tools.tables.profile import LONGEST_SHOWN, as_cell, without_noise
 from tools.tables.sql import Connection, quote_name
 from tools.tables.table import Column
@@ -153,5 +153,5 @@ def _figure(title: str, remark: str, trace: dict[str, Any], **layout: object) ->
 
 def _plain(text: str, longest: int) -> str:
     """Plotly reads tags and links in its text; a cell must stay text."""
-    short = text if len(text) <= longest else text[: longest - 1] + "…"
+    short = shorten_text(text, longest)
     return html.escape(short, quote=False)

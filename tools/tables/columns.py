@@ -7,13 +7,14 @@ from dataclasses import replace
 import pyarrow as pa
 import pyarrow.compute as pc
 
+from tools.strings import format_count
 from tools.tables.column_reading import Habits, Reading, is_gap
 from tools.tables.dates import DateReading, choose_date, clashing_orders
 from tools.tables.durations import choose_duration
 from tools.tables.headers import is_year
 from tools.tables.labels import BooleanReading, TextReading, are_truths, respellings
 from tools.tables.names import words
-from tools.tables.notes import format_count, list_first_few, quote
+from tools.tables.notes import list_first_few, quote
 from tools.tables.numbers import NumberReading, choose_number
 from tools.tables.options import ColumnOptions
 from tools.tables.roles import AMOUNT_WORDS, PRICE_WORDS, names_an_id

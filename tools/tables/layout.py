@@ -6,6 +6,7 @@ from dataclasses import dataclass, replace
 from itertools import groupby, islice, pairwise
 
 from tools.errors import CitecrewError
+from tools.strings import shorten_text
 from tools.tables.grid import Block, Columns, Grid, Part, Row, to_batches, to_rows
 from tools.tables.groups import group_headings, with_groups
 from tools.tables.headers import (
@@ -19,7 +20,7 @@ from tools.tables.headers import (
     list_filled_positions,
 )
 from tools.tables.names import find_unused_name
-from tools.tables.notes import SHOWN, list_first_few, quote, quote_row, shorten_text
+from tools.tables.notes import SHOWN, list_first_few, quote, quote_row
 from tools.tables.options import ReadOptions
 
 ROWS_EXAMINED = 120

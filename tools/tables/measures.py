@@ -4,6 +4,7 @@ from collections.abc import Callable
 from dataclasses import dataclass
 from functools import partial
 
+from tools.strings import capitalise_first
 from tools.tables.names import words
 from tools.tables.notes import list_first_few, quote
 from tools.tables.roles import COUNT_WORDS, MONEY_WORDS, PRICE_WORDS, STOCK_WORDS, is_rate
@@ -140,5 +141,5 @@ def prefix_once(word: str, name: str) -> str:
     """“Total revenue”, but never “Total total revenue”."""
     spaced = name.replace("_", " ")
     if word.lower() in words(name):
-        return spaced[0].upper() + spaced[1:]
+        return capitalise_first(spaced)
     return f"{word} {spaced}"

@@ -7,8 +7,7 @@ import unicodedata
 from collections.abc import Collection, Sequence
 from functools import lru_cache
 
-from tools.strings import strip_accents
-from tools.tables.notes import shorten_text
+from tools.strings import shorten_text, strip_accents
 
 RESERVED = frozenset(
     {

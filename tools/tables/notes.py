@@ -3,6 +3,8 @@
 import re
 from collections.abc import Iterable, Sequence
 
+from tools.strings import shorten_text
+
 SHOWN = 5
 _DRIFT = re.compile(r"(?<![\d.])(?=[\d.]{15})\d+\.(\d*?)(?:0{4,}|9{4,})\d{1,2}(?![\d.])")
 """What adding up binary fractions leaves in the last digits of a long number."""
@@ -19,10 +21,6 @@ def for_a_reader(notes: Iterable[str]) -> list[str]:
     return [_ADVICE.sub("", note).strip() for note in notes if _WEIGHTY.search(note)]
 
 
-def shorten_text(text: str, longest: int) -> str:
-    return text if len(text) <= longest else text[: longest - 1] + "…"
-
-
 def quote(text: str, longest: int = 60) -> str:
     return f"“{shorten_text(' '.join(text.split()), longest)}”"
 
@@ -36,10 +34,6 @@ def list_first_few(items: Sequence[object], total: int | None = None) -> str:
     """The first few items, and how many more there are."""
     more = (total or len(items)) - min(SHOWN, len(items))
     return ", ".join(map(str, items[:SHOWN])) + (f" and {more:,} more" if more else "")
-
-
-def format_count(number: int, noun: str) -> str:
-    return f"{number:,} {noun}{'' if number == 1 else 's'}"
 
 
 class Examples:

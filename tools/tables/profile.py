@@ -12,7 +12,7 @@ import pyarrow.parquet as pq
 from numpy.typing import NDArray
 
 from tools.evidence import Cell
-from tools.tables.notes import shorten_text
+from tools.strings import shorten_text
 from tools.tables.roles import with_role
 from tools.tables.sql import Connection, connect, quote_name
 from tools.tables.table import Bin, Column, Table

@@ -9,11 +9,12 @@ import pyarrow as pa
 import pyarrow.compute as pc
 from numpy.typing import NDArray
 
+from tools.strings import format_count
 from tools.tables.column_reading import is_gap
 from tools.tables.grid import Block, Columns, Row
 from tools.tables.headers import Body, is_year, kind, list_filled_positions
 from tools.tables.layout import RULE
-from tools.tables.notes import SHOWN, Examples, format_count, quote_row
+from tools.tables.notes import SHOWN, Examples, quote_row
 from tools.tables.totals import LABEL, Candidate, Hindsight, Totals
 
 Mask = NDArray[np.bool_]

@@ -6,9 +6,10 @@ from collections.abc import Mapping, Sequence
 from itertools import combinations
 from pathlib import Path
 
+from tools.strings import format_count
 from tools.tables.meaning import describe_table
 from tools.tables.names import find_unused_name, variable_name, words
-from tools.tables.notes import format_count, list_first_few
+from tools.tables.notes import list_first_few
 from tools.tables.options import ReadOptions
 from tools.tables.reshape import apart_from_period, by_period
 from tools.tables.sql import Connection, connect, quote_name

@@ -21,10 +21,11 @@ from python_calamine import (
 
 from tools.errors import CitecrewError
 from tools.parsing.units import CURRENCY
+from tools.strings import format_count
 from tools.tables.column_reading import Habits
 from tools.tables.grid import Grid, Row, check_width
 from tools.tables.headers import is_year, kind
-from tools.tables.notes import format_count, list_first_few
+from tools.tables.notes import list_first_few
 from tools.tables.sheet_markup import Markings, read_markings
 
 MAX_UNPACKED = 1 << 30

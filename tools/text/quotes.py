@@ -1,17 +1,11 @@
-"""Quotes text to a model, and confirms that the quotes it returns stand there."""
+"""Confirms that a model's quotes stand in their source."""
 
-import json
 import re
 
 from tools.text.language import WORD
 
 ELLIPSIS = re.compile(r"\[?(?:\.\.\.|…)\]?")
 FEWEST_WORDS = 2
-
-
-def as_data(value: object) -> str:
-    """One line of JSON for a prompt, which the text inside it cannot break out of."""
-    return json.dumps(value, ensure_ascii=False)
 
 
 def find_quote(quote: str, text: str) -> str | None:

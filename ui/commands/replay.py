@@ -26,7 +26,7 @@ def add_arguments(parser: ArgumentParser) -> None:
 
 
 def execute(arguments: Namespace) -> int:
-    from research.report.labels import format_count
+    from tools.strings import format_count
     from ui.terminal import print_json, print_text
 
     replay = research.replay(arguments.bundle, files=arguments.file, trust=arguments.trust)

@@ -3,6 +3,7 @@
 import re
 
 from tools.records import Record
+from tools.strings import capitalise_first
 from tools.text.language import terms
 
 FELL = (
@@ -34,7 +35,7 @@ class Premise(Record):
     @property
     def statement(self) -> str:
         text = f"{self.subject} {'fell' if self.fell else 'rose'} {self.scope}".strip()
-        return f"{text[0].upper()}{text[1:]}."
+        return f"{capitalise_first(text)}."
 
     def agrees_with(self, other: "Premise | None") -> bool:
         own = set(terms(self.subject, "en"))

@@ -24,11 +24,12 @@ from agents.presentation import blocks_for
 from tools.analysis.plan import Filter, Plan
 from tools.analysis.schema import Schema
 from tools.analysis.validation import plan_from_json
-from tools.analysis.wording import capital, conditions, join_items, lapsed_filter
+from tools.analysis.wording import conditions, join_items, lapsed_filter
 from tools.database_table import DatabaseTable
 from tools.databases.database import Unreachable
 from tools.databases.facts import with_current_dates
 from tools.errors import CitecrewError
+from tools.strings import capitalise_first
 from tools.tables.table import Table
 
 OWN_DATA = re.compile(
@@ -225,7 +226,9 @@ def _answer_plan(asked: DataQuestion, plan: Plan, reading: Reading) -> Draft:
     leaders = leaders_of(plan, computation)
     state = reading.state.clear_offers().model_copy(update={"plan": plan, "leaders": leaders})
     draft = _draft(asked, "answered" if finding.claims else "not_found", state)
-    told = " ".join([finding.reading, *(f"{capital(guess)}." for guess in reading.guesses)])
+    told = " ".join(
+        [finding.reading, *(f"{capitalise_first(guess)}." for guess in reading.guesses)]
+    )
     notices = [*finding.notices, *(f"From now on, {note}." for note in reading.noted)]
     notices += [lapsed_filter(test, schema.table) for test in reading.lapsed]
     draft = draft.model_copy(

@@ -7,9 +7,10 @@ from agents.offline.analyst.disputes import Disputes
 from agents.offline.deep.disputes import with_disputes
 from agents.offline.deep.first_look import Look
 from agents.offline.investigation import Result
-from agents.offline.writer.sections import Manuscript, capitalise_first
+from agents.offline.writer.sections import Manuscript
 from agents.plan import Step
 from tools.evidence import Passage
+from tools.strings import capitalise_first
 from tools.text.passages import sentences
 from tools.text.phrases import say
 

@@ -7,9 +7,10 @@ from pydantic import Field
 
 from agents.offline.investigation import Brief
 from agents.offline.writer.assembly import is_unwanted
-from agents.offline.writer.sections import body_outline, capitalise_first
+from agents.offline.writer.sections import body_outline
 from agents.plan import TEXT_KINDS, InvestigationPlan, Kind, Step
 from tools.records import Record
+from tools.strings import capitalise_first
 from tools.text.phrases import cue, say
 
 

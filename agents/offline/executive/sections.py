@@ -17,9 +17,10 @@ from agents.draft import (
 )
 from agents.offline.executive.findings import COMPARISONS, Examined, TableInsight, choose_findings
 from tools.analysis.insights.insight import Insight
-from tools.analysis.wording import capital, in_sentence, join_items
+from tools.analysis.wording import in_sentence, join_items
 from tools.evidence import Citation, Computation
 from tools.figures import format_cell
+from tools.strings import capitalise_first
 
 MOST_IN_SUMMARY = 5
 MOST_ACTIONS = 3
@@ -112,7 +113,7 @@ def _card(label: str, result: Computation, name: str) -> Kpi:
     if isinstance(value, float) and abs(value) >= 1 and not is_rounded:
         value = round(value, 0 if abs(value) >= 10_000 else 2)
     return Kpi(
-        label=capital(label.removeprefix("The ")),
+        label=capitalise_first(label.removeprefix("The ")),
         value=format_cell(value, style, most_decimals=2),
         citation=Citation(evidence=result.key, cells=[(0, column)]),
     )

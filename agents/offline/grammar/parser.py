@@ -36,7 +36,8 @@ from agents.offline.grammar.state import DataContext
 from agents.offline.grammar.tokens import Sentence, Token, Unplaced
 from tools.analysis.periods import DAY, QUIET_DAYS, filter_span, find_recorded_span
 from tools.analysis.plan import Plan
-from tools.analysis.wording import capital, join_items
+from tools.analysis.wording import join_items
+from tools.strings import capitalise_first
 
 PHRASES = (contrasts.RULES, nouns.RULES, arithmetic.RULES, periods.RULES)
 CONDITIONS = (values.RULES, amounts.RULES, absences.RULES, inline_definitions.RULES)
@@ -136,7 +137,7 @@ def _name_formula(part: Token, name: Token, scene: Scene) -> Token:
     label = (
         name.text.upper()
         if len(name.text) <= 4 and "formula" in name.traits and part.kind == "measure"
-        else capital(name.text)
+        else capitalise_first(name.text)
     )
     label = (
         label.removesuffix("s")

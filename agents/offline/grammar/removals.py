@@ -8,7 +8,6 @@ from agents.offline.grammar.state import DataContext
 from tools.analysis.plan import Measure, Plan
 from tools.analysis.schema import Schema
 from tools.analysis.wording import (
-    capital,
     filter_label,
     group_label,
     measure_label,
@@ -16,6 +15,7 @@ from tools.analysis.wording import (
     side_label,
     year_label,
 )
+from tools.strings import capitalise_first
 from tools.tables.table import Table
 
 
@@ -32,7 +32,7 @@ def removals(state: DataContext, tables: Sequence[Table]) -> list[Removal]:
         for kind, label, plan in _parts(state.plan, Schema(state.plan, tables)):
             pinned = [it.column for it in plan.filters if it.column in state.pinned]
             leaves = state.model_copy(update={"plan": plan, "pinned": pinned})
-            found.append(Removal(capital(label), f"Remove the {kind} “{label}”", leaves))
+            found.append(Removal(capitalise_first(label), f"Remove the {kind} “{label}”", leaves))
     for name, meaning in state.definitions.items():
         kept = {other: it for other, it in state.definitions.items() if other != name}
         leaves = state.model_copy(update={"definitions": kept})
@@ -42,7 +42,9 @@ def removals(state: DataContext, tables: Sequence[Table]) -> list[Removal]:
     if state.year_start > 1:
         leaves = state.model_copy(update={"year_start": 1})
         found.append(
-            Removal(capital(year_label(state.year_start)), "Forget the fiscal year", leaves)
+            Removal(
+                capitalise_first(year_label(state.year_start)), "Forget the fiscal year", leaves
+            )
         )
     return found
 

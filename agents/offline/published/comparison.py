@@ -7,6 +7,7 @@ import re
 from collections.abc import Sequence
 
 from tools.records import Record
+from tools.strings import space_words
 from tools.tables.table import Table
 
 OWN = re.compile(r"\b(our|ours|we|my|mine|this (?:file|data|table))\b", re.I)
@@ -96,8 +97,8 @@ def with_context(question: str, tables: Sequence[Table]) -> ComparisonParts | No
     from tools.text.language import keywords, terms
 
     names = [c.name for t in tables for c in t.columns if c.type in ("number", "boolean")]
-    measures = set(terms(_space_words(" ".join(names)), "en"))
-    asked = keywords(_space_words(question), "en")
+    measures = set(terms(space_words(" ".join(names)), "en"))
+    asked = keywords(space_words(question), "en")
     measure = " ".join(word for word in asked if measures.intersection(terms(word, "en")))
     if not measure and OWN.search(question):
         measure = _measure(OPENING.sub("", question.strip(" ?.!")))
@@ -126,7 +127,7 @@ def _halves(own: str, other: str) -> ComparisonParts:
 def _measure(own: str) -> str:
     from tools.text.language import keywords
 
-    head = NARROWING.sub("", _space_words(own))
+    head = NARROWING.sub("", space_words(own))
     return " ".join(word for word in keywords(head, "en") if not MANNER.fullmatch(word))
 
 
@@ -142,10 +143,6 @@ def _is_in_tables(text: str, tables: Sequence[Table]) -> bool:
     columns = [column for table in tables for column in table.columns]
     names = [column.name for column in columns]
     labels = [value for column in columns for value, _ in column.top if isinstance(value, str)]
-    known = set(terms(_space_words(" ".join([*names, *labels])), "en"))
+    known = set(terms(space_words(" ".join([*names, *labels])), "en"))
     known |= set(terms(OWN_PAST, "en"))
     return all(term in known or not term.isalpha() for term in terms(text, "en"))
-
-
-def _space_words(name: str) -> str:
-    return re.sub(r"_|(?<=[a-z]{2})(?=[A-Z][a-z])", " ", name)

@@ -9,6 +9,7 @@ from tools.context import RunContext
 from tools.evidence import CellFormat, Citation, Claim, Computation
 from tools.figures import cell_text
 from tools.sandbox.session import Session
+from tools.strings import capitalise_first
 
 LONGEST_TITLE = 40
 VALUE, GAP = 2, 3
@@ -57,7 +58,7 @@ def compute_gaps(
         if converts:
             cells.append(f"{MONTHS[own.period]} / {MONTHS[benchmark.period]}")
         rows.append(f"    ({', '.join(cells)}),")
-    name = measure[:1].upper() + measure[1:]
+    name = capitalise_first(measure)
     unit = (style.prefix + style.suffix).strip()
     per = f"per {own.period}" if found[0].period else ""
     title = f"{name}: yours and published figures"

@@ -5,15 +5,9 @@ from collections.abc import Sequence
 
 from agents.draft import Block, Excerpt, Heading, ResultTable
 from agents.offline.investigation import Brief, Result, Verdict
-from agents.offline.writer.sections import (
-    Manuscript,
-    Section,
-    body_outline,
-    capitalise_first,
-    sections_of,
-    unsaid,
-)
+from agents.offline.writer.sections import Manuscript, Section, body_outline, sections_of, unsaid
 from tools.evidence import Claim
+from tools.strings import capitalise_first
 from tools.text.language import terms
 from tools.text.phrases import cue, say
 

@@ -10,12 +10,12 @@ from agents.offline.writer.comparison import compare
 from agents.offline.writer.facts import answering, is_likely, is_sure, quote_sentences
 from agents.offline.writer.passages import LEAST_FOR_A_FACT, LEAST_FOR_A_QUESTION, PassageChooser
 from agents.offline.writer.role import Answer, by_document, join_answers
-from agents.offline.writer.sections import capitalise_first
 from agents.offline.writer.sentences import Candidate, Sentence, SentenceRanking
 from agents.offline.writer.summary import summary
 from tools.context import RunContext
 from tools.documents.document import Document
 from tools.evidence import Passage
+from tools.strings import capitalise_first
 from tools.text.numbered import find_numbered
 from tools.text.passages import caption_of, is_upload
 from tools.text.phrases import cue, say

@@ -6,6 +6,7 @@ from agents.offline.writer.facts import SAME_MEANING
 from agents.offline.writer.role import Answer
 from agents.offline.writer.sentences import Candidate, SentenceRanking
 from tools.evidence import Claim
+from tools.strings import capitalise_first
 from tools.text.language import terms
 from tools.text.phrases import say
 
@@ -13,7 +14,7 @@ from tools.text.phrases import say
 def compare(plan: Plan, ranking: SentenceRanking) -> Answer:
     rows = [
         ComparisonRow(
-            label=aspect[:1].upper() + aspect[1:] or say(plan.language, "in_brief"),
+            label=capitalise_first(aspect) or say(plan.language, "in_brief"),
             cells=[_cell(plan, subject, aspect, ranking) for subject in plan.subjects],
         )
         for aspect in plan.aspects or [""]

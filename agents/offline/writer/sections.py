@@ -18,6 +18,7 @@ from agents.offline.investigation import Brief, Result, Verdict, label_cell, sub
 from agents.plan import DATA_KINDS
 from tools.evidence import Claim, Computation
 from tools.records import Record
+from tools.strings import capitalise_first
 from tools.text.phrases import cue, say
 from tools.text.rewrites import repeats
 
@@ -118,7 +119,3 @@ def unsaid(claims: Sequence[Claim], said: Sequence[Claim], language: str) -> lis
         ):
             new.append(claim)
     return new
-
-
-def capitalise_first(text: str) -> str:
-    return text[:1].upper() + text[1:]

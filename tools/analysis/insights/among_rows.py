@@ -3,17 +3,12 @@
 from collections.abc import Sequence
 
 from tools.analysis.insights.insight import Trial
-from tools.analysis.insights.metrics import (
-    PERCENT,
-    adds_up,
-    commonest_currency,
-    space_words,
-    style_of,
-)
+from tools.analysis.insights.metrics import PERCENT, adds_up, commonest_currency, style_of
 from tools.analysis.insights.study import Study
 from tools.analysis.plan import Filter
 from tools.analysis.takeaways.sentences import Piece, join_pieces
 from tools.analysis.wording import join_items
+from tools.strings import space_words
 from tools.tables.table import Column
 
 MOST_COLUMNS = 14

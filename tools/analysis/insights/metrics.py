@@ -6,9 +6,9 @@ from itertools import pairwise
 from tools.analysis.compiler.script import cell
 from tools.analysis.insights.agreement import pluralise
 from tools.analysis.plan import Filter
-from tools.analysis.wording import capital
 from tools.evidence import Cell, CellFormat
 from tools.parsing.units import CURRENCY_CODES
+from tools.strings import capitalise_first
 from tools.tables.meaning import PER_HEAD_WORDS, PERSONAL_WORDS, describes_people
 from tools.tables.measures import (
     HEADLINE_WORDS,
@@ -95,7 +95,11 @@ class Metric:
 
     @property
     def plain_label(self) -> str:
-        return capital(self.name + self.scope) if self.name and not self.is_outcome else self.label
+        return (
+            capitalise_first(self.name + self.scope)
+            if self.name and not self.is_outcome
+            else self.label
+        )
 
     @property
     def scope(self) -> str:
@@ -120,10 +124,6 @@ def row_count(table: Table) -> Metric:
 def plural_noun(table: Table) -> str:
     noun = table.row_is
     return pluralise(noun) if noun and " " not in noun and table.series is None else "records"
-
-
-def space_words(name: str) -> str:
-    return name.replace("_", " ").strip() or name
 
 
 def numbers(table: Table) -> list[Column]:
@@ -214,7 +214,7 @@ def metric_of(column: Column, table: Table, only: Filter | None = None) -> Metri
     only, said = only or commonest_currency(column, table), column.short_name
     metric = Metric("", (name,), own, style=style_of(column), only=only, name=said)
     if column.is_level:
-        label = prefix_once("Total", said) if table.series else capital(said)
+        label = prefix_once("Total", said) if table.series else capitalise_first(said)
         return replace(
             metric, label=label + metric.scope, is_total=True, is_level=True,
             is_running=column.aggregation == "running",
@@ -347,7 +347,7 @@ def _asked_ratio(focus: str, columns: list[Column], table: Table) -> Metric | No
         return None
     top, bottom = parts[0], parts[1]
     only = commonest_currency(top, table) or commonest_currency(bottom, table)
-    label = capital(f"{top.short_name} divided by {bottom.short_name}")
+    label = capitalise_first(f"{top.short_name} divided by {bottom.short_name}")
     metric = Metric("", (top.name, bottom.name), _values(top.name), _values(bottom.name), only=only)
     return replace(metric, label=label + metric.scope)
 
@@ -368,7 +368,8 @@ def _rate(column: Column) -> Metric | None:
     if value is not None and _is_named_like(column, OUTCOME_WORDS):
         label = f"The “{name}” rate" if name.endswith("ed") else f"The {name} rate"
     elif value is None or (value != rarer and 2 * count < column.top[0][1]):
-        label = f"The share with {name} “{space_words(str(rarer)) if value is None else 'no'}”"
+        shown = str(rarer).replace("_", " ") if value is None else "no"
+        label = f"The share with {name} “{shown}”"
         value = rarer
     amount = f"({cell(column.name)} == {value!r}) * 1.0"
     return Metric(label, (column.name,), amount, style=PERCENT, name=name, is_outcome=True)

@@ -20,15 +20,14 @@ from tools.analysis.periods import frequency
 from tools.analysis.plan import Filter, Plan
 from tools.analysis.schema import Schema
 from tools.analysis.takeaways.sentences import At, Named, Piece, Result
-from tools.analysis.wording import capital
 from tools.context import RunContext
 from tools.evidence import CellFormat, Claim
 from tools.sandbox.session import Session
+from tools.strings import capitalise_first
 from tools.tables.names import words
 from tools.tables.table import Column, Table
 
 MOST_DIMENSIONS = 6
-MOST_SEGMENTS = 20
 MOST_GROUPS = 60
 LONGEST_LABEL = 45
 BARE_VALUES = {"yes", "no", "y", "n", "true", "false", "none", "other", "low", "medium", "high"}
@@ -135,7 +134,7 @@ class Sheet(Result):
         insight = Insight(
             kind=kind,
             hypothesis=hypothesis,
-            headline=capital(make_verbs_agree(headline, labels)),
+            headline=capitalise_first(make_verbs_agree(headline, labels)),
             direction=direction,
             claims=[_capitalise_claim(claim) for claim in claims],
             computation=titled,
@@ -160,7 +159,7 @@ def _is_bare(value: str) -> bool:
 
 
 def _capitalise_claim(claim: Claim) -> Claim:
-    return claim.model_copy(update={"text": capital(claim.text)})
+    return claim.model_copy(update={"text": capitalise_first(claim.text)})
 
 
 @dataclass

@@ -4,10 +4,11 @@ from collections.abc import Sequence
 from dataclasses import dataclass
 
 from tools.analysis.compiler.script import BLANK, Script
-from tools.analysis.wording import capital, group_label, scope
+from tools.analysis.wording import group_label, scope
 from tools.evidence import Cell, Citation, Claim, Computation
 from tools.figures import cell_text
 from tools.parsing.months import MONTHS
+from tools.strings import capitalise_first
 
 At = tuple[int, int]
 """The row and column of a cell."""
@@ -100,7 +101,8 @@ class Result:
         sentence = text(list(pieces))
         citation = Citation(evidence=self.computation.key, cells=list(dict.fromkeys(cells)))
         return Claim(
-            text=(capital(sentence) if sentence.startswith("the week") else sentence) + ".",
+            text=(capitalise_first(sentence) if sentence.startswith("the week") else sentence)
+            + ".",
             citations=[citation],
             support="computed",
         )

@@ -4,7 +4,7 @@ from agents.offline.grammar.names import key
 from agents.offline.grammar.rules.engine import Rewrite, Rules, Scene
 from agents.offline.grammar.tokens import Token
 from tools.analysis.plan import Measure, Term
-from tools.analysis.wording import capital
+from tools.strings import capitalise_first
 
 RULES = Rules()
 on = RULES.on
@@ -86,7 +86,9 @@ def ratio(scene: Scene, top: Token, bottom: Token, *others: Token, percent: bool
     measure = Measure(**dict(total_of(scene, top)), over=total_of(scene, bottom), percent=percent)
     if all(token.kind == "num" for token in (top, bottom)):
         measure = measure.but(
-            label=capital(f"{top.value} {'as a share of' if percent else 'per'} {bottom.value}")
+            label=capitalise_first(
+                f"{top.value} {'as a share of' if percent else 'per'} {bottom.value}"
+            )
         )
     return top.into("measure", measure, bottom, *others)
 

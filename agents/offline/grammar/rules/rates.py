@@ -5,7 +5,7 @@ from dataclasses import replace
 from agents.offline.grammar.rules.engine import Rewrite, Rules, Scene
 from agents.offline.grammar.tokens import Token
 from tools.analysis.plan import Measure, Term
-from tools.analysis.wording import capital
+from tools.strings import capitalise_first
 
 RULES = Rules()
 on = RULES.on
@@ -20,7 +20,7 @@ def return_rate(scene: Scene, subject: Token, rate: Token) -> Rewrite:
         return None
     if subject.kind == "num":
         return None if scene.catalog.schema[subject.value].additive else subject
-    label = capital(f"{subject.text} {rate.text}")
+    label = capitalise_first(f"{subject.text} {rate.text}")
     return subject.into(
         "measure", Measure(where=[subject.value], over=Term(), percent=True, label=label), rate
     )
