@@ -23,7 +23,7 @@ WARM = (
 
 
 def die_once_at_each_step(steps):
-    kept = steps._kept
+    kept = steps._keep_result
 
     def dying(self, name, kind, work):
         def work_then_die():
@@ -36,7 +36,7 @@ def die_once_at_each_step(steps):
 
         return kept(self, name, kind, work_then_die)
 
-    steps._kept = dying
+    steps._keep_result = dying
 
 
 def attempt(brief, table):

@@ -89,6 +89,9 @@ def test_one_visitors_ids_are_refused_to_another_on_every_route(launch, lighthou
     conversation = mine.conversation(sales_csv)
     ids = {"conversation": conversation, "run": mine.ask("total revenue", conversation)["run"]}
     bodies = {"runs": {"question": "total revenue"}, "checks": {"markdown": "x"}, "resume": {}}
+    bodies |= {"connections": {"address": "sales"}, "schedules": {"cron": "0 8 * * 1"}}
+    schedule = mine.post(f"/runs/{ids['run']}/schedules", json=bodies["schedules"])
+    ids["schedule"] = schedule.raise_for_status().json()["id"]
 
     tried = 0
     for template, methods in theirs.get("/openapi.json").json()["paths"].items():
