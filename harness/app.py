@@ -20,8 +20,7 @@ class App:
         self.start()
 
     def start(self):
-        command = [*self._command, *self._arguments()]
-        self.process = subprocess.Popen(command, stderr=subprocess.PIPE, text=True, **self._options)
+        self.process = self._spawn()
         self.errors = []
         for line in self.process.stderr:
             if found := re.search(self.READY, line):
@@ -30,6 +29,10 @@ class App:
                 return
             self.errors.append(line)
         raise AssertionError("".join(self.errors))
+
+    def _spawn(self):
+        command = [*self._command, *self._arguments()]
+        return subprocess.Popen(command, stderr=subprocess.PIPE, text=True, **self._options)
 
     def _arguments(self):
         return ["--port", str(self.port)]

@@ -1,12 +1,21 @@
+import gc
 import os
+import shutil
+import sys
 from functools import partial
 
 import pytest
+from dbos import run_dbos_database_migrations
 from hypothesis import settings
 
 from harness.loopback import Site
 from harness.scripted_crew import scripted_crew
 from harness.small_web import small_web
+from research import services
+from research.home import create_private_file
+from research.running import durability
+from research.settings import Settings
+from research.store.database import sqlite_engine
 
 settings.register_profile("seeded", derandomize=True, deadline=None, max_examples=60, database=None)
 settings.load_profile("seeded")
@@ -15,6 +24,43 @@ SETTING_PREFIXES = (
     "CITECREW_", "OPENAI_", "ANTHROPIC_", "GEMINI_", "OLLAMA_", "SEARXNG_",
     "BRAVE_", "TAVILY_", "SERPER_", "FIRECRAWL_", "COINGECKO_", "SPACE_", "HF_TOKEN",
 )  # fmt: skip
+
+
+def pytest_configure():
+    # Each process that a test starts would otherwise compile the whole project again.
+    os.environ.pop("PYTHONDONTWRITEBYTECODE", None)
+    sys.dont_write_bytecode = False
+    # Workers already fill the cores, and BLAS's idle threads spin.
+    os.environ.setdefault("OPENBLAS_NUM_THREADS", "1")
+    gc.set_threshold(50_000, 20, 20)
+
+
+def pytest_collection_finish():
+    """The libraries are millions of lasting objects, which Python would keep rescanning."""
+    gc.freeze()
+
+
+@pytest.fixture(scope="session")
+def sandbox():
+    """The one that runs use, so that its parent starts once."""
+    return services.sandbox(Settings.model_construct())
+
+
+@pytest.fixture(scope="session", autouse=True)
+def _copy_empty_steps(tmp_path_factory):
+    """DBOS makes its tables by dozens of migrations, so later stores copy the first's result."""
+    empty = tmp_path_factory.mktemp("steps") / "steps.sqlite"
+
+    def open_copy(path):
+        if not empty.exists():
+            run_dbos_database_migrations(f"sqlite:///{empty}")
+        if not path.exists():
+            shutil.copyfile(empty, create_private_file(path))
+        return sqlite_engine(path)
+
+    with pytest.MonkeyPatch.context() as patch:
+        patch.setattr(durability, "sqlite_engine", open_copy)
+        yield
 
 
 @pytest.fixture(autouse=True)

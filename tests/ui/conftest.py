@@ -5,17 +5,26 @@ import pytest
 from playwright.sync_api import expect, sync_playwright
 
 from harness.app import App
+from tests.support.forked_app import CAN_FORK, ForkedApp, start_fork_server
 
 PATIENCE_MS = 60_000
 QUIET = ["--disable-background-networking", "--disable-component-update", "--disable-quic"]
 
 
+@pytest.fixture(scope="session")
+def quickest_app():
+    if not CAN_FORK:
+        return App
+    start_fork_server()
+    return ForkedApp
+
+
 @pytest.fixture
-def launch(monkeypatch):
+def launch(monkeypatch, quickest_app):
     """Starts the app, or a worker, with further settings."""
     started = []
 
-    def start(kind=App, **settings):
+    def start(kind=quickest_app, **settings):
         monkeypatch.setenv("GRADIO_SERVER_NAME", "127.0.0.1")
         for name, value in settings.items():
             monkeypatch.setenv(name, str(value))

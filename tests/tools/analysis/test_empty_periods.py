@@ -3,16 +3,14 @@ import pytest
 
 from tests.support import shop
 from tests.support.shop import Chat
-from tools.sandbox.pool import Sandbox
 
 
 @pytest.fixture(scope="module")
-def ask(tmp_path_factory):
+def ask(tmp_path_factory, sandbox):
     days = pd.to_datetime(["2025-01-01", "2025-01-01", "2025-03-31", "2025-03-31"])
-    folder, sandbox = tmp_path_factory.mktemp("gaps"), Sandbox()
+    folder = tmp_path_factory.mktemp("gaps")
     tables = shop.upload(folder, orders=pd.DataFrame({"Date": days, "Revenue": [1, 3, 5, 9]}))
-    yield lambda question: Chat(sandbox, folder, tables).ask(question)
-    sandbox.close()
+    return lambda question: Chat(sandbox, folder, tables).ask(question)
 
 
 @pytest.mark.parametrize(

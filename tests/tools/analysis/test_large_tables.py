@@ -6,19 +6,17 @@ import pytest
 from tests.support import shop
 from tests.support.shop import Chat, result
 from tools.sandbox import limits
-from tools.sandbox.pool import Sandbox
 
 
 @pytest.fixture(scope="module")
-def ask(tmp_path_factory):
-    orders, folder, sandbox = shop.orders(), tmp_path_factory.mktemp("large"), Sandbox()
+def ask(tmp_path_factory, sandbox):
+    orders, folder = shop.orders(), tmp_path_factory.mktemp("large")
     orders["Order Date"] += pd.to_timedelta(orders.index % 24, unit="h")
     orders.loc[::7, "Cost"] = None
     orders.loc[::11, "Revenue"] = None
     orders.loc[::13, "Region"] = None
     tables = shop.upload(folder, customers=shop.customers(), orders=orders)
-    yield lambda question: Chat(sandbox, folder, tables).ask(question)
-    sandbox.close()
+    return lambda question: Chat(sandbox, folder, tables).ask(question)
 
 
 @pytest.mark.parametrize(

@@ -14,7 +14,6 @@ from tools.databases import profile
 from tools.databases.address import parse_address
 from tools.databases.analysis import Analyser
 from tools.databases.database import Database, Limits
-from tools.sandbox.pool import Sandbox
 from tools.tables.read import read_tables
 
 COLUMNS = {
@@ -65,13 +64,6 @@ def insert(table, rows, kind):
 
     values = ", ".join(f"({', '.join(map(write, row))})" for row in rows)
     return f"INSERT INTO {table} VALUES {values}"
-
-
-@pytest.fixture(scope="module")
-def sandbox():
-    sandbox = Sandbox()
-    yield sandbox
-    sandbox.close()
 
 
 @pytest.fixture(scope="module")

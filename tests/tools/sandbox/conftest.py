@@ -6,13 +6,6 @@ from tools.sandbox.pool import Sandbox
 
 
 @pytest.fixture(scope="session")
-def sandbox():
-    made = Sandbox()
-    yield made
-    made.close()
-
-
-@pytest.fixture(scope="session")
 def unchecked_sandbox():
     """With the AST check off and small limits, so that only the guards behind it are left."""
     made = Sandbox(Limits(seconds=60, memory_mb=512, disk_mb=1, result_mb=1), check_code=False)

@@ -11,19 +11,11 @@ from tools.analysis.wording import asked_of
 from tools.errors import CitecrewError
 from tools.figures import cell_text
 from tools.sandbox import limits
-from tools.sandbox.pool import Sandbox
 
 ORDERS = shop.orders()
 ORDERS["Profit"] = ORDERS["Revenue"] - ORDERS["Cost"]
 DATES = ORDERS["Order Date"]
 REVENUE = ORDERS["Revenue"]
-
-
-@pytest.fixture(scope="module")
-def sandbox():
-    sandbox = Sandbox()
-    yield sandbox
-    sandbox.close()
 
 
 @pytest.fixture(scope="module")

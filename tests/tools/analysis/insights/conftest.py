@@ -1,14 +1,6 @@
 import pytest
 
 from tests.support.insights import examined
-from tools.sandbox.pool import Sandbox
-
-
-@pytest.fixture(scope="module")
-def sandbox():
-    sandbox = Sandbox()
-    yield sandbox
-    sandbox.close()
 
 
 @pytest.fixture
