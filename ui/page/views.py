@@ -20,6 +20,7 @@ from tools.databases.keys import describe_keys
 from tools.events import Event
 from tools.figures import format_cell
 from tools.records import fingerprint
+from tools.strings import format_count
 from tools.tables.table import without_repeats
 from ui.downloads import link_downloads
 from ui.page.scheduling import DAYS, describe_timing
@@ -32,6 +33,7 @@ TEMPLATES = environment("ui.page")
 TEMPLATES.globals |= {
     "render_answer": render_answer,
     "format_cell": format_cell,
+    "format_count": format_count,
     "results_in": editable_results,
     "asked_of": asked_of,
     "grains": get_args(Grain),
