@@ -1,5 +1,7 @@
 """The web server: the page, the API and what stands in front of them."""
 
+import asyncio
+import logging
 import os
 import signal
 import socket
@@ -126,7 +128,17 @@ def serve(port: int | None = None) -> None:
             proxy_headers=settings.shared,
             forwarded_allow_ips=os.environ.get("FORWARDED_ALLOW_IPS", PRIVATE_NETWORKS),
         )
-        uvicorn.Server(config).run(sockets=[listener])
+        server = uvicorn.Server(config)
+        logging.getLogger("uvicorn.error").addFilter(
+            lambda record: not (server.should_exit and _tells_of_cancelling(record))
+        )
+        server.run(sockets=[listener])
+
+
+def _tells_of_cancelling(record: logging.LogRecord) -> bool:
+    """An open page's streams never end, so stopping cancels them. Uvicorn calls that an error."""
+    error = record.exc_info[1] if record.exc_info else None
+    return isinstance(error, asyncio.CancelledError) or record.funcName == "shutdown"
 
 
 async def _explain(_: Request, error: CitecrewError) -> JSONResponse:
