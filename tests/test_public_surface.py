@@ -9,15 +9,18 @@ import research
 from harness.app import App
 from research.settings import PREFIX, Settings
 from tests.support import command_help
+from ui.cli import build_parser
 
 COMMANDS = {
     "serve": "--port",
     "ask": "--batch --file --url --conversation --model --web --depth --review --section"
-    " --include-domain --exclude-domain --recent --refresh --out --no-data --json",
+    " --include-domain --exclude-domain --recent --refresh --out --no-data --json --database",
+    "update": "--file --out --no-data --json",
+    "schedule": "add list remove run",
     "resume": "--approve --reject --regenerate --skip --edit --reply --from --out --no-data --json",
     "runs": "--json",
-    "profile": "--json",
-    "report": "--model --out --no-data --json",
+    "profile": "--database --json",
+    "report": "--database --model --out --no-data --json",
     "check": "--batch --json",
     "replay": "--file --trust --json",
     "doctor": "",
@@ -27,11 +30,17 @@ COMMANDS = {
 FUNCTIONS = {
     "ask": "question",
     "start": "question files urls conversation model web depth review outline include_domains"
-    " exclude_domains recent refresh",
+    " exclude_domains recent refresh databases",
+    "update": "run files",
+    "add_schedule": "run cron send timezone only_changes",
+    "list_schedules": "",
+    "run_schedule": "",
+    "remove_schedule": "",
+    "detach": "conversation name",
     "resume": "run action text from_step",
     "runs": "",
-    "profile": "path",
-    "executive_report": "files model",
+    "profile": "path database",
+    "executive_report": "files databases model",
     "check": "markdown",
     "check_claim": "claim evidence",
     "export": "report path data",
@@ -41,7 +50,8 @@ OWN_SETTINGS = """MODEL RESEARCHER_MODEL ANALYST_MODEL CODER_MODEL WRITER_MODEL 
 MODEL_SECONDS PRICES SHARE_VALUES MAX_MODEL_CALLS MAX_TOKENS MAX_SECONDS CODE_SECONDS
 LONG_CODE_SECONDS UPLOAD_MB SOURCES CREWAI_TOOLS CONTACT ALLOW_HOSTS HOME DATABASE_URL HOSTED
 PUBLIC_URL SECRET KEEP_DAYS TOKEN_HOURS VISITOR_TOKENS DAILY_TOKENS RUNS_AT_ONCE QUEUE_LENGTH
-VISITOR_RUNS WEB_TAKES_RUNS SHUTDOWN_SECONDS OIDC_ISSUER OIDC_CLIENT_ID OIDC_CLIENT_SECRET"""
+VISITOR_RUNS WEB_TAKES_RUNS SHUTDOWN_SECONDS OIDC_ISSUER OIDC_CLIENT_ID OIDC_CLIENT_SECRET
+DATABASES QUERY_SECONDS QUERY_ROWS CHANNELS"""
 OTHER_SETTINGS = """OPENAI_API_KEY OPENAI_BASE_URL ANTHROPIC_API_KEY GEMINI_API_KEY HF_TOKEN
 OLLAMA_HOST SEARXNG_URL BRAVE_API_KEY TAVILY_API_KEY SERPER_API_KEY COINGECKO_API_KEY
 FIRECRAWL_API_KEY"""
@@ -54,7 +64,15 @@ ROUTES = {
     "/conversations/ID/files": "get post",
     "/conversations/ID/runs": "get post",
     "/conversations/ID/checks": "post",
+    "/conversations/ID/connections": "post",
+    "/conversations/ID/files/ID": "delete",
+    "/conversations/ID/files/ID/keep-both": "post",
+    "/databases": "get",
+    "/schedules": "get",
+    "/schedules/ID": "delete",
     "/runs/ID": "get",
+    "/runs/ID/update": "post",
+    "/runs/ID/schedules": "post",
     "/runs/ID/events": "get",
     "/runs/ID/resume": "post",
     "/runs/ID/cancel": "post",
@@ -62,6 +80,7 @@ ROUTES = {
     "/runs/ID/outputs/ID": "get",
 }
 REPORT = "conversation run status markdown message choices reading notices written_by pause"
+REPORT += " tables withheld unanswered skipped update_of changes"
 USAGE = "seconds model_calls prompt_tokens completion_tokens searches pages models"
 
 
@@ -72,7 +91,13 @@ def lacking(wanted, present):
 def test_commands_and_their_options():
     pages = dict(part.split("\n", 1) for part in command_help.page().split("\n## ")[1:])
     for command, options in COMMANDS.items():
-        assert lacking(options, re.findall(r"--[\w-]+", pages[command])) == []
+        assert lacking(options, re.findall(r"[\w-]+", pages[command])) == []
+
+
+def test_the_options_of_a_schedule():
+    options = "--cron @daily --send x --timezone UTC --only-changes --json"
+    parsed = build_parser().parse_args(["schedule", "add", "RUN", *options.split()])
+    assert (parsed.send, parsed.timezone, parsed.only_changes) == (["x"], "UTC", True)
 
 
 def test_python_names():
