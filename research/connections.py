@@ -70,6 +70,8 @@ def _find_address(settings: Settings, connection: str) -> URL:
     if settings.shared:
         offer = f"choose {' or '.join(named)}" if named else "it offers none, so attach a file"
         raise Unreachable(f"This site connects only to its own databases; {offer}.")
+    if url := _find_file(connection):
+        return url
     if connection.isidentifier():
         raise Unreachable(
             "No database has that name in CITECREW_DATABASES; add it there as NAME=ADDRESS,"
@@ -87,6 +89,21 @@ def _find_address(settings: Settings, connection: str) -> URL:
             " whole address in the setting CITECREW_DATABASES, as NAME=ADDRESS."
         )
     return url
+
+
+def _find_file(text: str) -> URL | None:
+    """The address of the SQLite or DuckDB file at this path, by how the file begins."""
+    with suppress(OSError, ValueError, RuntimeError):
+        # Windows puts quotes around a path that is copied.
+        path = Path(text.strip('"')).expanduser().resolve()
+        if path.is_file():
+            with path.open("rb") as file:
+                start = file.read(16)
+            if start.startswith(b"SQLite format 3"):
+                return URL.create("sqlite", database=str(path))
+            if start[8:12] == b"DUCK":
+                return URL.create("duckdb", database=str(path))
+    return None
 
 
 def _recall_secret(settings: Settings, url: URL) -> URL | None:

@@ -63,3 +63,11 @@ def test_the_commands_take_a_database(shop, capsys):
     assert main(["profile", "--database", shop.address]) == 0
     assert "Key: orders.customer_id refers to customers.id" in capsys.readouterr().out
     assert main(["report", "--database", shop.address]) == 0
+
+
+@pytest.mark.parametrize("kind", ["sqlite", "duckdb"])
+def test_a_database_file_is_connected_by_its_path(kind, tmp_path, capsys):
+    with scratch_database(kind, tmp_path) as database:
+        path = database.address.partition(":///")[2]
+        assert main(["ask", "total revenue", "--database", f'"{path}"', "--json"]) == 0
+    assert json.loads(capsys.readouterr().out)["evidence"][0]["rows"] == [[2350.5]]
