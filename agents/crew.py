@@ -173,7 +173,7 @@ class _Seat:
             return FINISHED
         try:
             if self.job.announcement and not self._calls:
-                self.model.context.progress("step", self.job.announcement)
+                self.model.context.progress("step", self.job.announcement, role=self.job.role)
             reply = complete_whole(self.model, self.job.role, self._make_prompt(messages, tools))
         except UnusableReply as fault:
             self._fault = fault

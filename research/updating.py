@@ -63,6 +63,12 @@ def find_updatable(workspace: Workspace, run: str) -> tuple[Turn, Report]:
     return turn, report
 
 
+def find_origin(workspace: Workspace, upload: Upload) -> Path | None:
+    """The path from which a file can be read again. One that a browser sent has none."""
+    origin = Path(upload.origins[-1]) if upload.origins else None
+    return origin if origin and not workspace.settings.shared and origin.is_file() else None
+
+
 def _renew_files(
     workspace: Workspace, turn: Turn, used: list[Upload], given: list[Path]
 ) -> list[str]:
@@ -73,14 +79,13 @@ def _renew_files(
         raise CitecrewError("Two of those files would replace the same one; give one of them.")
     notes = []
     for upload in used:
-        origin = Path(upload.origins[-1]) if upload.origins else None
         is_followed = bool(added) or any(table.newer for table in upload.tables)
         if file := chosen.get(upload.name):
             workspace.renew(turn.conversation, upload.name, file, file.name)
             notes += [f"{file.name} took the place of {upload.name}."] * (file.name != upload.name)
         elif upload.link:
             workspace.fetch_again(turn.conversation, upload.name)
-        elif origin and not workspace.settings.shared and origin.is_file():
+        elif origin := find_origin(workspace, upload):
             workspace.renew(turn.conversation, upload.name, origin, upload.name)
         elif upload.created_at <= turn.asked_at and not is_followed:
             day = format_day(upload.created_at, "en")

@@ -23,8 +23,10 @@ class RunContext:
     refresh: bool = False
     """Bypass cached searches and pages."""
 
-    def progress(self, kind: EventKind, text: str, url: str | None = None) -> None:
-        self.emit(Event(kind=kind, text=text, url=url))
+    def progress(
+        self, kind: EventKind, text: str, url: str | None = None, role: str | None = None
+    ) -> None:
+        self.emit(Event(kind=kind, text=text, url=url, role=role))
 
     def raise_if_stopped(self) -> None:
         """Call at least twice a second while waiting, so that Stop takes effect promptly."""

@@ -24,6 +24,8 @@ class Event(Record):
     kind: EventKind
     text: str
     at: datetime = Field(default_factory=lambda: datetime.now(UTC))
+    role: str | None = None
+    """The member of the crew who begins a `step`."""
     url: str | None = None
     code: str | None = None
     draft: str | None = None

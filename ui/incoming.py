@@ -50,6 +50,6 @@ class IncomingLimit:
         try:
             await self._app(scope, receive_within_limit, send)
         finally:
-            # The page's uploads wait in Gradio's folder until `release_upload`.
+            # The page's uploads wait in Gradio's folder until `take_uploads`.
             if scope["path"].startswith(API):
                 count_incoming(owner, -received)

@@ -111,11 +111,11 @@ def test_a_stray_cell_is_named(mine, conversation):
 
 
 def test_a_huge_cell_stays_in_the_table_and_out_of_its_profile(mine, conversation):
-    from ui.page.views import render_thread
+    from ui.page.views import list_thread
 
     rows = "".join(f"{label},{n}\n" for n, label in enumerate(["a", "b", "z" * 2_000_000] * 2))
     upload = mine.attach(conversation, write("long.csv", f"kind,amount\n{rows}"))
     assert len(upload.model_dump_json()) < 20_000
-    assert len(render_thread(mine, conversation, [])) < 100_000
+    assert len(list_thread(mine, conversation, [])[0].html) < 100_000
     run = mine.ask(conversation, Request(question="?x", code="result = long.kind.str.len().max()"))
     assert mine.wait(run).evidence[0].rows == [[2_000_000]]

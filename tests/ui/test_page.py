@@ -4,6 +4,7 @@ import zipfile
 
 from playwright.sync_api import expect
 
+import research
 from harness.loopback import Reply
 
 HEIGHT = "How tall is Skerry Point Lighthouse?"
@@ -166,3 +167,24 @@ def test_the_ask_box_completes_names_and_a_decline_offers_readings(app, visit, s
     expect(turn.locator("input[name=filter_value]")).to_have_value("Enterprise")
     turn.get_by_text("Median revenue by region, where segment is Enterprise").click()
     expect(turn.locator("tbody tr").first).to_contain_text("1,200")
+
+
+def test_on_a_phone_any_conversation_is_found_renamed_and_deleted(app, visit, sales_csv):
+    for question in "revenue by region", "revenue by segment":
+        research.ask(question, files=[sales_csv])
+    page = visit(app.url, viewport={"width": 390, "height": 780}, has_touch=True, is_mobile=True)
+    page.locator("#side .toggle-button").tap()
+    page.get_by_label("Search conversations").fill("north")
+    expect(page.locator("#conversations .row")).to_have_count(1)
+    expect(page.get_by_label("Rename revenue by region")).to_have_css("opacity", "1")
+    page.once("dialog", lambda dialog: dialog.accept("Regions"))
+    page.get_by_label("Rename revenue by region").tap()
+    expect(page.locator("#conversations .name")).to_have_text(["Regions"])
+    expect(page.locator("#side.open")).to_have_count(1)
+    page.once("dialog", lambda dialog: dialog.accept())
+    page.get_by_label("Delete Regions").tap()
+    expect(page.locator("#conversations")).to_contain_text("No conversation matches")
+    page.get_by_label("Search conversations").fill("")
+    page.get_by_role("button", name="revenue by segment", exact=True).tap()
+    expect(page.locator("#side.open")).to_have_count(0)
+    expect(page.locator(".turn")).to_contain_text("Enterprise")

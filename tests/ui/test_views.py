@@ -2,7 +2,7 @@ import pytest
 
 from research import services
 from tests.support.answers import Conversation
-from ui.page.views import render_thread
+from ui.page.views import list_thread
 
 
 @pytest.mark.parametrize(
@@ -17,5 +17,5 @@ def test_the_code_editor_is_offered_only_where_code_may_run(
     workspace = conversation.workspace
     workspace.settings = workspace.settings.model_copy(update={"hosted": shared})
     monkeypatch.setattr(services.sandbox(workspace.settings), "level", level)
-    thread = render_thread(workspace, conversation.id, workspace.turns(conversation.id))
-    assert ("Run this code" in thread) == offered
+    _, turn = list_thread(workspace, conversation.id, workspace.turns(conversation.id))
+    assert ("Run this code" in turn.html) == offered

@@ -23,7 +23,7 @@ from research.workspace import Workspace
 from tools.analysis.controls import plan_from_controls
 from tools.errors import CitecrewError, NotFound
 from tools.tables.options import ReadOptions
-from ui.page.gate import release_upload
+from ui.page.gate import take_uploads
 from ui.page.scheduling import write_cron
 
 Fields = Mapping[str, Any]
@@ -36,6 +36,7 @@ class Visit:
     workspace: Workspace
     conversation: str
     options: dict[str, Any]
+    searched: str = ""
     problems: list[str] = field(default_factory=list)
 
     def started(self) -> str:
@@ -135,14 +136,12 @@ def example(visit: Visit, fields: Fields) -> None:
 
 @action
 def attach(visit: Visit, fields: Fields) -> None:
-    files = [Path(file) for file in fields["files"] or []]
-    for file, name in zip(files, distinct_names(files, by_folder=False), strict=True):
-        try:
-            visit.workspace.attach(visit.started(), file, name)
-        except CitecrewError as error:
-            visit.problems.append(str(error))
-        finally:
-            release_upload(str(file), visit.workspace.owner)
+    with take_uploads(fields["files"] or [], visit.workspace.owner) as files:
+        for file, name in zip(files, distinct_names(files, by_folder=False), strict=True):
+            try:
+                visit.workspace.attach(visit.started(), file, name)
+            except CitecrewError as error:
+                visit.problems.append(str(error))
     visit.relate_tables()
 
 
@@ -240,8 +239,8 @@ def use_model(visit: Visit, fields: Fields) -> None:
 
 
 @action
-def look_again(visit: Visit, fields: Fields) -> None:
-    """Draws the page anew, after the person has signed in from another tab."""
+def redraw(visit: Visit, fields: Fields) -> None:
+    """For a tab that has missed a message, or whose person has signed in from another."""
 
 
 @action
@@ -257,8 +256,9 @@ def refresh(visit: Visit, fields: Fields) -> None:
 
 @action
 def update(visit: Visit, fields: Fields) -> None:
-    visit.refuse_if_busy()
-    start_update(visit.workspace, fields["run"])
+    with take_uploads(fields.get("files") or [], visit.workspace.owner) as files:
+        visit.refuse_if_busy()
+        start_update(visit.workspace, fields["run"], files)
 
 
 @action

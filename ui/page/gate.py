@@ -6,8 +6,8 @@ input. So only the routes that the page uses are open, and each hash and upload 
 
 import json
 import re
-from collections.abc import Iterator
-from contextlib import suppress
+from collections.abc import Iterator, Sequence
+from contextlib import contextmanager, suppress
 from pathlib import Path
 from threading import Lock
 from typing import Any
@@ -17,6 +17,7 @@ from starlette.requests import Request
 from starlette.responses import JSONResponse
 from starlette.types import ASGIApp, Message, Receive, Scope, Send
 
+from tools.errors import CitecrewError
 from ui.identity import workspace_of
 from ui.incoming import count_incoming
 
@@ -33,7 +34,19 @@ _session_owners: TTLCache[str, str] = TTLCache(MOST_REMEMBERED, REMEMBERED_SECON
 _upload_owners: TTLCache[str, list[str]] = TTLCache(MOST_REMEMBERED, REMEMBERED_SECONDS)
 
 
-def release_upload(path: str, owner: str) -> None:
+@contextmanager
+def take_uploads(paths: Sequence[str], owner: str) -> Iterator[list[Path]]:
+    """A form's fields can name any path, so only those that this person uploaded are given."""
+    if not _owns(owner, [], list(paths)):
+        raise CitecrewError("That file is no longer here; attach it again.")
+    try:
+        yield [Path(path) for path in paths]
+    finally:
+        for path in paths:
+            _release_upload(str(path), owner)
+
+
+def _release_upload(path: str, owner: str) -> None:
     """Delete Gradio's copy of an upload once everyone who sent it has taken it in."""
     with _lock:
         owners = _upload_owners.get(path, [])

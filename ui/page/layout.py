@@ -12,7 +12,7 @@ from ui.identity import workspace_of
 from ui.page.actions import Visit
 from ui.page.options import option_controls, options_label
 from ui.page.screen import Screen, Tab, screens
-from ui.page.views import render_conversations
+from ui.page.views import list_conversations
 
 HEAD = """
 <link rel="stylesheet" href="/citecrew/report.css"><link rel="stylesheet" href="/citecrew/page.css">
@@ -116,7 +116,8 @@ class _Page:
             self.starters = _region("starters")
 
     def wire(self, blocks: gr.Blocks) -> None:
-        inputs = {self.tab, self.conversation, self.question, *self.options.values()}
+        inputs = {self.tab, self.conversation, self.question, self.search}
+        inputs |= set(self.options.values())
         regions = [self.conversations, self.account, self.thread, self.live, self.starters]
         regions.append(self.sources)
         outputs = [*regions, self.conversation, self.question]
@@ -138,14 +139,15 @@ class _Page:
         on([region.submit for region in regions], "form")
         self.connect.click(None, js=TOGGLE_SOURCES)
         blocks.load(None, None, self.sidebar, js=OPEN_IF_WIDE)
-        left_sidebar = [self.new.click, self.conversations.submit, self.account.submit]
+        left_sidebar = [self.new.click, self.conversations.select, self.account.submit]
         gr.on(left_sidebar, None, None, self.sidebar, js=CLOSE_IF_COVERING)
         asked = [self.ask.click, self.question.submit, self.starters.submit, self.thread.submit]
         gr.on(asked, None, None, self.panel, js=CLOSE)
         self.conversation.change(None, self.conversation, None, js=REMEMBER)
         latest_only: dict[str, Any] = QUIET | {"trigger_mode": "always_last"}
-        searched = [self.search, self.conversation]
-        self.search.input(_search, searched, self.conversations, **latest_only)
+        searched = [self.tab, self.search, self.conversation]
+        # Its `input` event misses text that is pasted.
+        self.search.change(_search, searched, self.conversations, **latest_only)
         options = list(self.options.values())
         changes = [option.change for option in options]  # type: ignore[attr-defined]
         gr.on(changes, self._label_options, options, self.panel, **latest_only)
@@ -168,6 +170,7 @@ class _Page:
             workspace_of(request.request),  # type: ignore[arg-type]
             values[self.conversation] or "",
             {name: values[component] for name, component in self.options.items()},
+            (values[self.search] or "").strip(),
         )
         for screen in screens(values[self.tab], visit, action, fields):
             yield self._updates(screen) or gr.skip()
@@ -183,6 +186,7 @@ class _Page:
         return updates
 
 
-def _search(words: str, conversation: str, request: gr.Request) -> str:
+def _search(tab: Tab, words: str, conversation: str, request: gr.Request) -> str:
     workspace = workspace_of(request.request)  # type: ignore[arg-type]
-    return render_conversations(workspace, conversation, words.strip())
+    found = list_conversations(workspace, conversation, words.strip())
+    return tab.shown.write_changes("conversations", found)

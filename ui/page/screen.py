@@ -10,6 +10,7 @@ from tools.errors import DISK_FULL, CitecrewError, NotFound, is_disk_full
 from tools.events import Event
 from ui.page import views
 from ui.page.actions import Visit, perform
+from ui.page.sections import Section, Shown
 from ui.page.waiting import progress_of
 
 WAITING = {
@@ -17,6 +18,7 @@ WAITING = {
     "connect": "Connecting…",
     "reread": "Reading the file again…",
     "keep_both": "Reading the file…",
+    "update": "Looking for what is new…",
     "use_key": "Trying the model…",
     "use_model": "Trying the model…",
 }
@@ -27,12 +29,15 @@ class Tab:
     """One browser tab. Only its latest action may draw on it."""
 
     actions: int = 0
+    shown: Shown = field(default_factory=Shown)
 
 
 @dataclass
 class Screen:
     values: dict[str, str] = field(default_factory=dict)
     """New values, by the name of the component."""
+    sections: dict[str, list[Section]] = field(default_factory=dict)
+    """For the regions that grow long, of which only the changes are sent."""
     problems: list[str] = field(default_factory=list)
     web_is_off: bool = False
     """A conversation that was kept off the web stays so, in whichever browser it is opened."""
@@ -41,11 +46,15 @@ class Screen:
 def screens(tab: Tab, visit: Visit, action: str, fields: Mapping[str, Any]) -> Iterator[Screen]:
     tab.actions += 1
     mine = tab.actions
+    if action == "redraw":
+        tab.shown = Shown()
     for screen in _screens(visit, action, fields):
         if tab.actions != mine:
             # Gradio blanks every output of a handler that yields nothing.
             yield Screen()
             return
+        for region, sections in screen.sections.items():
+            screen.values[region] = tab.shown.write_changes(region, sections)
         yield screen
 
 
@@ -98,17 +107,19 @@ def _running(turns: list[Turn]) -> Turn | None:
 
 def _whole(visit: Visit, turns: list[Turn]) -> Screen:
     workspace, conversation, running = visit.workspace, visit.conversation, _running(turns)
-    thread = views.render_thread(workspace, conversation, turns) if conversation else ""
+    thread = views.list_thread(workspace, conversation, turns) if conversation else []
     values = {
         "conversation": conversation,
-        "conversations": views.render_conversations(workspace, conversation),
         "account": views.render_account(workspace),
         "sources": views.render_sources(workspace, conversation),
-        "thread": thread if thread or running else views.render_welcome(),
         "live": views.render_live(running, []) if running else "",
         "starters": "" if thread or running else views.render_starters(workspace),
     }
-    return Screen(values)
+    sections = {
+        "conversations": views.list_conversations(workspace, conversation, visit.searched),
+        "thread": thread if thread or running else [views.make_welcome()],
+    }
+    return Screen(values, sections)
 
 
 def _progress(visit: Visit, turn: Turn) -> Iterator[Screen]:

@@ -11,23 +11,28 @@ from research.exports.material import editable_results
 from research.models import chosen_model, describe_model, list_offered
 from research.own_keys import KEPT_HOURS, provider_names
 from research.profiles import keys_between, list_names, overview
+from research.provenance import list_files_used
 from research.remembered_model import is_remembered
 from research.schedules.keeping import Schedules
+from research.updating import find_origin
+from research.uploads import Upload
 from research.workspace import Turn, Workspace
 from tools.analysis.plan import Grain
 from tools.analysis.wording import asked_of
 from tools.databases.keys import describe_keys
 from tools.events import Event
 from tools.figures import format_cell
-from tools.records import fingerprint
 from tools.strings import format_count
 from tools.tables.table import without_repeats
 from ui.downloads import link_downloads
 from ui.page.scheduling import DAYS, describe_timing
-from ui.progress import assemble_draft, news
+from ui.page.sections import Section
+from ui.page.steps import describe_steps
+from ui.page.timeline import list_stages
+from ui.progress import assemble_draft
 from ui.tokens import issue_ticket
 
-MOST_LIVE_EVENTS = 12
+MOST_LIVE_STAGES = 7
 
 TEMPLATES = environment("ui.page")
 TEMPLATES.globals |= {
@@ -42,9 +47,10 @@ TEMPLATES.globals |= {
 }
 
 
-def render_conversations(workspace: Workspace, current: str, containing: str = "") -> str:
+def list_conversations(workspace: Workspace, current: str, containing: str) -> list[Section]:
     rows = workspace.conversations(containing)
-    return _render("conversations", rows=rows, current=current, searching=bool(containing))
+    listed = [_make_section("conversation", it.id, row=it, is_open=it.id == current) for it in rows]
+    return listed or [_make_section("no_conversations", searching=bool(containing))]
 
 
 def render_account(workspace: Workspace) -> str:
@@ -79,8 +85,8 @@ def render_sources(workspace: Workspace, conversation: str) -> str:
     return _render("connect", names=names, is_shared=settings.shared, latest=latest)
 
 
-def render_welcome() -> str:
-    return _render("welcome")
+def make_welcome() -> Section:
+    return _make_section("welcome")
 
 
 def render_starters(workspace: Workspace) -> str:
@@ -93,27 +99,26 @@ def render_waiting(text: str) -> str:
 
 def render_live(turn: Turn, events: Sequence[Event], place: int | None = None) -> str:
     plans = [event for event in events if event.kind == "plan"]
-    steps = [event for event in news(events) if event.kind not in ("plan", "run")]
     return _render(
         "live",
         turn=turn,
         place=place,
-        plan=plans[-1:],
-        events=steps[-MOST_LIVE_EVENTS:],
+        plan=plans[-1:] if turn.request.depth == "deep" else [],
+        stages=list_stages(events)[-MOST_LIVE_STAGES:],
         draft=assemble_draft(events),
     )
 
 
-def render_thread(workspace: Workspace, conversation: str, turns: Sequence[Turn]) -> str:
+def list_thread(workspace: Workspace, conversation: str, turns: Sequence[Turn]) -> list[Section]:
     """Uploads and finished answers, in the order in which they came."""
     uploads, folder = workspace.uploads(conversation), workspace.folder(conversation)
     tables = [table for upload in uploads for table in upload.tables]
     leading = without_repeats(tables)
     settings = workspace.settings
     may_edit_code = not settings.shared or services.sandbox(settings).level == "kernel"
-    items: list[tuple[datetime, str]] = []
+    items: list[tuple[datetime, Section]] = []
     for upload in uploads:
-        html = _render(
+        section = _make_section(
             "upload",
             upload.name,
             upload=upload,
@@ -123,34 +128,50 @@ def render_thread(workspace: Workspace, conversation: str, turns: Sequence[Turn]
             keys=keys_between(tables, folder) if upload is uploads[-1] else [],
             declared=describe_keys(upload.tables),
             names=list_names(tables, folder) if upload is uploads[-1] else [],
+            outdated=_find_outdated(upload, uploads, turns) if upload.earlier else None,
             is_new=all(turn.asked_at < upload.created_at for turn in turns),
         )
-        items.append((upload.created_at, html))
+        items.append((upload.created_at, section))
     for turn in turns:
         if turn.report:
-            latest = turn is turns[-1]
-            html = _render(
+            latest, read = turn is turns[-1], _list_files_read(turn, uploads, turns)
+            section = _make_section(
                 "turn",
                 turn.run,
                 turn=turn,
                 report=turn.report,
                 links=link_downloads(turn.report),
+                reads_files=bool(read),
+                fixed=[it.name for it in read if not (it.link or find_origin(workspace, it))],
                 latest=latest,
                 tables=tables,
-                events=list(news(event for _, event in workspace.events(turn.run))),
+                stages=list_stages(event for _, event in workspace.events(turn.run)),
                 may_edit_code=may_edit_code,
                 settings=settings,
                 has_model=bool(chosen_model(settings)),
-                steps=workspace.steps(turn.run) if latest else [],
+                steps=describe_steps(workspace.steps(turn.run)) if latest else [],
             )
-            items.append((turn.asked_at, html))
+            items.append((turn.asked_at, section))
     schedules = Schedules(workspace).list_all(conversation)
-    below = _render("schedules", schedules=schedules) if schedules else ""
-    return "".join(html for _, html in sorted(items)) + below
+    below = [_make_section("schedules", schedules=schedules)] if schedules else []
+    return [section for _, section in sorted(items, key=lambda item: item[0])] + below
 
 
-def _render(template: str, subject: str = "", /, **values: object) -> str:
-    """The browser keeps a section whose key it shows, and what was typed in one of this subject."""
-    html = TEMPLATES.get_template(f"{template}.html").render(**values)
-    marks = f'data-key="{fingerprint(html)}" data-subject="{fingerprint(template, subject)}"'
-    return f'<section class="{template}" {marks}>{html}</section>'
+def _list_files_read(turn: Turn, uploads: list[Upload], turns: Sequence[Turn]) -> list[Upload]:
+    earlier = (it.report for it in turns if it.report)
+    return list_files_used(turn.report, earlier, uploads) if turn.report else []
+
+
+def _find_outdated(upload: Upload, uploads: list[Upload], turns: Sequence[Turn]) -> Turn | None:
+    """The last answer that read this file, if it was made before the file was replaced."""
+    readers = (it for it in reversed(turns) if upload in _list_files_read(it, uploads, turns))
+    last = next(readers, None)
+    return last if last and last.asked_at < upload.created_at else None
+
+
+def _make_section(template: str, subject: str = "", /, **values: object) -> Section:
+    return Section(template, subject, TEMPLATES.get_template(f"{template}.html").render(**values))
+
+
+def _render(template: str, /, **values: object) -> str:
+    return _make_section(template, **values).html

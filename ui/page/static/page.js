@@ -5,6 +5,7 @@ import { showCitedPage } from "/citecrew/cited_page.js";
 import "/citecrew/completion.js";
 import "/citecrew/copy.js";
 import { forgetDrafts, keepDraft, keepOpen, restoreDrafts } from "/citecrew/drafts.js";
+import { pickFiles } from "/citecrew/files.js";
 
 window.showCitedPage = showCitedPage;
 
@@ -19,7 +20,10 @@ function show(container, html) {
   incoming.innerHTML = html ?? "";
   const shown = new Map([...container.children].map((section) => [section.dataset.key, section]));
   const sections = [...incoming.content.children].map((section) => shown.get(section.dataset.key) ?? section);
+  // The server only names what it has sent before, and a message may have been lost.
+  if (sections.some((section) => section.matches("link"))) return { isIncomplete: true };
   const added = sections.filter((section) => !section.isConnected);
+  const scheduled = container.querySelectorAll(".schedule").length;
   const before = new Map([...container.children].map((section) => [section.dataset.subject, section]));
   for (const section of added) {
     if (section.matches(".turn")) keepOpen(before.get(section.dataset.subject), section);
@@ -35,6 +39,10 @@ function show(container, html) {
   });
   added.forEach(window.citecrewReport.drawCharts);
   const last = sections.findLast((section) => !section.matches(".schedules"));
+  // A new schedule stands at the end, which may be far from the form that made it.
+  if (!added.includes(last) && container.querySelectorAll(".schedule").length > scheduled) {
+    container.querySelector(".schedule:last-child").scrollIntoView({ block: "center" });
+  }
   const isBeingEdited = last?.querySelector(".save[open]");
   return { wasEmpty: shown.size === 0, last: added.includes(last) && !isBeingEdited ? last : null };
 }
@@ -59,10 +67,12 @@ async function showReply(form, field) {
 export function mount(element, props, watch, trigger) {
   const name = element.closest(".block[id]").id;
   const container = Object.assign(document.createElement("div"), { className: "report region" });
+  if (name === "conversations") Object.assign(container, { role: "navigation", ariaLabel: "Conversations" });
   element.after(container);
 
   const update = () => {
-    const { wasEmpty, last } = show(container, props.value);
+    const { isIncomplete, wasEmpty, last } = show(container, props.value);
+    if (isIncomplete) trigger("submit", { action: "redraw" });
     if (!last) return;
     if (name === "thread") {
       window.citecrewReport.closeEvidence();
@@ -77,7 +87,7 @@ export function mount(element, props, watch, trigger) {
   update();
 
   container.addEventListener("input", (event) => keepDraft(event.target));
-  container.addEventListener("submit", (event) => {
+  container.addEventListener("submit", async (event) => {
     const { then, shows } = event.target.dataset;
     if (then) addEventListener("focus", () => trigger("submit", { action: then }));
     if (event.target.hasAttribute("action") && !shows) return;
@@ -85,7 +95,9 @@ export function mount(element, props, watch, trigger) {
     if (shows) return showReply(event.target, shows);
     const fields = fieldsOf(event.target, event.submitter);
     if (!fields) return;
+    if ("picksFiles" in event.target.dataset && !(fields.files = await pickFiles())) return;
     forgetDrafts(event.target);
     trigger("submit", fields);
+    if (fields.action === "show") trigger("select");
   });
 }
