@@ -4,6 +4,7 @@ Each measurement runs in a process of its own, and leaves out the time of its im
 """
 
 import argparse
+import os
 import statistics
 import subprocess
 import sys
@@ -66,8 +67,10 @@ class Cost(NamedTuple):
 
 
 def measure(python: str, program: str, path: Path) -> Cost:
-    done = subprocess.run([python, "-c", program, path], capture_output=True, text=True, check=True)
-    return Cost(*map(float, done.stdout.split()[-3:]))
+    # ydata-profiling would report each use to its makers, and the wait would count against it.
+    environment = os.environ | {"YDATA_PROFILING_NO_ANALYTICS": "1", "TQDM_DISABLE": "1"}
+    printed = subprocess.check_output([python, "-c", program, path], env=environment, text=True)
+    return Cost(*map(float, printed.split()[-3:]))
 
 
 def main() -> None:
