@@ -120,12 +120,6 @@ def report_progress(text: str) -> None:
     _listener.get()(text)
 
 
-def warm_up() -> None:
-    """Start a process, and return at once."""
-    if not _idle:
-        _idle.append(_start())
-
-
 def _take_process() -> Process:
     with suppress(IndexError):
         while (process := _idle.pop()).poll() is not None:

@@ -2,6 +2,7 @@
 
 from tools.strings import strip_accents
 
+MONTHS_IN = {"month": 1, "quarter": 3, "half": 6, "year": 12}
 WEEKDAYS = ("Monday", "Tuesday", "Wednesday", "Thursday", "Friday", "Saturday", "Sunday")
 WEEKDAY = "(mon|tues?|wed(nes)?|thu(rs?)?|fri|sat(ur)?|sun)(day)?"
 # English; German, Spanish and French; and their abbreviations, which in a sentence are often words.
@@ -28,6 +29,6 @@ def _number_names(columns: int) -> dict[str, int]:
 
 MONTHS = tuple(row[0].split()[0] for row in _NAMES)
 ENGLISH_MONTH = "|".join(_number_names(1)).lower()
-MONTHS_IN_SENTENCES = _number_names(2)
+CASED_MONTHS = _number_names(2)
 """With the capitals that tell "March" from "march"."""
 MONTH_NUMBERS = {strip_accents(name).lower(): month for name, month in _number_names(3).items()}

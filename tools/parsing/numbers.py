@@ -28,6 +28,8 @@ ENGLISH_NUMBERS = TENS | _number_words(
     "fifteen sixteen seventeen eighteen nineteen",
     start=0,
 )
+_UNITS = "|".join(word for word, n in ENGLISH_NUMBERS.items() if 1 <= n <= 9)
+TWO_WORD_NUMBER = rf"(?:{'|'.join(TENS)})[ -](?:{_UNITS})"
 WORDS = {
     "en": ENGLISH_NUMBERS,
     "de": _number_words("zwei drei vier fünf sechs sieben acht neun zehn elf zwölf", 2),
@@ -77,6 +79,6 @@ def words_pattern(language: str) -> str:
     if language not in WORDS:
         return r"(?!)"
     word = f"(?:{'|'.join(WORDS[language])})"
-    tens = rf"(?:{'|'.join(TENS)})[ -]{word}|{word}"
+    tens = f"{TWO_WORD_NUMBER}|{word}"
     article = r"a(?= (?:dozen|thousand|[mb]illion|trillion|decade)\b)"
     return rf"\b(?:(?:a|{word}) hundred(?: (?:and )?(?:{tens}))?|{tens}|{article})\b"

@@ -3,11 +3,11 @@
 import re
 from collections.abc import Iterator
 
-from tools.parsing.months import MONTHS_IN_SENTENCES
+from tools.parsing.months import CASED_MONTHS
 from tools.parsing.numbers import ORDINAL_ENDING, ORDINALS
 from tools.parsing.quantity import Quantity
 
-MONTHS = MONTHS_IN_SENTENCES | {name.upper(): n for name, n in MONTHS_IN_SENTENCES.items()}
+MONTHS = CASED_MONTHS | {name.upper(): n for name, n in CASED_MONTHS.items()}
 DAY = rf"(?:3[01]|[12]\d|0?[1-9])(?:{ORDINAL_ENDING}|er)?"
 NAMED = re.compile(
     rf"\b(?:(?P<before>{DAY}(?:(?: ?[-–] ?| and | to ){DAY})?)\.?[ -](?:of |de )?)?"

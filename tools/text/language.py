@@ -9,6 +9,7 @@ import Stemmer
 from bm25s import stopwords
 from wordfreq import get_frequency_dict
 
+from tools.strings import strip_accents
 from tools.text.phrases import cue, measures
 
 LATIN_SCRIPT = ("en", "de", "es", "fr", "it", "pt", "nl", "sv", "pl", "tr")
@@ -85,7 +86,7 @@ def stem(word: str, language: str) -> str:
     word = word.lower()
     if _has_stemmer(language):
         word = Stemmer.Stemmer(language, 0).stemWord(word)  # one each: they are not thread-safe
-    return "".join(c for c in unicodedata.normalize("NFKD", word) if not unicodedata.combining(c))
+    return strip_accents(word)
 
 
 def rarity(word: str, language: str) -> float:

@@ -10,18 +10,23 @@ import pandas as pd
 
 from tools.analysis.periods import DAY, Span, period_of, span_of
 from tools.analysis.plan import Grain
-from tools.parsing.months import ENGLISH_MONTH, MONTH_NUMBERS, MONTHS
-from tools.parsing.numbers import ENGLISH_NUMBERS, ORDINAL_ENDING, ORDINALS
+from tools.parsing.months import ENGLISH_MONTH, MONTH_NUMBERS, MONTHS, MONTHS_IN
+from tools.parsing.numbers import (
+    ENGLISH_NUMBERS,
+    ORDINAL_ENDING,
+    ORDINALS,
+    TWO_WORD_NUMBER,
+    read_words,
+)
 
 MONTH = rf"(?P<month>{ENGLISH_MONTH})\b\.?"
 FISCAL_YEAR = r"(?:fy|fiscal(?: year)?|financial year) ?'?(?:\d\d){1,2}"
 YEAR = rf"(?:{FISCAL_YEAR}|(?:calendar (?:year )?)?[12]\d{{3}}|'\d\d|(?:this|last) year)\b"
 OF_YEAR = rf"(?:,? (?:of |in )?(?P<year>{YEAR}))?"
 GRAIN = r"(?:fiscal |financial |full |complete |calendar )?(?P<grain>day|week|month|quarter|year)"
-COUNT = rf"(?P<count>\d{{1,3}}|{'|'.join(ENGLISH_NUMBERS)})"
+COUNT = rf"(?P<count>\d{{1,3}}|{TWO_WORD_NUMBER}|{'|'.join(ENGLISH_NUMBERS)})"
 DAY_NUMBER = rf"(?P<day>[0-3]?\d)(?:{ORDINAL_ENDING})?\b"
 ORDINAL = rf"(?P<nth>{'|'.join(list(ORDINALS)[:4])}|[1-4](?:{ORDINAL_ENDING})|last|final)"
-MONTHS_IN = {"month": 1, "quarter": 3, "half": 6, "year": 12}
 
 
 @dataclass(frozen=True)
@@ -122,7 +127,7 @@ def _grain(found: re.Match[str]) -> Grain:
 
 def _count(found: re.Match[str]) -> int:
     said = found["count"] or "1"
-    return ENGLISH_NUMBERS.get(said) or max(int(said), 1)
+    return max(int(said if said.isdigit() else read_words(said, "en")), 1)
 
 
 def _month_number(found: re.Match[str]) -> int:

@@ -21,7 +21,7 @@ from agents.offline.grammar.vocabulary import (
 )
 from agents.offline.grammar.words import correct_spelling, is_common, singular, word_set
 from tools.parsing.months import WEEKDAYS
-from tools.parsing.numbers import ENGLISH_NUMBERS
+from tools.parsing.numbers import ENGLISH_NUMBERS, TWO_WORD_NUMBER, read_words
 from tools.parsing.scales import POWERS
 from tools.parsing.units import CURRENCY_SIGNS
 
@@ -115,6 +115,8 @@ class Lexer:
         if len(stretch.words) == 1:
             yield from self._small_words(stretch)
             yield from self._common_words(stretch)
+        elif re.fullmatch(TWO_WORD_NUMBER, stretch.written.lower()):
+            yield Candidate(Rank.KEYWORD, "number", int(read_words(stretch.written, "en")))
         if stretch.is_name and stretch.said in self.defined:
             yield Candidate(Rank.DEFINED, "defined", self.defined[stretch.said])
         yield from mentions(stretch, self.catalog)

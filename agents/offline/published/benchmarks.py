@@ -11,6 +11,7 @@ from agents.offline.published.comparison import OUTSIDE, ComparisonParts
 from agents.offline.writer.sentences import Sentence, sentences_of
 from tools.evidence import Citation, Computation, Passage
 from tools.figures import cell_text
+from tools.parsing.months import MONTHS_IN
 from tools.parsing.quantities import quantities
 from tools.parsing.quantity import LABELS, Quantity
 from tools.tables.table import Table
@@ -18,7 +19,6 @@ from tools.text.figures import PERIODS, Figure, figures_in, is_forecast, period_
 from tools.text.language import terms, words
 
 MOST_SENTENCES = 4
-MONTHS = {"month": 1, "quarter": 3, "year": 12}
 DAYS = {"month": (27, 32), "quarter": (88, 93), "year": (360, 370), "week": (7, 7), "day": (1, 1)}
 PER_PERIOD = re.compile(r"churn|retention|attrition|turnover|growth|inflation|yield|return", re.I)
 OF_CUSTOMERS = re.compile(r"churn|retention", re.I)
@@ -207,7 +207,7 @@ def _judge_benchmark(
     if not _core(halves.measure) <= set(terms(close, "en")):
         close = f"{sentence.text[: figure.quantity.start]} {figure.after}"
     theirs = _definition(close, halves.measure)
-    convertible = {period, ours} <= MONTHS.keys() and conversion(halves.measure, kind)
+    convertible = {period, ours} <= MONTHS_IN.keys() and conversion(halves.measure, kind)
     obstacle = ""
     if kind != own.quantity.kind:
         obstacle = f"its unit is {kind}, and yours is {own.quantity.kind or 'not stated'}"

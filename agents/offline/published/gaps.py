@@ -4,10 +4,11 @@ import re
 from collections.abc import Sequence
 from math import isclose
 
-from agents.offline.published.benchmarks import MONTHS, Benchmark, OwnFigure, conversion
+from agents.offline.published.benchmarks import Benchmark, OwnFigure, conversion
 from tools.context import RunContext
 from tools.evidence import CellFormat, Citation, Claim, Computation
 from tools.figures import cell_text
+from tools.parsing.months import MONTHS_IN
 from tools.sandbox.session import Session
 from tools.strings import capitalise_first
 
@@ -56,7 +57,7 @@ def compute_gaps(
         cells = [repr(short_title(passage.title or passage.url)), repr(with_scope(benchmark))]
         cells.append(f"{quantity.value / factor:.12g}")
         if converts:
-            cells.append(f"{MONTHS[own.period]} / {MONTHS[benchmark.period]}")
+            cells.append(f"{MONTHS_IN[own.period]} / {MONTHS_IN[benchmark.period]}")
         rows.append(f"    ({', '.join(cells)}),")
     name = capitalise_first(measure)
     unit = (style.prefix + style.suffix).strip()
