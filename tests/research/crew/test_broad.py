@@ -13,7 +13,9 @@ CROPS = [
     "kale", "leeks", "lentils", "maize", "millet", "oats", "onions", "peas", "radish", "rye",
     "sorghum", "spelt", "squash", "turnips",
 ]  # fmt: skip
-SURVEY = plan(step("web", "How are crops grown?", searches=["growing crops"], coverage="survey"))
+SEARCHES = ["growing crops", "sowing crops"]
+"""Two, because the contents of one have no room for every crop."""
+SURVEY = plan(step("web", "How are crops grown?", searches=SEARCHES, coverage="survey"))
 
 
 def fact(crop):
