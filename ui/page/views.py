@@ -2,7 +2,11 @@
 
 from collections.abc import Sequence
 from datetime import datetime
+from threading import Lock
 from typing import Any, get_args
+
+from cachetools import TTLCache, cached
+from markupsafe import Markup
 
 from research import services
 from research.examples import EXAMPLES
@@ -13,6 +17,7 @@ from research.own_keys import KEPT_HOURS, provider_names
 from research.profiles import keys_between, list_names, overview
 from research.provenance import list_files_used
 from research.remembered_model import is_remembered
+from research.report import Report
 from research.schedules.keeping import Schedules
 from research.updating import find_origin
 from research.uploads import Upload
@@ -22,6 +27,7 @@ from tools.analysis.wording import asked_of
 from tools.databases.keys import describe_keys
 from tools.events import Event
 from tools.figures import format_cell
+from tools.records import fingerprint
 from tools.strings import format_count
 from tools.tables.table import without_repeats
 from ui.downloads import link_downloads
@@ -33,10 +39,22 @@ from ui.progress import assemble_draft
 from ui.tokens import issue_ticket
 
 MOST_LIVE_STAGES = 7
+REMEMBERED_CHARACTERS, REMEMBERED_SECONDS = 20_000_000, 900
+
+
+@cached(
+    TTLCache(REMEMBERED_CHARACTERS, REMEMBERED_SECONDS, getsizeof=len),
+    key=lambda report: fingerprint(report.model_dump_json()),
+    lock=Lock(),
+)
+def _render_answer(report: Report) -> Markup:
+    """Every action draws the whole thread, and most of that time goes to its answers' tables."""
+    return render_answer(report, link_downloads(report))
+
 
 TEMPLATES = environment("ui.page")
 TEMPLATES.globals |= {
-    "render_answer": render_answer,
+    "render_answer": _render_answer,
     "format_cell": format_cell,
     "format_count": format_count,
     "results_in": editable_results,
@@ -140,7 +158,6 @@ def list_thread(workspace: Workspace, conversation: str, turns: Sequence[Turn]) 
                 turn.run,
                 turn=turn,
                 report=turn.report,
-                links=link_downloads(turn.report),
                 reads_files=bool(read),
                 fixed=[it.name for it in read if not (it.link or find_origin(workspace, it))],
                 latest=latest,
