@@ -71,7 +71,10 @@ def plan_writing(
             manuscript.fault = attempt.fault or UnusableReply("it had no words in it")
             return ""
         manuscript.units = units
-        return _send_back_faults(manuscript, context)
+        if not _announce_faults(manuscript, context):
+            return _show_to_analyst(manuscript)
+        is_narrow = manuscript.is_long
+        raise SendBack(_ask_for_corrections(manuscript, is_narrow), stands_alone=is_narrow)
 
     return Job(
         role="writer",
@@ -91,14 +94,19 @@ def plan_mending(manuscript: Manuscript, context: RunContext) -> Job:
         before = manuscript.units
         handed = _take_corrections(manuscript, attempt)
         is_new = attempt.number == 1 and manuscript.units != before
-        return _send_back_faults(manuscript, context) if is_new else handed
+        if is_new and _announce_faults(manuscript, context):
+            raise SendBack(word_task(), stands_alone=True)
+        return handed
 
-    marks = render_prompt("marks", grounds=manuscript.grounds())
-    is_narrow = manuscript.needs_only_changes
-    request = _ask_for_corrections(manuscript, manuscript.prove(), is_narrow)
+    def word_task() -> str:
+        is_narrow = manuscript.needs_only_changes
+        marks = render_prompt("marks", grounds=manuscript.grounds())
+        request = _ask_for_corrections(manuscript, is_narrow)
+        return request if is_narrow else f"{manuscript.briefing}\n\n{marks}\n\n{request}"
+
     return Job(
         role="writer",
-        description=request if is_narrow else f"{manuscript.briefing}\n\n{marks}\n\n{request}",
+        description=word_task(),
         expected=CORRECTIONS,
         guardrail=prove,
         announcement="The writer is correcting what failed its check",
@@ -117,19 +125,17 @@ def list_units(
     return "\n".join(lines)
 
 
-def _send_back_faults(manuscript: Manuscript, context: RunContext) -> str:
-    proofs = manuscript.prove()
-    if not (faults := [proof for proof in proofs if proof.fault]):
-        return _show_to_analyst(manuscript)
+def _announce_faults(manuscript: Manuscript, context: RunContext) -> bool:
+    """Whether the proof finds any."""
+    faults = [proof for proof in manuscript.prove() if proof.fault]
     for proof in faults:
         context.progress("review", f"Sent back: “{proof.claim.text}” {proof.fault}")
-    is_narrow = manuscript.is_long
-    raise SendBack(_ask_for_corrections(manuscript, proofs, is_narrow), stands_alone=is_narrow)
+    return bool(faults)
 
 
-def _ask_for_corrections(manuscript: Manuscript, proofs: Sequence[Proof], is_narrow: bool) -> str:
+def _ask_for_corrections(manuscript: Manuscript, is_narrow: bool) -> str:
     """A narrow request stands alone, with only the failed lines' paragraphs and evidence."""
-    units = manuscript.units
+    units, proofs = manuscript.units, manuscript.prove()
     reasons = [
         proof.fault or unit.reason * unit.is_faulted
         for unit, proof in zip(units, proofs, strict=True)
@@ -171,7 +177,7 @@ def _show_to_analyst(manuscript: Manuscript) -> str:
         return f"## The answer to review, line by line\n{list_units(units, remarks)}"
     changed = [place for place, unit in enumerate(units) if unit.verdict is None]
     for place in add_neighbours(units, changed).difference(changed):
-        remarks[place] = ["Judged before; it is here as context."]
+        remarks[place] = ["Judged before; it is here as context, and needs no verdict."]
     listing = list_units(units, remarks, add_neighbours(units, changed))
     heading = "## What was corrected in a longer answer, line by line"
     return f"{manuscript.show_evidence_for(changed)}\n\n{heading}\n{listing}"

@@ -98,6 +98,8 @@ class Searcher:
         ]
         others = [it for it in hits if all(it.url != passage.url for passage in passages)]
         remark = "" if desk.step.is_survey else _list_others(others)
+        if not documents:
+            remark = f"None of the {len(chosen)} results could be read.\n{remark}".strip()
         found = self._library.present(passages, documents, remark, desk.step.is_survey)
         more = Findings(
             pages=[it.url for it in documents],

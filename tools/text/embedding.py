@@ -1,6 +1,8 @@
 """Sentence vectors from MiniLM, on the CPU."""
 
 import os
+from collections.abc import Iterable
+from concurrent.futures import ThreadPoolExecutor
 from functools import lru_cache
 
 import numpy as np
@@ -12,6 +14,7 @@ REPOSITORY = "Xenova/all-MiniLM-L6-v2"
 REVISION = "751bff37182d3f1213fa05d7196b954e230abad9"
 MOST_TOKENS = 192
 CACHED_VECTORS = 20_000
+MOST_THREADS = 4
 
 
 class Embedder:
@@ -33,6 +36,10 @@ class Embedder:
             model_file("onnx/model_quantized.onnx"), options, providers=["CPUExecutionProvider"]
         )
         self.embed = lru_cache(CACHED_VECTORS)(self._embed)
+
+    def embed_all(self, texts: Iterable[str]) -> list[Vector]:
+        with ThreadPoolExecutor(min(MOST_THREADS, os.cpu_count() or 1)) as pool:
+            return list(pool.map(self.embed, texts))
 
     def _embed(self, text: str) -> Vector:
         # One text at a time: in a batch, a quantised model's vector depends on its neighbours.

@@ -96,9 +96,9 @@ class Index:
         # Shared words stand in for meaning wherever no vector is made.
         matches.similarity[:] = matches.coverage * (0.5 if self._embedder else 0.75)
         if self._embedder and shortlist:
-            wanted = self._embedder.embed(query)
-            for row in np.argsort(-bm25, kind="stable")[:shortlist]:
-                vector = self._embedder.embed(self._texts[row])
+            rows = np.argsort(-bm25, kind="stable")[:shortlist]
+            wanted, *vectors = self._embedder.embed_all([query, *(self._texts[it] for it in rows)])
+            for row, vector in zip(rows, vectors, strict=True):
                 matches.similarity[row] = max(0.0, float(vector @ wanted))
         return matches
 

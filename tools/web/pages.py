@@ -2,6 +2,7 @@
 
 from collections.abc import Iterable
 from contextlib import closing, suppress
+from dataclasses import dataclass, field
 from datetime import UTC, datetime
 from pathlib import PurePosixPath
 from urllib.parse import unquote, urlsplit
@@ -42,6 +43,15 @@ class Empty(Blocked):
     """The page came, with no text of its own."""
 
 
+@dataclass(frozen=True)
+class ReadingTime:
+    """A web page that has arrived gets longer to be parsed, or a busy machine would lose it."""
+
+    arrival: Deadline
+    parsing: Deadline
+    arrived: set[str] = field(default_factory=set)
+
+
 class Pages:
     def __init__(self, settings: WebSettings, guard: Guard, cache: Cache, pace: Pace) -> None:
         self._settings = settings
@@ -54,7 +64,7 @@ class Pages:
         # Python extracts one page at a time anyway. In turn, the first ones meet the deadline.
         self._extracting = Turns(width=2, lapse=0.5)
 
-    def read(self, hit: Hit, deadline: Deadline, refresh: bool) -> Document:
+    def read(self, hit: Hit, times: ReadingTime, refresh: bool) -> Document:
         """Raises NotRead or Late."""
         if not refresh and (stored := self._cache.get(*self._key(hit))):
             with suppress(ValidationError):
@@ -62,9 +72,9 @@ class Pages:
                 if (datetime.now(UTC) - document.retrieved_at).total_seconds() <= hit.max_age:
                     return document
         try:
-            document = self._fetch(hit, deadline)
+            document = self._fetch(hit, times)
         except Blocked:
-            rendered = self._ask_firecrawl(hit.url, 0 if refresh else hit.max_age, deadline)
+            rendered = self._ask_firecrawl(hit.url, 0 if refresh else hit.max_age, times.arrival)
             if rendered is None:
                 raise
             document = rendered
@@ -90,11 +100,15 @@ class Pages:
         stored = self._cache.get("failure", url, self._settings.allow_hosts)
         return SkippedSource.model_validate_json(stored) if stored else None
 
-    def _fetch(self, hit: Hit, deadline: Deadline) -> Document:
+    def _fetch(self, hit: Hit, times: ReadingTime) -> Document:
         """Plainly, and in a browser if the page is an empty shell for its scripts to fill."""
+        deadline = times.arrival
         download = self._download(hit.url, deadline)
+        # A long PDF could keep the whole answer waiting.
+        if is_page := _kind(download) == "html":
+            times.arrived.add(hit.url)
         try:
-            plain = self._extract(download, hit, deadline)
+            plain = self._extract(download, hit, times.parsing if is_page else deadline)
         except Empty:
             if filled := self._run_scripts(download, hit, deadline):
                 return filled

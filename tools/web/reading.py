@@ -11,13 +11,14 @@ from tools.documents.document import Document
 from tools.evidence import SkippedSource
 from tools.waiting import POLL_SECONDS, Deadline, Late, in_background
 from tools.web.fetch import BadStatus, NotRead
-from tools.web.pages import Pages
+from tools.web.pages import Pages, ReadingTime
 from tools.web.records import Hit, Reading
 
 MAX_AT_ONCE = 48
 MOST = 0.75
 LEADING_HITS = 2
 STRAGGLER_SECONDS, LEADER_SECONDS = 1.2, 2.5
+PARSING_TIMES = 3
 
 log = logging.getLogger(__name__)
 
@@ -44,25 +45,24 @@ def read_all(
     waiting = [hit for hit in unique.values() if hit.url not in outcomes]
     tried = [hit.url for hit in waiting]
     running: dict[Future[Outcome], Hit] = {}
-    deadline = Deadline(seconds)
-    started, most_took = time.monotonic(), None
-    leaders = list(unique.values())[:LEADING_HITS]
+    times = ReadingTime(Deadline(seconds), Deadline(seconds * PARSING_TIMES))
+    patience = _Patience([hit.url for hit in unique.values()])
     try:
-        while (waiting or running) and deadline.left:
-            if hurry and len(outcomes) >= MOST * len(unique):
-                taken = time.monotonic() - started
-                most_took = most_took or taken
-                if taken > _patience(most_took, any(h.url not in outcomes for h in leaders)):
-                    break
-            while waiting and len(running) < MAX_AT_ONCE:
+        while (waiting or running) and times.parsing.left:
+            if hurry and patience.has_run_out({*outcomes, *times.arrived}):
+                times.arrival.end()
+            if not times.arrival.left and times.arrived.issubset(outcomes):
+                break
+            while waiting and times.arrival.left and len(running) < MAX_AT_ONCE:
                 hit = waiting.pop(0)
-                running[in_background(partial(_read_one, pages, hit, deadline, run.refresh))] = hit
-            done, _ = wait(running, min(POLL_SECONDS, deadline.left), FIRST_COMPLETED)
+                running[in_background(partial(_read_one, pages, hit, times, run.refresh))] = hit
+            done, _ = wait(running, POLL_SECONDS, FIRST_COMPLETED)
             run.raise_if_stopped()
             for future in done:
                 record(running.pop(future), future.result())
     finally:
-        deadline.end()
+        times.arrival.end()
+        times.parsing.end()
     settled = {hit.url: outcomes.get(hit.url) or _slow(hit) for hit in unique.values()}
     reading = _sort_outcomes(list(settled.values()))
     # When nothing could be read, the fault is probably the network's, and may be over in a moment.
@@ -71,16 +71,27 @@ def read_all(
     return reading
 
 
-def _patience(most_took: float, leader_is_late: bool) -> float:
-    """How long to wait in all, going by how long most pages took."""
-    if leader_is_late:
-        return max(LEADER_SECONDS, 2.5 * most_took)
-    return max(STRAGGLER_SECONDS, 1.5 * most_took)
+class _Patience:
+    """How long to wait for the last pages, going by how long most took."""
+
+    def __init__(self, addresses: Sequence[str]) -> None:
+        self._addresses = addresses
+        self._started = time.monotonic()
+        self._most_took = 0.0
+
+    def has_run_out(self, here: set[str]) -> bool:
+        if not MOST * len(self._addresses) <= len(here) < len(self._addresses):
+            return False
+        taken = time.monotonic() - self._started
+        self._most_took = self._most_took or taken
+        if here.issuperset(self._addresses[:LEADING_HITS]):
+            return taken > max(STRAGGLER_SECONDS, 1.5 * self._most_took)
+        return taken > max(LEADER_SECONDS, 2.5 * self._most_took)
 
 
-def _read_one(pages: Pages, hit: Hit, deadline: Deadline, refresh: bool) -> Outcome:
+def _read_one(pages: Pages, hit: Hit, times: ReadingTime, refresh: bool) -> Outcome:
     try:
-        return pages.read(hit, deadline, refresh)
+        return pages.read(hit, times, refresh)
     except Late as late:
         return _slow(hit, str(late))
     except BadStatus as fault:
@@ -88,6 +99,9 @@ def _read_one(pages: Pages, hit: Hit, deadline: Deadline, refresh: bool) -> Outc
             url=hit.url, title=hit.title, cause="unreadable", reason=str(fault), status=fault.status
         )
     except NotRead as fault:
+        # Cutting a connection makes it fail, which is not the page's fault.
+        if not (times.arrival.left or hit.url in times.arrived):
+            return _slow(hit)
         reason = str(fault)
     except Exception:  # one strange page must not cost the answer
         log.warning("A page could not be parsed", exc_info=True)

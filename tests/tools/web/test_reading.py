@@ -12,6 +12,8 @@ from harness.small_web import article
 from tests.support.pdf_files import pdf, text
 from tools.context import RunContext
 from tools.errors import Cancelled
+from tools.waiting import Deadline
+from tools.web import pages
 from tools.web.fetch import MAX_PAGE_MB
 from tools.web.pages import PER_HOST
 from tools.web.records import Hit
@@ -247,3 +249,19 @@ def test_in_a_hurry_a_straggler_is_left_long_before_the_deadline(serve, make_web
     assert make_web().read(hits, RunContext(), 3600, hurry=True).skipped == reading.skipped
     assert len(site.calls_to("/x")) == 1
     assert [source.cause for source in reading.skipped] == ["slow"]
+
+
+def test_a_page_that_has_arrived_is_not_lost_to_slow_parsing(serve, make_web, monkeypatch):
+    site = serve({f"/{name}": page(name) for name in ("Seals", "Otters", "Gulls")} | {"/x": HUNG})
+    hung_up = threading.Event()
+    end, parse = Deadline.end, pages.read_bytes
+
+    def parse_after_hanging_up(body, *arguments):
+        assert b"Otters" not in body or hung_up.wait(60)
+        return parse(body, *arguments)
+
+    monkeypatch.setattr(Deadline, "end", lambda self: (end(self), hung_up.set()))
+    monkeypatch.setattr(pages, "read_bytes", parse_after_hanging_up)
+    hits = [Hit(url=site.url + path, title="") for path in site.routes]
+    reading = make_web().read(hits, RunContext(), seconds=3600, hurry=True)
+    assert [document.title for document in reading.documents] == ["Seals", "Otters", "Gulls"]
