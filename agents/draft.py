@@ -9,6 +9,9 @@ from pydantic import Field, JsonValue
 from tools.evidence import Cell, Citation, Claim, Computation, Evidence, SkippedSource
 from tools.records import Record
 
+EXECUTIVE = "executive"
+"""In the state of an executive report that the crew wrote."""
+
 Status = Literal["answered", "partial", "needs_input", "not_found", "cancelled", "failed"]
 
 BEFORE_EDITING = "before editing"

@@ -1,5 +1,6 @@
 """What the crew came to, as a draft: its blocks, its status, and what the reader must be told."""
 
+import json
 from collections.abc import Iterable, Sequence
 from functools import reduce
 
@@ -8,7 +9,7 @@ from pydantic import JsonValue
 from agents.code_review import CODE_ALLOWED
 from agents.conversation import BLIND, PAGE_TABLES, Conversation
 from agents.decisions import SKIPPED
-from agents.draft import Block, Chart, ContextItem, Draft, ResultTable, Status
+from agents.draft import EXECUTIVE, Block, Chart, ContextItem, Draft, ResultTable, Status
 from agents.inquiry import Inquiry
 from agents.run import Run
 from agents.tools.desk import Findings
@@ -78,6 +79,7 @@ def make_draft(inquiry: Inquiry) -> Draft:
     tables: list[JsonValue] = [it.model_dump(mode="json") for it in found.tables]
     state = {
         PAGE_TABLES: tables,
+        EXECUTIVE: inquiry.run.request.executive,
         CODE_ALLOWED: inquiry.run.context.memo.get(CODE_ALLOWED) == "approve",
     }
     return draft.model_copy(
@@ -153,17 +155,24 @@ def _name_withheld_tables(run: Run, language: str) -> list[str]:
 def _name_typed_cells(
     blocks: Sequence[Block], evidence: Sequence[Evidence], language: str
 ) -> list[str]:
-    shown = {block.evidence for block in blocks if isinstance(block, ResultTable | Chart)}
-    return [
-        say(language, "typed_cells", title=item.title, columns=", ".join(columns))
-        for item in evidence
-        if isinstance(item, Computation) and item.key in shown
-        if (
-            columns := dict.fromkeys(
-                item.columns[n] for _, n in item.typed if _holds_figures(item, n)
-            )
-        )
-    ]
+    tables = {block.evidence for block in blocks if isinstance(block, ResultTable)}
+    charts = {block.evidence for block in blocks if isinstance(block, Chart)}
+    notices = []
+    for item in evidence:
+        if isinstance(item, Computation) and item.key in tables | charts:
+            shown = item.columns if item.key in tables else _list_plotted(item)
+            typed = (item.columns[n] for _, n in item.typed if _holds_figures(item, n))
+            if columns := ", ".join(dict.fromkeys(it for it in typed if it in shown)):
+                notices.append(say(language, "typed_cells", title=item.title, columns=columns))
+    return notices
+
+
+def _list_plotted(result: Computation) -> list[str]:
+    """Any column may be plotted, unless the chart names a column of numbers."""
+    chart = json.dumps(result.figure, ensure_ascii=False)
+    named = [n for n, name in enumerate(result.columns) if name in chart]
+    is_told = any(isinstance(row[n], int | float) for n in named if n for row in result.rows)
+    return [result.columns[n] for n in named] if is_told else result.columns
 
 
 def _holds_figures(result: Computation, column: int) -> bool:

@@ -137,5 +137,10 @@ def _list_changes(options: ReadOptions) -> str:
     changes += ["it has no row of names"] * (options.header_row == 0)
     changes += [f"left out as totals or notes are {', '.join(left_out)}"] * bool(left_out)
     changes += ["rows that look like totals are kept"] * options.keep_totals
-    changes += [f"“{name}” is {it.type}" for name, it in options.columns.items() if it.type]
+    # Noughts and ones say the same as no and yes.
+    changes += [
+        f"“{name}” is {it.type}"
+        for name, it in options.columns.items()
+        if it.type not in (None, "boolean")
+    ]
     return "; ".join(changes)

@@ -325,7 +325,8 @@ class Workbench:
     def _vet(self, title: str, code: str = "") -> str:
         desk = self._desk
         known = f"{desk.conversation.given}\n{desk.step.question}\n{code.replace(title, '')}"
-        return vet_label(title, known, desk.language)
+        # Code is told to find the latest year itself. The analyst sees the title beside it.
+        return vet_label(title, known, desk.language, any_year=True)
 
     def _vet_chart(self, result: Computation) -> Computation:
         """A chart's title cites nothing, so it may bring no figure of its own."""

@@ -2,11 +2,10 @@
 
 from collections.abc import Collection, Sequence
 
-from agents.ledger import Entries
 from agents.writing.manuscript import Unit
 from agents.writing.marks import ID, strip_marks
 from agents.writing.proof import Grounds
-from tools.evidence import Passage
+from tools.evidence import Evidence, Passage
 from tools.text.passages import word_count
 from tools.text.ranking import Index
 
@@ -27,7 +26,9 @@ def add_neighbours(units: Sequence[Unit], places: Collection[int]) -> set[int]:
     return {place for place, unit in enumerate(units) if (unit.block, unit.row) in groups}
 
 
-def choose_evidence(units: Sequence[Unit], places: Collection[int], grounds: Grounds) -> Entries:
+def choose_evidence(
+    units: Sequence[Unit], places: Collection[int], grounds: Grounds
+) -> dict[str, Evidence]:
     """Every result, what those lines cite, and the passages closest to each."""
     passages = {name: it for name, it in grounds.evidence.items() if isinstance(it, Passage)}
     index = Index([it.text for it in passages.values()], grounds.language, embedder=None)

@@ -329,7 +329,9 @@ class _Prover:
             return any(number.text in text for text in texts)
         # Some languages write "a block" with a digit.
         is_count = number.is_bare and number.value <= (1 if self._passages else SMALL_COUNT)
-        return number.in_name or is_count
+        # Release 3.11.2 is one of release 3.11.
+        is_release = any(f" {number.text}." in it.title for it in self._passages)
+        return number.in_name or is_count or is_release
 
     def _refuse_addresses(self) -> None:
         known = "\n".join([self._grounds.given, *map(describe_passage, self._passages)])

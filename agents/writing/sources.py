@@ -78,11 +78,14 @@ def trace_to_cell(number: Number, cell: Place, language: str) -> Match | None:
     return trace(number, Stated([as_number(cell.value)], scales, are_fractions))
 
 
-def vet_label(text: str, known: str, language: str) -> str:
+def vet_label(text: str, known: str, language: str, any_year: bool = False) -> str:
     """Words that cite nothing, or nothing if they bring a link or a figure of their own."""
     text = " ".join(text.split())
     numbers = (it for it in find_numbers(text, language) if not (it.is_bare and it.value <= 12))
-    strange = any(not (it.in_name or trace_to_text(it, known, language)) for it in numbers)
+    strange = any(
+        not (it.in_name or (any_year and it.is_year) or trace_to_text(it, known, language))
+        for it in numbers
+    )
     return "" if strange or any(it not in known for it in ADDRESS.findall(text)) else text
 
 

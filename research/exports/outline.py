@@ -99,8 +99,9 @@ def _tie_closing_lines(pieces: list[Piece]) -> None:
 
 
 def _prints_code(material: Material) -> bool:
-    """Never in a report with cards, which is written for someone who will not read it."""
-    if any(block.kind == "kpis" for report in material.reports for block in report.blocks):
+    """Never in an executive report, which is written for someone who will not read it."""
+    has_cards = any(block.kind == "kpis" for report in material.reports for block in report.blocks)
+    if has_cards or any(draft.EXECUTIVE in report.state for report in material.reports):
         return False
     return sum(len(item.code.splitlines()) for item in material.computations) <= MOST_CODE_LINES
 

@@ -128,3 +128,11 @@ def test_a_filled_cell_takes_the_separators_of_its_sentence():
 
 def test_inline_code_becomes_plain_text():
     assert prove("Try `git add .`.")[0].claim.text == "Try “git add .”."
+
+
+@pytest.mark.parametrize(("release", "passes"), [("3.11", True), ("3.1", False), ("3.12", False)])
+def test_a_release_that_only_the_title_gives_is_left_to_the_analyst(release, passes):
+    manual = passage("The call blocks.").model_copy(update={"title": "Python 3.11.2 manual"})
+    units = read_markdown(f"In Python {release} the call blocks [P1].", "en")
+    [proof] = prove_units(units, Grounds({"P1": manual}, "", "en"))
+    assert bool(proof.fault) != passes

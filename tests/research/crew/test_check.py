@@ -163,3 +163,14 @@ def test_a_double_check_names_a_cells_row_and_replaces_an_earlier_one(ask):
         report = workspace.wait(workspace.ask(report.conversation, request))
     assert "row “North”, column “Revenue”" in ask.model.asked["recompute"][0].text
     assert report.markdown.count("agrees on 1,500") == 1
+
+
+@pytest.mark.parametrize(("plotted", "is_named"), [("revenue", False), ("target", True)])
+def test_a_typed_column_is_named_only_if_the_chart_shows_it(ask, plotted, is_named):
+    code = (
+        f"{BY_REGION}\nresult['target'] = 975\nfigure = px.bar(result, x='region', y='{plotted}')"
+    )
+    turns = [call("run_code", code=code, title="Revenue in 2025"), "Use C1."]
+    report = ask(code=turns, write=f"{TRUE}\n\n[chart C1]")
+    assert any("typed into the code" in it for it in report.notices) == is_named
+    assert report.evidence[0].title == "Revenue in 2025"

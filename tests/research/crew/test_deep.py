@@ -8,6 +8,7 @@ from collections import Counter
 from pathlib import Path
 
 import pytest
+from docx import Document
 
 import research
 from harness.app import ROOT
@@ -134,6 +135,10 @@ def test_the_crew_follows_up_the_examination_and_writes_the_executive_report(cre
     assert (report.status, report.written_by) == ("answered", "crew")
     assert [block.kind for block in report.blocks] == ["paragraph"]
     assert "What matters most" in model.asked["code"][0].text
+    research.export(report, tmp_path / "report.docx")
+    assert "len(sales)" not in " ".join(
+        it.text for it in Document(tmp_path / "report.docx").paragraphs
+    )
 
 
 @pytest.mark.parametrize("shares", ["true", "false"])
