@@ -10,8 +10,9 @@ from tools.text.language import detect_language
 
 MODULES = (
     "agents.double_check", "agents.model.client", "agents.offline.answer", "agents.outcome",
-    "agents.planning", "alembic.command", "onnxruntime", "openai.resources.chat", "tokenizers",
-    "tools.tables.read", "tools.web.client", "trafilatura", "ui.cli", "ui.page.layout", "ui.server",
+    "agents.planning", "alembic.command", "matplotlib.pyplot", "onnxruntime",
+    "openai.resources.chat", "tokenizers", "tools.tables.read", "tools.web.client", "trafilatura",
+    "ui.cli", "ui.page.layout", "ui.server",
 )  # fmt: skip
 
 gc.disable()

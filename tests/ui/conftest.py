@@ -1,5 +1,7 @@
 import os
 import shutil
+from contextlib import ExitStack
+from functools import cache
 
 import pytest
 from playwright.sync_api import expect, sync_playwright
@@ -9,6 +11,10 @@ from tests.support.forked_app import CAN_FORK, ForkedApp, start_fork_server
 
 PATIENCE_MS = 60_000
 QUIET = ["--disable-background-networking", "--disable-component-update", "--disable-quic"]
+# For each window Chromium would draw the menus of its own address bar, as pages.
+QUIET += ["--disable-features=WebUIOmniboxPopup,WebUIOmniboxAimPopup,InitialWebUI"]
+
+_running = ExitStack()
 
 
 @pytest.fixture(scope="session")
@@ -43,26 +49,44 @@ def app(lighthouses, launch):
     return launch()
 
 
-@pytest.fixture
-def visit():
-    """Opens an address in a browser of its own, with its own cookies."""
+@cache
+def start_browser():
     names = ("chromium", "chromium-browser", "google-chrome")
     chromium = next(filter(None, map(shutil.which, names)), None)
     if chromium is None and not os.environ.get("CI"):
         pytest.skip("Chromium is not on PATH")
     expect.set_options(timeout=PATIENCE_MS)
-    with sync_playwright() as playwright:
-        browser = playwright.chromium.launch(executable_path=chromium, args=QUIET)
-        faults = []
+    playwright = _running.enter_context(sync_playwright())
+    return _running.enter_context(playwright.chromium.launch(executable_path=chromium, args=QUIET))
 
-        def open_page(url, ready="#thread section", **options):
-            page = browser.new_context(**options).new_page()
-            page.set_default_timeout(PATIENCE_MS)
-            page.on("pageerror", faults.append)
-            page.goto(url)
-            expect(page.locator(ready).first).to_be_visible()
-            return page
 
-        yield open_page
-        browser.close()
-        assert faults == []
+@pytest.hookimpl(trylast=True)
+def pytest_runtest_teardown(nextitem):
+    """Playwright keeps an event loop in this thread, which a test with no page must not meet."""
+    if "visit" not in getattr(nextitem, "fixturenames", ()):
+        start_browser.cache_clear()
+        _running.close()
+
+
+@pytest.fixture
+def visit():
+    """Opens an address in a window of its own, with its own cookies and storage."""
+    browser, faults = start_browser(), []
+
+    def open_page(url, ready="#thread section", **options):
+        page = browser.new_context(**options).new_page()
+        page.set_default_timeout(PATIENCE_MS)
+        page.on("pageerror", faults.append)
+        page.goto(url)
+        expect(page.locator(ready).first).to_be_visible()
+        return page
+
+    yield open_page
+    for context in browser.contexts:
+        context.close()
+    assert faults == []
+
+
+def pytest_collection_modifyitems(items):
+    """Tests with a page come last and together, so that they share a browser."""
+    items.sort(key=lambda item: "visit" in item.fixturenames)
