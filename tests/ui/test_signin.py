@@ -88,7 +88,6 @@ def test_a_spaces_visitor_asks_saves_and_signs_in_inside_the_hubs_frame(
     with socket.create_server(("127.0.0.1", 0)) as free:
         port = free.getsockname()[1]
     app = launch(
-        App,
         partial(App, port=port),
         SPACE_ID="owner/citecrew",
         SPACE_HOST="owner-citecrew.hf.space",
