@@ -4,7 +4,7 @@ import multiprocessing
 import os
 import sys
 
-from harness.app import App
+from harness.app import App, Worker
 
 CAN_FORK = sys.platform == "linux"
 
@@ -22,6 +22,11 @@ class ForkedApp(App):
 
     def _spawn(self):
         return _Fork(["serve", *self._arguments()])
+
+
+class ForkedWorker(Worker):
+    def _spawn(self):
+        return _Fork(self._arguments())
 
 
 class _Fork:

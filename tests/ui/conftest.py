@@ -11,6 +11,8 @@ from tests.support.forked_app import CAN_FORK, ForkedApp, start_fork_server
 
 PATIENCE_MS = 60_000
 QUIET = ["--disable-background-networking", "--disable-component-update", "--disable-quic"]
+# With no graphics card, it would emulate one.
+QUIET += ["--disable-gpu"]
 # For each window Chromium would draw the menus of its own address bar, as pages.
 QUIET += ["--disable-features=WebUIOmniboxPopup,WebUIOmniboxAimPopup,InitialWebUI"]
 

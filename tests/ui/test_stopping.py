@@ -5,12 +5,14 @@ import signal
 import pytest
 from playwright.sync_api import expect
 
+from harness.app import App
 from harness.loopback import Reply
 from harness.scripted_crew import HEIGHT
 
 
 @pytest.mark.parametrize(("sent", "code"), [(signal.SIGINT, 130), (signal.SIGTERM, 0)])
-def test_stopping_in_the_middle_of_an_answer_prints_nothing(app, visit, lighthouses, sent, code):
+def test_stopping_in_the_middle_of_an_answer_prints_nothing(launch, visit, lighthouses, sent, code):
+    app = launch(App)
     lighthouses.routes["/search"] = Reply({}, delay=600)
     page = visit(app.url)
     page.locator("#question textarea").fill(HEIGHT)

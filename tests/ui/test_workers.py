@@ -12,6 +12,7 @@ from harness.client import Visitor
 from harness.scripted_crew import FINDS_HEIGHT
 from research.store.counters import Counters
 from research.store.database import open_database, postgres_engine
+from tests.support.forked_app import CAN_FORK, ForkedWorker
 
 SERVER = os.environ.get("TEST_POSTGRES_URL")
 pytestmark = pytest.mark.skipif(not SERVER, reason="TEST_POSTGRES_URL is not set")
@@ -47,12 +48,13 @@ def test_a_killed_workers_run_is_finished_by_another(
     run = visitor.start("How tall is Skerry Point Lighthouse?").json()
     assert (run["status"], run["place"]) == ("queued", 1)
 
-    doomed = launch(Worker)
+    worker = ForkedWorker if CAN_FORK else Worker
+    doomed = launch(worker)
     eventually(writing.is_set)
     finished_prompts = model.prompts[:-1]
     doomed.kill()
     released.set()
-    launch(Worker)
+    launch(worker)
     assert "41 metres" in visitor.finished(run["run"])["report"]["markdown"]
     assert [model.prompts.count(prompt) for prompt in finished_prompts] == [1]
     queries = [call.query["q"] for call in lighthouses.calls_to("/search")]
