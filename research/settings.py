@@ -49,7 +49,7 @@ Address = Annotated[str, AfterValidator(_web_address)]
 
 
 class Settings(BaseSettings):
-    """`docs/settings.md` explains each one."""
+    """`docs/settings.md` and `docs/limits.md` explain each one."""
 
     model_config = SettingsConfigDict(
         env_prefix=PREFIX, env_file=".env", env_ignore_empty=True, extra="ignore", frozen=True
