@@ -201,6 +201,10 @@ class Draft(Record):
         return [claim for block in self.blocks for claim in claims_in(block)]
 
     @property
+    def computations(self) -> list[Computation]:
+        return [item for item in self.evidence if isinstance(item, Computation)]
+
+    @property
     def claims(self) -> list[Claim]:
         """The sentences that state facts."""
         return [claim for claim in self.sentences if claim.support != "interpretation"]

@@ -18,7 +18,7 @@ def with_tables_named(
     draft: Draft, store: Store, conversation: str, fresh: Collection[str]
 ) -> Draft:
     """From what its code read, so it holds whoever wrote that. `fresh` files came with it."""
-    uploads, results = store.uploads(conversation), _computations(draft)
+    uploads, results = store.uploads(conversation), draft.computations
     tables = [table for upload in uploads for table in upload.tables]
     replacing = [it.all_notes[0] for it in uploads if it.earlier and it.name in fresh]
     reports = (report_of(run) for run in store.runs(conversation))
@@ -55,7 +55,7 @@ def _cautions(used: list[Table], read: set[str], tables: dict[str, Table]) -> li
 
 def list_files_used(draft: Draft, earlier: Iterable[Draft], uploads: list[Upload]) -> list[Upload]:
     """Those whose tables its code read, or whose text it was given."""
-    read = {variable for variable, _ in _inputs(_computations(draft), earlier)}
+    read = {variable for variable, _ in _inputs(draft.computations, earlier)}
     tables = [table for upload in uploads for table in upload.tables]
     read |= {it.derived_from for it in tables if it.variable in read and it.derived_from}
     read |= {part for table in tables if table.variable in read for part in table.parts}
@@ -79,7 +79,7 @@ def mark_answers(
         if report is None or notice in report.notices:
             continue
         quoted = [item.url for item in report.evidence if isinstance(item, Passage)]
-        read = {sha256 for _, sha256 in _inputs(_computations(report), reports)}
+        read = {sha256 for _, sha256 in _inputs(report.computations, reports)}
         if UPLOAD_SCHEME + upload.name in quoted or not read.isdisjoint(tables):
             marked = report.model_copy(update={"notices": [notice, *report.notices]})
             store.update_run(run.id, RunRow.report == run.report, report=marked.model_dump_json())
@@ -91,18 +91,14 @@ def tables_in_use(store: Store, conversation: str) -> set[str] | None:
     for report in map(report_of, store.runs(conversation)):
         if report is None or report.pause:
             return None
-        used.update(sha256 for item in _computations(report) for sha256 in item.inputs.values())
+        used.update(sha256 for item in report.computations for sha256 in item.inputs.values())
     return used
 
 
 def _inputs(results: list[Computation], earlier: Iterable[Draft | None]) -> set[tuple[str, str]]:
     """The variable and the hash of each table that these, or what they build on, have read."""
-    known = {item.key: item for draft in earlier if draft for item in _computations(draft)}
+    known = {item.key: item for draft in earlier if draft for item in draft.computations}
     found = list(results)
     for result in found:
         found += [known.pop(key) for key in result.builds_on if key in known]
     return {pair for result in found for pair in result.inputs.items()}
-
-
-def _computations(draft: Draft) -> list[Computation]:
-    return [item for item in draft.evidence if isinstance(item, Computation)]

@@ -98,7 +98,7 @@ def gather(
         except NotFound:
             continue
         for turn in workspace.turns(conversation):
-            history += _computations(turn.report) if turn.report else []
+            history += turn.report.computations if turn.report else []
         for report in (it for it in reports if it.conversation == conversation):
             downloads |= workspace.locate_downloads(report)
         folder = workspace.folder(conversation) / TABLES_FOLDER
@@ -110,7 +110,7 @@ def gather(
         for sha256, variable in variables.items():
             if (path := folder / f"{sha256}.parquet").is_file():
                 data[sha256] = DataFile(sources.get(sha256, variable), path)
-    history += [item for report in reports for item in _computations(report)]
+    history += [item for report in reports for item in report.computations]
     title = _capital(titles[0]) if len(reports) > 1 and len(titles) == 1 else title_of(reports[0])
     return Material(reports, title, history, data, with_data, downloads)
 
@@ -164,7 +164,3 @@ def _capital(title: str) -> str:
     """A name such as "iPhone" or "sales.csv" keeps its spelling."""
     first = title.partition(" ")[0]
     return title[0].upper() + title[1:] if first.islower() and first.isalpha() else title
-
-
-def _computations(report: Report) -> list[Computation]:
-    return [item for item in report.evidence if isinstance(item, Computation)]

@@ -22,6 +22,10 @@ Kind = Literal[
 ]  # fmt: skip
 ChartType = Literal["bar", "line", "area", "pie", "scatter", "heatmap", "none"]
 
+MEASURED = ("summary", "share", "growth", "compare", "difference", "forecast")
+"""The kinds that take measures. The others take columns."""
+GROUPED = (*MEASURED, "correlation", "distribution", "outliers")
+"""The kinds whose code heeds groups. For any other, they are refused."""
 TIMELINE: tuple[Grain, ...] = ("day", "week", "month", "quarter", "year")
 """The grains whose periods follow one another, where the others recur."""
 AVERAGE = "average"

@@ -7,7 +7,7 @@ from pathlib import Path
 from pydantic import ValidationError
 
 from tools.analysis.periods import day_of
-from tools.analysis.plan import AVERAGE, TIMELINE, Filter, Group, Plan, Term
+from tools.analysis.plan import AVERAGE, GROUPED, MEASURED, TIMELINE, Filter, Group, Plan, Term
 from tools.analysis.schema import Schema
 from tools.analysis.values import stored_values
 from tools.errors import CitecrewError
@@ -15,7 +15,6 @@ from tools.evidence import Cell
 from tools.parsing.months import MONTHS, WEEKDAYS
 from tools.tables.table import Column, Table
 
-MEASURED = ("summary", "share", "growth", "compare", "difference", "forecast")
 VALUES_NEEDED = {"between": 2, ">": 1, ">=": 1, "<": 1, "<=": 1, "missing": 0, "outlier": 0}
 TRUTH = {"true": True, "yes": True, "1": True, "false": False, "no": False, "0": False}
 MOST_GROUPS = 4
@@ -90,7 +89,7 @@ def _check_shape(plan: Plan) -> None:
             len(groups) > MOST_GROUPS or len(set(groups)) < len(groups)
         ),
         f"An analysis of {kind} cannot be grouped; filter it instead.": (
-            kind in ("rows", "values", "columns") and groups
+            kind not in GROUPED and groups
         ),
         "Name two periods or values to compare.": len(plan.sides)
         != (2 if kind == "compare" else 0),

@@ -26,7 +26,6 @@ LONG_DOCUMENT = 30_000
 """Characters: about ten pages."""
 LONGEST_SENTENCE = 80
 BREAK = re.compile(r"(?<=[a-z)]{2}[.!?])\s+(?=[A-Z])")
-HEADING = re.compile(r"(?:[\d.]+\s+)?((?:[\w'’&,-]+ ){0,7}[\w'’-]+\??)")
 SENTENCE_END = re.compile(r"""[.!?。！？][\s"'”“’»)\]⁰¹²³⁴-⁹⁽⁾]*(\[\w{1,3}\])*$""")
 # German writes ordinals with a full stop: "im 19. Jahrhundert", "Ludwig XIV. von Frankreich".
 ORDINAL_END = re.compile(r"\s(\d{1,3}|[IVX]+)\.$")
@@ -133,13 +132,6 @@ def sentences(text: str, language: str) -> list[str]:
 def is_prose(text: str) -> bool:
     """Whether it ends as a sentence does, unlike a heading, a menu or a table row."""
     return bool(SENTENCE_END.search(text[-40:]))
-
-
-def heading_of(passage: Passage) -> str:
-    """The heading that it begins with, other than the document's title."""
-    *above, _ = passage.text.split("\n", 2)
-    found = (match[1] for line in above if (match := HEADING.fullmatch(line)))
-    return next((text for text in found if text[0].isupper() and text not in passage.title), "")
 
 
 def caption_of(line: str, passage: Passage) -> str:

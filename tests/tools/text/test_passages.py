@@ -2,7 +2,7 @@ from hypothesis import given
 from hypothesis import strategies as st
 
 from tests.support.texts import document
-from tools.text.passages import LONGEST, heading_of, sentences, split_passages, word_count
+from tools.text.passages import LONGEST, sentences, split_passages, word_count
 
 
 def texts(page):
@@ -12,7 +12,6 @@ def texts(page):
 def test_passages_follow_paragraphs_and_a_heading_joins_what_follows():
     page = document("It is a town.\nHistory\nIt was founded in 1284.\nIt grew.")
     assert texts(page) == ["It is a town.", "History\nIt was founded in 1284.", "It grew."]
-    assert [heading_of(passage) for passage in split_passages(page)] == ["", "History", ""]
 
 
 def test_a_passage_never_runs_over_a_page_break():

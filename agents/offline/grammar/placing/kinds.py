@@ -28,6 +28,8 @@ def place_kind(builder: Builder) -> None:
         _forecast(builder)
     elif builder.operation == "difference":
         _difference(builder)
+    elif builder.operation not in ("", "compare"):
+        builder.set(kind=builder.operation)
     elif builder.plan.sides:
         _compare(builder)
     elif builder.says("growth step"):

@@ -1,11 +1,13 @@
 """Decides what kind of analysis a question asks for, and places its columns and style."""
 
+from typing import get_args
+
 from agents.offline.grammar.placing.builder import Builder
 from agents.offline.grammar.placing.followups import drop_ranking, regroup_plan
 from agents.offline.grammar.tokens import Unplaced
-from tools.analysis.plan import Measure, Style
+from tools.analysis.plan import MEASURED, Kind, Measure, Style
 
-OF_COLUMNS = ("correlation", "distribution", "outliers", "columns")
+OF_COLUMNS = tuple(it for it in get_args(Kind) if it not in (*MEASURED, "rows", "values"))
 STATISTICS = ("mean", "median", "std", "skew", "min", "max", "range")
 
 
