@@ -7,13 +7,15 @@ from research.exports.pieces import MARGIN, PAGE_HEIGHT, TEXT_WIDTH, Grid, Head,
 
 SHORT_TABLE_ROWS = 8
 """A table of no more rows is kept on one page."""
-HEADING, LINE, SOME_LINES = 45, 15, 50
+HEADING, LINE, SOME_LINES = 40, 15, 50
 EMS_IN_A_LINE, SHORT_TEXT_LINES = 46, 5
+SMALLEST_PICTURE = 0.75
+"""A chart shrinks this far before it leaves the rest of a page empty."""
 
 
 def opening_height(piece: Piece) -> float:
     if isinstance(piece, Picture):
-        return TEXT_WIDTH * piece.proportion + LINE
+        return TEXT_WIDTH * piece.proportion * SMALLEST_PICTURE + LINE
     if isinstance(piece, Grid):
         rows = len(piece.rows) if len(piece.rows) <= SHORT_TABLE_ROWS else 3
         return (rows + 1) * (piece.size * 1.25 + 6) + 35
@@ -48,6 +50,8 @@ def estimate_pages(pieces: Sequence[Piece]) -> float:
             height += (sum(ems(span.text) for span in piece.line) // EMS_IN_A_LINE + 1) * LINE + 5
         elif isinstance(piece, Grid):
             height += (len(piece.rows) + 1) * (piece.size * 1.25 + 6)
+        elif isinstance(piece, Picture):
+            height += TEXT_WIDTH * piece.proportion + LINE
         else:
             height += opening_height(piece)
     return height / (PAGE_HEIGHT - 2 * MARGIN)

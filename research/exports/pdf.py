@@ -26,7 +26,7 @@ from reportlab.platypus import (
     Table,
 )
 
-from research.exports.breaks import opening_height, section_height
+from research.exports.breaks import SMALLEST_PICTURE, opening_height, section_height
 from research.exports.charts.picture import Picture
 from research.exports.grids import PADDING
 from research.exports.material import Files, Material
@@ -109,6 +109,19 @@ class _PageNumber(Flowable):  # type: ignore[misc]
 
     def draw(self) -> None:
         self.canv.doForm(self.anchor)
+
+
+class _FittedImage(Image):  # type: ignore[misc]
+    def __init__(self, picture: Picture) -> None:
+        self.full_height = TEXT_WIDTH * picture.proportion
+        content = io.BytesIO(picture.content)
+        super().__init__(content, TEXT_WIDTH, self.full_height, mask=None, hAlign="LEFT")
+        self.spaceBefore, self.spaceAfter = 6, 8
+
+    def wrap(self, _: float, room: float) -> tuple[float, float]:
+        scale = min(max(room / self.full_height, SMALLEST_PICTURE), 1)
+        self.drawWidth, self.drawHeight = TEXT_WIDTH * scale, self.full_height * scale
+        return self.drawWidth, self.drawHeight
 
 
 class _Document(BaseDocTemplate):  # type: ignore[misc]
@@ -213,10 +226,7 @@ class _Document(BaseDocTemplate):  # type: ignore[misc]
                 text.keepWithNext = piece.stays_with_next
                 return [text]
             case Picture():
-                size = TEXT_WIDTH, TEXT_WIDTH * piece.proportion
-                image = Image(io.BytesIO(piece.content), *size, mask=None)
-                image.spaceBefore, image.spaceAfter = 10, 12
-                return [image]
+                return [_FittedImage(piece)]
             case Grid():
                 return [CondPageBreak(opening_height(piece)), self._grid(piece)]
             case Cards():

@@ -20,7 +20,7 @@ from research.exports.charts.plot import Plot
 from research.exports.charts.scale import Scale
 from research.exports.charts.text import Spec, Undrawable, plain, wrap_text
 
-WIDTH, HEIGHT, ROW_HEIGHT, TALLEST = 6.7, 2.5, 0.2, 6.5
+WIDTH, HEIGHT, ROW_HEIGHT, TALLEST = 6.7, 2.0, 0.2, 6.5
 """In inches, without the title and the source line."""
 DOTS_PER_INCH = 240
 LETTERS_AN_INCH = 16
@@ -90,10 +90,10 @@ def draw_traces(canvas: Figure, figure: Spec) -> float:
     rows = len(first.y.settings.get("tickvals", first.y.names))
     if first.is_flat and rows:
         lines = max((it.get_text().count("\n") + 1 for it in axes.get_yticklabels()), default=1)
-        thickness = max(1.1 if rows > 10 else 1.5, 0.8 * lines)
+        thickness = max(0.9 if rows > 6 else 1.2, 0.8 * lines)
         if layout.get("barmode", "group") == "group":
             thickness = max(thickness, 0.7 * len(plots))
-        return min(TALLEST, max(1.3, 0.7 + ROW_HEIGHT * rows * thickness))
+        return min(TALLEST, max(1.1, 0.55 + ROW_HEIGHT * rows * thickness))
     texts = [label.get_text() for label in axes.get_xticklabels() if label.get_rotation()]
     slanted = [len(line) for text in texts for line in text.split("\n")]
     return min(TALLEST, max(HEIGHT, ROW_HEIGHT * rows)) + 0.04 * max(slanted, default=0)
