@@ -10,6 +10,7 @@ import pyarrow.parquet as pq
 from tools.errors import CitecrewError
 from tools.evidence import CellFormat
 from tools.parsing.units import SAME_CURRENCY, UNIT
+from tools.tables.entities import mark_repeated_ids
 from tools.tables.measures import SCALE
 from tools.tables.names import words
 from tools.tables.notes import list_first_few, quote
@@ -52,6 +53,7 @@ def describe_table(table: Table, folder: Path, titles: list[str], options: ReadO
 
 
 def _with_meaning(table: Table, sample: pa.Table) -> Table:
+    table = mark_repeated_ids(table, sample)
     dated_by = time_columns(table)
     labels = [it for it in table.columns if it.role in ("category", "text", "id")]
     labels = [it for it in labels if it.name not in dated_by and it.missing <= table.rows / 10]
@@ -86,6 +88,14 @@ def _with_meaning(table: Table, sample: pa.Table) -> Table:
         else it
         for it in columns
     ]
+    if course and table.series:
+        rates = [it for it in _find_rates_among_amounts(columns, course) if it not in carried]
+        columns = [
+            it.summed_up_as("unsure")
+            if it.name in rates and table[it.name].aggregation != "sum" and not it.is_stated
+            else it
+            for it in columns
+        ]
     table = table.model_copy(update={"columns": _with_labels(columns, table.name)})
     return table.model_copy(update={"row_is": table.row_is or _row_noun(table, labels)})
 
@@ -177,6 +187,28 @@ def _ignores_size(column: Column, table: Table, sample: pa.Table) -> bool:
         return False
     ranks = pair.argsort(axis=0).argsort(axis=0)
     return bool(np.corrcoef(ranks.T)[0, 1] < GROWS_WITH_SIZE)
+
+
+def _find_rates_among_amounts(columns: list[Column], course: OrderedSeries) -> list[str]:
+    """Amounts are larger in the larger series. One that is not may well be a ratio."""
+    amounts = [it for it in columns if it.aggregation in ("sum", "balance")]
+    levels = {it.name: course.average_each(it.name) for it in amounts if it.name in course.values}
+    known = np.isfinite(list(levels.values())).all(axis=0)
+    if len(levels) < 2 or known.sum() < FEWEST_PLACES:
+        return []
+    values = np.array(list(levels.values()))[:, known]
+    agree = np.corrcoef(values.argsort(axis=1).argsort(axis=1)) >= GROWS_WITH_SIZE
+    is_alone = dict(zip(levels, agree.sum(axis=1) == 1, strict=True))
+    # Only amounts that agree with one another, and differ widely, show which series are large.
+    has_sizes = ((agree.sum(axis=1) > 1) & (values.max(axis=1) > 3 * values.min(axis=1))).any()
+    return [
+        it.name
+        for it in amounts
+        if is_alone.get(it.name)
+        and (has_sizes or (it.is_level and not it.whole))
+        and not it.format.prefix
+        and float(it.minimum or 0) >= 0
+    ]
 
 
 def _names_of_rows(labels: list[Column], rows: int) -> list[str]:

@@ -13,6 +13,7 @@ from tools.tables.table import Column, Table
 
 SCALE = 10
 """A column with no more values than this may be a rating."""
+AT_AN_END = 1.25
 HEADLINE_WORDS = {"revenue", "sales", "turnover", "amount", "total", "umsatz", "ventes", "ventas"}
 
 
@@ -65,7 +66,7 @@ def interest(column: Column, table: Table) -> float:
         + 1.5 * bool(name & PRICE_WORDS and name <= PRICE_WORDS | {"sale", "close", "sold"})
         + 2.25 * bool(name & (PRICE_WORDS | {"score"}) or name == {"close"})
         + 2.5 * names_the_table(column, table)
-        + 1.25 * stands_at_an_end(column, table)
+        + AT_AN_END * stands_at_an_end(column, table)
         + 0.5 * (column.aggregation == "running")
         - 2 * (is_scale or "age" in name)
         - 4 * (column.missing > table.rows / 3 and not column.is_level)

@@ -108,6 +108,12 @@ class OrderedSeries:
         is_same = self.series[rows[1:]] == self.series[rows[:-1]]
         return np.diff(self.values[name][rows])[is_same], rows[1:][is_same]
 
+    def average_each(self, name: str) -> Numbers:
+        """The mean of each series, which is NaN for one with no value."""
+        counts = np.bincount(self.series, ~np.isnan(self.values[name]))
+        sums = np.bincount(self.series, np.nan_to_num(self.values[name]))
+        return sums / np.where(counts, counts, np.nan)
+
     def moves_by_another(self, name: str) -> bool:
         """Whether each step is the value of another column, or money in less money out."""
         steps, rows = self.steps(name)
