@@ -5,6 +5,8 @@ from collections.abc import Sequence
 from itertools import zip_longest
 from typing import NamedTuple
 
+from pydantic import Field
+
 from tools.analysis.insights.description import Description
 from tools.analysis.insights.examine import story
 from tools.analysis.insights.insight import Insight
@@ -13,6 +15,7 @@ from tools.records import Record
 
 MOST_FINDINGS = 6
 ENOUGH_FINDINGS = 3
+MOST_OTHER_SUBJECTS = 2
 COMPARISONS = ("segments", "relationship", "combination")
 OVER_TIME = ("trend", "break", "change")
 
@@ -25,8 +28,14 @@ class Examined(Record):
     """What its rows are."""
     subject: str = ""
     """The short name of its main measure."""
+    measures: dict[str, str] = Field(default_factory=dict)
+    """The short name of each measure examined, by its label, the likeliest subject first."""
     has_named_rows: bool = False
     has_clear_lead: bool = True
+    numbers: list[str] = Field(default_factory=list)
+    """The short names of all its measures."""
+    is_lead_guessed: bool = False
+    """It has several measures, and nothing says which matters most."""
     is_series: bool = False
     is_followed: bool = True
     """Its main measure is a total or a reading, whose course is news even if it is level."""
@@ -66,8 +75,15 @@ def _stories(part: Examined) -> list[Insight]:
     else:
         lead = [it for it in lead if it.kind != "course" or moved or not found]
         found[2:2] = lead
+    asides = [it for it in tested if it.is_aside and it.kind != "outlier"]
+    if part.is_lead_guessed and not part.is_series:
+        # The reader's subject may be another measure, so each gets its strongest link early on.
+        links = [it for it in asides if it.kind in COMPARISONS and not it.is_echo]
+        strongest = [next((it for it in links if it.measure == m), None) for m in part.measures]
+        added = list(filter(None, strongest))[:MOST_OTHER_SUBJECTS]
+        found[2:2] = added
+        asides = [it for it in asides if it not in added]
     if len(found) < ENOUGH_FINDINGS and not (found and part.has_clear_lead):
-        asides = [it for it in tested if it.is_aside and it.kind != "outlier"]
         found += asides[: ENOUGH_FINDINGS - len(found)]
     # Advice on a measure that may not matter to the reader would be noise.
     found = [
@@ -98,8 +114,10 @@ def _list_tested_stories(part: Examined) -> list[Insight]:
         is_told = (is_course and has_course) or (it.kind == "concentration" and it.about in ranked)
         # A column that adds nothing is told only to warn of that.
         is_minor = it.kind == "clusters" or (it.is_echo and not it.action)
-        if it.held and not (is_told or is_minor or story(it) in stories):
+        # With no plain subject, a link of another measure is a story of its own.
+        key = story(it), it.measure * (part.is_lead_guessed and it.kind in COMPARISONS)
+        if it.held and not (is_told or is_minor or key in stories):
             kinds[it.kind] += 1
             if kinds[it.kind] == 1 or it.kind in COMPARISONS:
-                stories[story(it)] = it
+                stories[key] = it
     return list(stories.values())

@@ -8,7 +8,7 @@ from agents.offline.executive.sections import report_draft
 from agents.run import Run
 from tools.analysis.insights.description import describe
 from tools.analysis.insights.examine import examine_study
-from tools.analysis.insights.metrics import is_clear_lead, plural_noun
+from tools.analysis.insights.metrics import is_clear_lead, numbers, plural_noun
 from tools.analysis.insights.study import Study
 from tools.errors import CitecrewError
 from tools.sandbox.conventions import TABLES_FOLDER
@@ -64,9 +64,12 @@ def _examine_table(run: Run, table: Table) -> Examined:
         description=describe(study),
         insights=examine_study(study),
         has_clear_lead=any(is_clear_lead(it, table) for it in study.metrics()[:1]),
+        is_lead_guessed=study.is_lead_guessed,
         is_series=table.series is not None,
         is_followed=table.series is not None or all(it.is_total for it in study.metrics()[:1]),
         subject=next((it.name for it in study.metrics()), ""),
+        measures={it.label: it.name for it in study.metrics() if it.name},
+        numbers=[it.short_name for it in numbers(table)],
         noun=plural_noun(table),
         has_named_rows=any(table[name].role != "id" for name in table.named_by),
     )

@@ -17,6 +17,7 @@ from agents.draft import (
 )
 from agents.offline.executive.findings import COMPARISONS, Examined, TableInsight, choose_findings
 from tools.analysis.insights.insight import Insight
+from tools.analysis.insights.rounding import shorten_figure
 from tools.analysis.wording import in_sentence, join_items
 from tools.evidence import Citation, Computation
 from tools.figures import format_cell
@@ -25,6 +26,8 @@ from tools.strings import capitalise_first
 MOST_IN_SUMMARY = 5
 MOST_ACTIONS = 3
 MOST_CARDS = 4
+MOST_NAMED = 8
+MOST_OTHER_GAPS = 5
 FEW_FINDINGS = 2
 NOTHING_FOUND = (
     "No difference between groups or periods in this data is both large and clearly more than"
@@ -33,10 +36,8 @@ NOTHING_FOUND = (
 TOO_LITTLE = (
     "There is too little here to test for patterns, so this report only describes the data."
 )
-NO_CAUSES = (
-    "The gaps between groups are too large to be chance. They show what goes with what, not what"
-    " causes it."
-)
+NO_CAUSES = "The gaps between groups show what goes with what, not what causes it."
+OTHER_GAPS = "These are plain figures, and passed a looser test than the findings above."
 
 
 def report_draft(question: str, parts: Sequence[Examined]) -> Draft:
@@ -75,6 +76,8 @@ def _summary(parts: Sequence[Examined], findings: list[TableInsight]) -> Iterato
         if part is parts[0] or any(finding.table == part.name for finding in findings):
             yield Kpis(cards=_cards(part, [it.insight for it in findings]))
         yield Paragraph(claims=part.description.scope)
+        if part.is_lead_guessed and part.measures:
+            yield Commentary(text=_name_subjects(part, findings))
     if findings:
         yield Heading(text="What matters most", level=2)
         yield Bullets(claims=[it.insight.claims[0] for it in findings[:MOST_IN_SUMMARY]])
@@ -88,6 +91,18 @@ def _summary(parts: Sequence[Examined], findings: list[TableInsight]) -> Iterato
         yield Commentary(text=TOO_LITTLE)
     elif any(it.kind in (*COMPARISONS, "trend") for it in tried):
         yield Commentary(text=NOTHING_FOUND)
+
+
+def _name_subjects(part: Examined, findings: list[TableInsight]) -> str:
+    told = {it.insight.measure for it in findings if it.table == part.name}
+    names = [name for label, name in part.measures.items() if label in told]
+    names = list(dict.fromkeys(names or part.measures.values()))
+    rest = [f"“{it}”" for it in part.numbers if it not in part.measures.values()]
+    rest = [*rest[:MOST_NAMED], *["others"] * (len(rest) > MOST_NAMED)]
+    return (
+        "The table does not say which measure matters most, so this report looks at"
+        f" {join_items([f'“{it}”' for it in names])}."
+    ) + (f" Not examined in their own right: {join_items(rest)}." if rest else "")
 
 
 def _cards(part: Examined, told: list[Insight]) -> list[Kpi]:
@@ -114,7 +129,7 @@ def _card(label: str, result: Computation, name: str) -> Kpi:
         value = round(value, 0 if abs(value) >= 10_000 else 2)
     return Kpi(
         label=capitalise_first(label.removeprefix("The ")),
-        value=format_cell(value, style, most_decimals=2),
+        value=shorten_figure(value, style) or format_cell(value, style, most_decimals=2),
         citation=Citation(evidence=result.key, cells=[(0, column)]),
     )
 
@@ -123,12 +138,27 @@ def _write_findings(parts: Sequence[Examined], findings: list[TableInsight]) -> 
     stepped = {(it.table, it.insight.measure) for it in findings if it.insight.kind == "break"}
     for number, (table, insight) in enumerate(findings, 1):
         yield _subheading(f"{number}. {insight.headline}", table, parts)
-        # A comparison's further sentences stand on their own, so the summary need not be repeated.
-        is_summarised = number <= MOST_IN_SUMMARY and insight.kind in COMPARISONS
+        # Where the further sentences stand on their own, the summary need not be repeated.
+        has_detail = insight.has_detail or insight.kind in COMPARISONS
+        is_summarised = number <= MOST_IN_SUMMARY and has_detail
         yield Paragraph(claims=insight.claims[is_summarised:])
         is_redrawn = insight.kind == "course" and (table, insight.measure) in stepped
         if insight.computation.figure and not is_redrawn:
             yield Chart(evidence=insight.computation.key)
+    for part in parts:
+        yield from _write_other_gaps(part, parts, findings)
+
+
+def _write_other_gaps(
+    part: Examined, parts: Sequence[Examined], findings: list[TableInsight]
+) -> Iterator[Block]:
+    told = [it.insight for it in findings if it.table == part.name and not it.insight.is_aside]
+    for lead in [it for it in told if it.other_gaps][:1]:
+        names = {it.about for it in told if it.measure == lead.measure}
+        if gaps := [claim for name, claim in lead.other_gaps.items() if name not in names]:
+            yield _subheading(f"Other gaps in {in_sentence(lead.compared)}", part.name, parts)
+            yield Bullets(claims=gaps[:MOST_OTHER_GAPS])
+            yield Commentary(text=OTHER_GAPS)
 
 
 def _advice(findings: list[TableInsight]) -> Iterator[Block]:
@@ -137,8 +167,8 @@ def _advice(findings: list[TableInsight]) -> Iterator[Block]:
     if focused := [it for it in focused if it[1].measure == focused[0][1].measure][:MOST_ACTIONS]:
         groups = join_items([f"{it.focus} (finding {number})" for number, it in focused])
         steps.append(
-            f"Begin any work on {in_sentence(focused[0][1].measure)} with the groups that hold far"
-            f" more than their share of the cases: {groups}."
+            f"To understand {in_sentence(focused[0][1].measure)}, look first where it is far above"
+            f" the overall figure: {groups}."
         )
     # Findings of one kind would repeat one piece of advice, so the first speaks for all.
     kinds: dict[str, str] = {}
@@ -153,7 +183,8 @@ def _write_method(parts: Sequence[Examined], findings: list[TableInsight]) -> It
     for part in parts:
         described = part.description
         told = [it.insight for it in findings if it.table == part.name]
-        claims = next((list(it.asides) for it in told if it.asides and not it.is_aside), [])
+        tried = told or part.insights
+        claims = next((list(it.asides) for it in tried if it.asides and not it.is_aside), [])
         claims += described.audit
         shows_measures = described.measures if len(told) < FEW_FINDINGS else None
         if len(parts) > 1 and (claims or shows_measures):

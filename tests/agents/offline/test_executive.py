@@ -150,9 +150,9 @@ def test_a_link_is_told_in_averages_and_sizes_that_grow_together_are_no_finding(
     frame = pd.DataFrame({"trips": trips, "miles": (trips * random.normal(9, 2, 300)).round()})
     frame = frame.assign(age=age, charges=age * 40 + random.normal(0, 400, 300).round())
     text = research.executive_report([saved(frame, tmp_path / "fleet.csv")]).markdown
-    over = int(re.search(r"rise with age, from .* where it is over (\d+)", text)[1])
-    assert f"to {frame.loc[frame['age'] > over, 'charges'].mean():,.0f} where it is over" in text
-    assert not re.search("(rises?|falls?) with (trips|miles)", text)
+    over = int(re.search(r"rise as “age” goes up: .* high end \(over (\d+)", text)[1])
+    assert f"to {frame.loc[frame['age'] > over, 'charges'].mean():,.0f} at the high end" in text
+    assert not re.search("(rises?|falls?) with “(trips|miles)", text)
 
 
 def test_notes_on_the_reading_come_without_advice_on_the_app(tmp_path):
@@ -167,6 +167,6 @@ def test_a_series_that_joins_late_is_not_counted_as_growth(tmp_path):
     frame = pd.DataFrame([*rows, (2020, "D", 900)], columns=["year", "shop", "revenue"])
     report = research.executive_report([saved(frame, tmp_path / "shops.csv")])
     assert report.claims[1].text == (
-        "Total revenue was 1,200 in 2020; for the 3 shops that have data for both periods,"
-        " the figure was 300, down 0.99% from 303 in 2019."
+        "Total revenue was 1,200 in 2020; for the 3 shops with full data for both periods,"
+        " the figure was down 0.99% on 2019."
     )

@@ -2,9 +2,10 @@
 
 from collections.abc import Sequence
 
+from tools.analysis.insights.factors import MOST_GROUPS
 from tools.analysis.insights.insight import Trial
 from tools.analysis.insights.metrics import PERCENT, Metric, plural_noun
-from tools.analysis.insights.study import LONGEST_LABEL, MOST_GROUPS, Study
+from tools.analysis.insights.study import LONGEST_LABEL, Study
 from tools.analysis.wording import in_sentence, join_items
 
 MOST_ENTITIES = 3

@@ -49,7 +49,7 @@ def describe(study: Study) -> Description:
     overall = [
         it
         for it in chosen[:MOST_CARDS]
-        if (it is chosen[0] or it.is_outcome or not it.name)
+        if (it is chosen[0] or it.is_outcome or not it.name or _may_be_subject(study, it))
         and (table.series is None or not study.timeline)
         and not it.is_level
     ]
@@ -58,6 +58,7 @@ def describe(study: Study) -> Description:
     cards = [it.label for it in overall if overview.has(it.label)]
     lead = overall[0] if cards and cards[0] == chosen[0].label else None
     has_middle = lead and not lead.is_total and overview.has("Median") and table.rows >= FEW_ROWS
+    has_middle = has_middle and len(cards) < MOST_CARDS
     return Description(
         overview=overview.computation,
         cards=[*cards[:1], *["Median"] * bool(has_middle), *cards[1:]],
@@ -66,6 +67,11 @@ def describe(study: Study) -> Description:
         measures=_measures(study),
         standing=list(filter(None, _standing(study, chosen))) if table.rows > 1 else [],
     )
+
+
+def _may_be_subject(study: Study, metric: Metric) -> bool:
+    """A score that is centred on zero has no average worth a card."""
+    return study.is_lead_guessed and float(study.table[metric.columns[0]].minimum or 0) >= 0
 
 
 def _drop_variants(metrics: list[Metric], table: Table) -> list[Metric]:
@@ -139,9 +145,11 @@ def _tell_level(study: Study, sheet: Sheet, lead: Metric) -> Iterator[Claim]:
     noun = plural_noun(study.table)
     opening: Piece = [make_verbs_agree(f"{lead.label} is ", [lead.name]), sheet[lead.label]]
     if lead.is_outcome:
-        yield sheet.say(opening, ": ", sheet["Cases"], " cases among ", sheet["Rows counted"])
+        yield sheet.say(opening, ": ", sheet["Cases"], " of ", sheet["Rows counted"], f" {noun}")
     elif lead.is_total or not sheet.has("Median") or study.table.rows < FEW_ROWS:
         yield sheet.say(opening)
+    elif sheet.figure("Lower quartile") == sheet.figure("Upper quartile"):
+        yield sheet.say(opening, f", and at least half of the {noun} have ", sheet["Median"])
     else:
         yield sheet.say(
             opening, f", and the middle half of the {noun} lie between ", sheet["Lower quartile"],

@@ -4,7 +4,14 @@ from collections.abc import Collection, Iterator
 from dataclasses import dataclass
 from itertools import combinations, islice, starmap
 
-from tools.analysis.insights.factors import find_factors, limit_closeness, list_scales
+from tools.analysis.insights.factors import (
+    MOST_FACTORS,
+    TWINS,
+    find_factors,
+    limit_closeness,
+    list_entities,
+    list_scales,
+)
 from tools.analysis.insights.insight import SMALLEST_EFFECT, Kind, Trial
 from tools.analysis.insights.metrics import PERCENT, POINTS, Metric, plural_noun
 from tools.analysis.insights.study import Sheet, Study
@@ -14,6 +21,7 @@ from tools.evidence import Claim
 from tools.tables.table import Column
 
 SUSPECT = 0.002
+WORTH_A_MENTION = 0.05
 UNCHANGED, HOLDS, REVERSES = 0.85, 0.35, -0.15
 """The share of a gap that is left among rows that are alike."""
 QUALIFIED = 0.6
@@ -35,14 +43,17 @@ def find_drivers(
     table = study.table
     if not metric.columns or metric.is_tally or (table.series and metric.is_total):
         return []
-    if not (factors := find_factors(study, metric)):
+    if not (factors := find_factors(table, metric, study.dimensions(metric, MOST_FACTORS))):
         return []
+    entities, each = list_entities(table), metric.per_row(table.row_is)
     screen = study.run(
         "drivers",
-        f"Columns compared with {in_sentence(metric.per_row(table.row_is).label)}",
-        {},
+        f"Columns compared with {in_sentence(each.label)}",
+        dict.fromkeys(["High", "Low"], each.style),
         metric=metric,
-        columns=factors,
+        columns=[*factors, *entities],
+        entities=entities,
+        twins=TWINS if study.is_lead_guessed else None,
         latest=table.series is not None,
         factors=factors,
         scales=list_scales(table, factors),
@@ -51,7 +62,7 @@ def find_drivers(
         most=most,
         done=sorted(done),
     )
-    return list(_Drivers(study, metric.per_row(table.row_is), metric.label, screen).try_all(most))
+    return list(_Drivers(study, each, metric.label, screen).try_all(most))
 
 
 @dataclass(frozen=True)
@@ -106,7 +117,7 @@ class _Drivers:
 
     def _run(self, recipe: str, title: str, columns: list[str], **values: object) -> Sheet:
         style, table = self.metric.style, self.study.table
-        formats = dict.fromkeys(["Value", "Median", "Overall", "All others"], style)
+        formats = dict.fromkeys(["Value", "Median", "Overall", "All others", "Other median"], style)
         formats |= dict.fromkeys(["Gap", "Gap when alike"], POINTS if style.percent else style)
         formats |= dict.fromkeys(["Share of rows", "Share of cases", "Share of gap left"], PERCENT)
         return self.study.run(
@@ -120,7 +131,7 @@ class _Drivers:
         return self._run("groups", title, [by, *rivals], by=by, rivals=rivals)
 
     def _word(self, row: int, sheet: Sheet, tested: list[int]) -> Trial:
-        metric, kind, by = self.metric, self._kind(row), sheet.label("Column")
+        metric, kind, by = self.metric, self._kind(row), _name_column(sheet)
         name, order = in_sentence(metric.label), sheet.rank_rows(sheet["Value"][1])
         top, bottom, left = order[0], order[-1], _share_left(sheet)
         gap = ["on the latest figures, " * bool(self.study.table.series), self._tell_gap(sheet)]
@@ -128,7 +139,7 @@ class _Drivers:
         claims = [sheet.say(gap, [". But ", alike] if left < QUALIFIED else "")]
         if left < HOLDS and sheet.figure("Clear when alike"):
             claims.append(sheet.say(
-                "Like for like in ", Named(sheet["Alike in"], sheet.label("Alike in")),
+                "Like for like in ", Named(sheet["Alike in"], _name_column(sheet, "Alike in")),
                 f", {name} is ", sheet["Gap when alike"], " lower" if left < 0 else " higher",
                 f" where {by} is ", _group(sheet, top), " than where it is ",
                 _group(sheet, bottom),
@@ -136,13 +147,13 @@ class _Drivers:
         elif left < HOLDS:
             claims.append(sheet.say(
                 f"The plain gap by {by} is ", sheet["Gap"], ". Like for like in ",
-                f"{sheet.label('Alike in')}, what is left of it could be chance",
+                f"{_name_column(sheet, 'Alike in')}, what is left of it could be chance",
             ))  # fmt: skip
         else:
             claims.append(self._tell_sizes(sheet, top, bottom))
         if alike and left >= QUALIFIED:
             claims.append(sheet.say(alike))
-        if sheet.figure("Small groups left out"):
+        if sheet.figure("Small groups left out") and left >= HOLDS:
             claims.append(sheet.say(
                 "Groups of under ", sheet["Fewest rows"], f" {self._noun} are left out"
             ))  # fmt: skip
@@ -153,7 +164,7 @@ class _Drivers:
         doubt = "may be chance" if self.screen.figure("p-value", row) >= SUSPECT else "is slight"
         trial = sheet.trial(
             kind,
-            f"{metric.label} differs by {by}.",
+            f"{metric.label} differs by {sheet.label('Column')}.",
             claims,
             headline=headline,
             otherwise=[
@@ -168,8 +179,9 @@ class _Drivers:
         asides = [] if row else list(self._tell_the_rest(tested))
         focus = self._find_focus(sheet, top)
         return self._weigh(
-            trial, row, screen=self.screen.computation, is_echo=is_echo, asides=asides, focus=focus
-        )
+            trial, row, screen=self.screen.computation, is_echo=is_echo, asides=asides, focus=focus,
+            compared=metric.label, other_gaps={} if row else self._tell_other_gaps(tested),
+        )  # fmt: skip
 
     def _weigh(self, trial: Trial, row: int, **notes: object) -> Trial:
         p, effect = (self.screen.figure(it, row) for it in ("p-value", "Effect"))
@@ -181,22 +193,30 @@ class _Drivers:
         return plural_noun(self.study.table)
 
     def _tell_sizes(self, sheet: Sheet, top: int, bottom: int) -> Claim:
-        by, noun = sheet.label("Column"), self._noun
-        high: Piece = [sheet.at(top, "Rows"), f" {noun} where {by} is ", _group(sheet, top)]
-        low: Piece = [sheet.at(bottom, "Rows"), " where it is ", _group(sheet, bottom)]
+        """Of the same two sides as the main sentence."""
+        odd, figure = _find_odd_one(sheet), "Cases" if self.metric.is_outcome else "Median"
+        row = top if odd is None else odd
+        one: Piece = [
+            sheet.at(row, "Rows"), f" {self._noun} where {_name_column(sheet)} is ",
+            _group(sheet, row),
+        ]  # fmt: skip
+        other: Piece = [sheet.at(bottom, "Rows"), " where it is ", _group(sheet, bottom)]
+        own, against = sheet.at(row, figure), sheet.at(bottom, figure)
+        if odd is not None:
+            other = ["other ", sheet.at(odd, "Other rows")]
+            against = sheet.at(odd, f"Other {figure.lower()}")
         if self.metric.is_outcome:
             return sheet.say(
-                "There are ", sheet.at(top, "Cases"), " cases among the ", high, ", against ",
-                sheet.at(bottom, "Cases"), " among the ", low,
+                "The counts are ", own, " of the ", one, ", against ", against,
+                " of the ", other,
             )  # fmt: skip
         return sheet.say(
-            f"The median {self.metric.name or in_sentence(self.metric.label)} is ",
-            sheet.at(top, "Median"),
-            " for the ", high, ", and ", sheet.at(bottom, "Median"), " for the ", low,
+            "The median is ", own,
+            " for the ", one, ", and ", against, " for the ", other,
         )  # fmt: skip
 
     def _tell_gap(self, sheet: Sheet) -> list[Piece]:
-        name, by = in_sentence(self.metric.label), sheet.label("Column")
+        name, by = in_sentence(self.metric.label), _name_column(sheet)
         order = sheet.rank_rows(sheet["Value"][1])
         top, bottom = order[0], order[-1]
         if (odd := _find_odd_one(sheet)) is not None:
@@ -207,13 +227,18 @@ class _Drivers:
         if slope := _slope(sheet):
             first, last = sheet.rows[0], sheet.rows[-1]
             return [
-                f"{name} {'rises' if slope > 0 else 'falls'} with {by}, from ",
-                sheet.at(first, "Value"), " where that is ", _group(sheet, first), " to ",
-                sheet.at(last, "Value"), " where it is ", _group(sheet, last),
+                f"{name} {'rises' if slope > 0 else 'falls'} as {by} goes up: from ",
+                sheet.at(first, "Value"), " at the low end (", _group(sheet, first), ") to ",
+                sheet.at(last, "Value"), " at the high end (", _group(sheet, last), ")",
             ]  # fmt: skip
         if len(order) > 2 and sheet.script.schema[sheet.text("Column")].type == "text":
+            large: Piece = [
+                "among the ", sheet["Groups"], " groups with at least ", sheet["Fewest rows"],
+                f" {self._noun}, ",
+            ]  # fmt: skip
             return [
-                f"by {by}, {name} is highest for ", _group(sheet, top), " (",
+                f"by {by}, ", large if sheet.figure("Small groups left out") else "",
+                f"{name} is highest for ", _group(sheet, top), " (",
                 sheet.at(top, "Value"), ") and lowest for ", _group(sheet, bottom), " (",
                 sheet.at(bottom, "Value"), ")",
             ]  # fmt: skip
@@ -224,7 +249,7 @@ class _Drivers:
 
     def _tell_alike(self, sheet: Sheet) -> list[Piece]:
         left, size = _share_left(sheet), sheet["Gap when alike"]
-        among = f"among {self._noun} that are alike in {sheet.label('Alike in')}, "
+        among = f"among {self._noun} that are alike in {_name_column(sheet, 'Alike in')}, "
         if left < HOLDS and not sheet.figure("Clear when alike"):
             return [among, "no clear gap is left"]
         if left < 0:
@@ -248,8 +273,38 @@ class _Drivers:
                 f", so the table cannot single out {self.study.label(by)} as the reason",
             )  # fmt: skip
 
+    def _tell_other_gaps(self, tested: list[int]) -> dict[str, Claim]:
+        """A reader would miss a wide gap that merely lost its turn to a stronger column."""
+        screen, gaps = self.screen, {}
+        chosen = [row for row in tested if screen.figure("Adds something", row)]
+        rows = {
+            (screen.figure("High", row), screen.figure("Low", row)): row
+            for row in reversed(tested)
+            if screen.has("High", row) and screen.figure("p-value", row) < WORTH_A_MENTION
+        }
+        for _, row in sorted(rows.items(), key=lambda it: it[0][1] - it[0][0]):
+            column = self.study.table[screen.text("Column", row)]
+            high, low = (
+                Named(screen.at(row, side), _quote(screen.text(side, row), column))
+                for side in ("High group", "Low group")
+            )
+            is_explained = row not in chosen and screen.figure("Accounted for", row)
+            gaps[column.name] = screen.say(
+                f"By {column.short_name}: ", screen.at(row, "High"), " for ", high, ", against ",
+                screen.at(row, "Low"), " for ", low,
+                [". That gap mostly goes after allowing for ", self._name_columns(chosen)]
+                if is_explained else "",
+            )  # fmt: skip
+        return gaps
+
     def _tell_the_rest(self, tested: list[int]) -> Iterator[Claim]:
         screen, name = self.screen, in_sentence(self.metric.label)
+        if screen.has("Repeated for"):
+            yield screen.say(
+                "Rows with the same ",
+                Named(screen["Repeated for"], f"“{screen.label('Repeated for')}”"),
+                " are alike, so the tests count them for less. The averages count every row",
+            )
         if slight := [row for row in tested if screen.figure("No sign", row)]:
             opening = f"Taken one at a time, these show no clear link with {name}: "
             yield screen.say(opening, self._name_columns(slight))
@@ -266,16 +321,18 @@ class _Drivers:
 
     def _conclude(self, row: int, sheet: Sheet, order: list[int]) -> tuple[str, str]:
         """The heading, and the action if one follows."""
-        label, by, left = self.metric.label, sheet.label("Column"), _share_left(sheet)
+        label, by, left = self.metric.label, _name_column(sheet), _share_left(sheet)
         name, where = in_sentence(label), f"where {by} is {_name_group(sheet, order[0])}"
         if left < HOLDS:
-            rival = sheet.label("Alike in")
+            rival = _name_column(sheet, "Alike in")
             is_reversed = left < REVERSES and bool(sheet.figure("Clear when alike"))
             verdict = "reverses" if is_reversed else "is much smaller"
             advice = f"Compare {name} by {by} only at equal {rival}: the plain figures mislead."
             is_needed = is_reversed or not self.screen.figure("Adds something", row)
             return f"The gap by {by} {verdict} once {rival} is allowed for", advice * is_needed
         headline = f"{label} is {'higher' if len(order) == 2 else 'highest'} {where}"
+        if sheet.figure("Small groups left out"):
+            headline = f"{label} is higher {where} than where it is {_name_group(sheet, order[-1])}"
         if slope := _slope(sheet):
             headline = f"{label} {'rises' if slope > 0 else 'falls'} with {by}"
         if (odd := _find_odd_one(sheet)) is not None:
@@ -289,8 +346,7 @@ class _Drivers:
         if odd is not None and self.metric.base != "1.0":
             return headline, f"Ask why {name} is so much {side} for {group} than for the others."
         return headline, (
-            f"Budget or benchmark {self.metric.name or name} separately by {by}: one overall figure"
-            f" is too low {where}, and too high where it is {_name_group(sheet, order[-1])}."
+            f"Compare {self.metric.name or name} within each {by}, not with the overall average."
         )
 
     def _find_focus(self, sheet: Sheet, row: int) -> str:
@@ -300,11 +356,11 @@ class _Drivers:
         least = max(MANY_CASES, 1.5 * sheet.figure("Share of rows", row))
         if sheet.figure("Share of cases", row) < least:
             return ""
-        return f"{self._noun} where {sheet.label('Column')} is {_name_group(sheet, row)}"
+        return f"{self._noun} where {_name_column(sheet)} is {_name_group(sheet, row)}"
 
     def _combine(self, first: Sheet, second: str, group: str | None, row: int) -> Trial | None:
         conditions = [(first.text("Column"), first.text("Group", _top(first))), (second, group)]
-        one, other = first.label("Column"), self.study.label(second)
+        one, other = _name_column(first), _set_off(self.study.table[second])
         label, names = self.metric.label, [name for name, _ in conditions]
         sheet = self._run("together", f"{label} by {one} and {other}", names, conditions=conditions)
         if not sheet.rows or _top(sheet) != 0:
@@ -325,14 +381,13 @@ class _Drivers:
             sheet.say(
                 f"Where {one} is ", Named(sheet["First"], high), f" and {other} is ",
                 Named(sheet["Second"], also), f", {in_sentence(label)} reaches ", sheet["Value"],
-                ", against ", sheet.at(1, "Value"), " where only the first holds and ",
-                sheet.at(3, "Value"), " where neither does",
+                ", against ", sheet.at(1, "Value"), f" for the other {self._noun} where {one} is ",
+                Named(sheet["First"], high),
             ),
             sheet.say(
-                "Both hold for ", sheet["Rows"], f" {self._noun}, which are ",
+                "Both conditions hold for ", sheet["Rows"], f" {self._noun}, which are ",
                 sheet["Share of rows"], " of all",
-                [" and have ", sheet["Share of cases"], " of the cases"]
-                if self.metric.is_outcome else "",
+                f". Where neither holds, {in_sentence(label)} is ", sheet.at(3, "Value"),
             ),
         ]  # fmt: skip
         trial = sheet.trial(
@@ -374,6 +429,15 @@ def _find_odd_one(sheet: Sheet) -> int | None:
 
 def _top(sheet: Sheet) -> int:
     return sheet.rank_rows(sheet["Value"][1])[0]
+
+
+def _name_column(sheet: Sheet, cell: str = "Column") -> str:
+    return _set_off(sheet.script.schema[sheet.text(cell)])
+
+
+def _set_off(column: Column) -> str:
+    """Beside bare numbers, a name such as “chronic” would be read as a word of the sentence."""
+    return f"“{column.short_name}”" if column.role == "measure" else column.short_name
 
 
 def _name_group(sheet: Sheet, row: int) -> str:

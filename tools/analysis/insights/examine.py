@@ -117,7 +117,7 @@ class _Trials:
             members = across_groups.entities(study)
             self.add(lambda: across_groups.concentration(study, metric, members))
         if is_main or study.table.series is None:
-            most = MOST_DRIVERS if is_lead else 1
+            most = MOST_DRIVERS if is_lead else 1 + study.is_lead_guessed
             self.add_all(lambda: find_drivers(study, metric, most, self.done))
             self.done.update(metric.columns[:1] * (metric.base == "1.0"))
 

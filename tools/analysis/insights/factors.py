@@ -1,21 +1,23 @@
 """The columns to compare a measure by, without those that go with it by definition."""
 
 from tools.analysis.insights.metrics import CALENDAR_WORDS, CURRENCY_WORDS, Metric, adds_up, numbers
-from tools.analysis.insights.study import Study
+from tools.tables.entities import FEWEST_ENTITIES
 from tools.tables.names import words
 from tools.tables.table import Column, Table
 
 MOST_FACTORS = 45
 """Of categories, and as many again of numbers."""
+MOST_GROUPS = 60
+TWINS = 0.9
+"""Measures whose ranks agree so closely are taken for two forms of one."""
 VARIANT_WORDS = {
     "min", "minimum", "max", "maximum", "mean", "avg", "average", "median", "low", "high", "open",
     "close", "adj", "prev", "last", "band", "group", "bin", "rank", "log", "total", "raw",
 }  # fmt: skip
 
 
-def find_factors(study: Study, metric: Metric) -> list[str]:
+def find_factors(table: Table, metric: Metric, dimensions: list[str]) -> list[str]:
     """In the table's order."""
-    table = study.table
     own = [table[name] for name in metric.columns]
     years = [it for it in table.columns if it.role == "date" and it.type == "number"]
     measured = [
@@ -28,7 +30,7 @@ def find_factors(study: Study, metric: Metric) -> list[str]:
         and not table.series  # Among countries or firms, nearly all measures go together.
         and not any(is_variant(it, other) for other in own)
     ]
-    found = {*study.dimensions(metric, MOST_FACTORS), *measured[:MOST_FACTORS]}
+    found = {*dimensions, *measured[:MOST_FACTORS]}
     return [it.name for it in table.columns if it.name in found]
 
 
@@ -38,6 +40,10 @@ def is_variant(first: Column, second: Column) -> bool:
         if one.ratio and other.name in (one.ratio.numerator, one.ratio.denominator):
             return True
     a, b = (set(words(it.name)) - CURRENCY_WORDS for it in (first, second))
+    short, long = sorted((it.name.lower() for it in (first, second)), key=len)
+    # Names are often run together: allstudents, lwage. A short ending may be chance: discount.
+    if long.endswith(short) and len(short) >= (4 if len(long) - len(short) == 1 else 6):
+        return True
     return a < b or b < a or a - VARIANT_WORDS == b - VARIANT_WORDS
 
 
@@ -53,6 +59,18 @@ def limit_closeness(table: Table, metric: Metric, name: str) -> float:
         )
         return 0.85 if are_sizes else 0.97
     return 0.3 if adds_up(pair[1]) or pair[1].is_level else 0.5
+
+
+def list_entities(table: Table) -> list[str]:
+    """Columns that name a person or thing with several rows, which are no separate evidence."""
+    return [
+        it.name
+        for it in table.columns
+        if it.role in ("id", "category", "text")
+        and (FEWEST_ENTITIES if it.role == "id" else MOST_GROUPS) < it.distinct <= table.rows / 1.5
+        and it.missing <= table.rows / 10
+        and table.series is None
+    ][:3]
 
 
 def list_scales(table: Table, names: list[str]) -> dict[str, tuple[int, str, str, str]]:

@@ -48,6 +48,12 @@ class Insight(Record):
     """Every column that was compared before this one was chosen."""
     asides: list[Claim] = Field(default_factory=list)
     """What became of the other columns."""
+    compared: str = ""
+    """The figure that its groups are compared in, such as "Average revenue per order"."""
+    other_gaps: dict[str, Claim] = Field(default_factory=dict)
+    """The plain gaps by columns that were not chosen, the widest first."""
+    has_detail: bool = False
+    """Its further claims can be read without the first."""
     is_gradual: bool = False
     """A break that is a bend in the course, and not a step."""
     p_value: float = 1

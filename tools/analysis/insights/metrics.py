@@ -144,7 +144,9 @@ def _is_clock(column: Column) -> bool:
     return column.whole and is_between and not _is_named_like(column, AMOUNT_WORDS)
 
 
-def metrics(table: Table, focus: str | None = None) -> list[Metric]:
+def metrics(
+    table: Table, focus: str | None = None, most: int | None = MOST_METRICS
+) -> list[Metric]:
     """The first is the lead. A `focus` that names nothing in the table is ignored."""
     columns = [it for it in numbers(table) if not _is_named_like(it, SPREAD_WORDS)]
     if not focus:
@@ -172,7 +174,7 @@ def metrics(table: Table, focus: str | None = None) -> list[Metric]:
         )
         found.insert(is_commercial, outcome)
     found.sort(key=lambda it: it.columns[:1] != (table.main_measure,))
-    return found[:MOST_METRICS]
+    return found[:most]
 
 
 def _outcome(table: Table, rates: list[Metric], measured: list[Column]) -> Metric | None:

@@ -52,9 +52,11 @@ def course(study: Study, metric: Metric, timeline: Timeline) -> Insight | None:
         claims = [sheet.say(reached, sheet["Latest"], " by ", sheet["Latest period"])]
     else:
         claims = _course_claims(sheet, metric, timeline, sides, things)
+    has_detail = len(claims) > 1
     if sides and timeline.cycle > 1 and lag % PER_YEAR[timeline.grain] and not metric.is_level:
         unlike = "These periods fall at different times of year, so the season may play a part"
         claims.append(sheet.citing(unlike, sheet["Latest period"]))
+        has_detail = False
     if series:
         opening = "The latest figure covers "
         if metric.is_running:
@@ -63,7 +65,9 @@ def course(study: Study, metric: Metric, timeline: Timeline) -> Insight | None:
             opening = "The latest figure is a plain average, not weighted by size, over "
         is_part = sheet.figure("Series") < sheet.figure("All series")
         of: Piece = [" of the ", sheet["All series"]] if is_part else ""
-        claims.append(sheet.say(opening, sheet["Series"], of, things))
+        gaps: Piece = [", with some periods missing for ", sheet["Series with gaps"], " of them"]
+        gaps = gaps if sheet.figure("Series with gaps") else ""
+        claims.append(sheet.say(opening, sheet["Series"], of, things, gaps))
     found = sheet.trial(
         "course",
         "",
@@ -73,7 +77,7 @@ def course(study: Study, metric: Metric, timeline: Timeline) -> Insight | None:
         direction=_direction(sheet, sides[-1]) if sides else 0,
         measure=metric.label,
     )
-    return found.insight.model_copy(update={"held": True})
+    return found.insight.model_copy(update={"held": True, "has_detail": has_detail})
 
 
 def _direction(sheet: Sheet, side: str) -> int:
@@ -94,6 +98,8 @@ def _headline(metric: Metric, sheet: Sheet, sides: list[str]) -> str:
 def _course_claims(
     sheet: Sheet, metric: Metric, timeline: Timeline, sides: list[str], things: str
 ) -> list[Claim]:
+    name = in_sentence(metric.label)
+
     def when(column: str) -> Piece:
         return [f" {during(sheet.text(column)).partition(' ')[0]} ", sheet[column]]
 
@@ -106,10 +112,19 @@ def _course_claims(
         told: Piece = ["the same as" if old == new else moved, when(f"{side} period")]
         if not sheet.has(among):
             return told
+        # A second and a third total would compete with the first, so a percentage stands for them.
+        if size and old != new:
+            told = ["up" if new > old else "down", size, " on ", sheet[f"{side} period"]]
+        elif new != sheet.figure("Latest"):
+            told = [sheet[latest], ", ", told]
+        subject = "the figure was " if side == sides[0] and not whole else f"{name} was "
         return [
-            "for the ", sheet[among], f"{things} that have data for both periods, the figure was ",
-            sheet[latest], ", ", told,
-        ]  # fmt: skip
+            "for the ",
+            sheet[among],
+            f"{things} with full data for both periods, ",
+            subject,
+            told,
+        ]
 
     whole = [side for side in sides if not sheet.has(f"Series in {side.lower()}")]
     apart = [side for side in sides if side not in whole]
@@ -121,12 +136,11 @@ def _course_claims(
         ),
         *(sheet.say(against(side)) for side in apart),
     ]  # fmt: skip
-    ends = {sheet.text("From"), sheet.text("To")}
-    extremes = {sheet.text(f"{it} period") for it in ("Highest", "Lowest")}
-    if sheet.figure("Periods") > 3 and sheet.figure("Is even") and ends != extremes:
+    if sheet.figure("Periods") > 3 and sheet.figure("Is even"):
         claims.append(sheet.say(
-            f"By {timeline.grain}, it was highest", when("Highest period"), " (", sheet["Highest"],
-            ") and lowest", when("Lowest period"), " (", sheet["Lowest"], ")",
+            f"By {timeline.grain}, {name} was highest", when("Highest period"),
+            " (", sheet["Highest"], ") and lowest", when("Lowest period"),
+            " (", sheet["Lowest"], ")",
         ))  # fmt: skip
     return claims
 
@@ -134,7 +148,7 @@ def _course_claims(
 def ranking(study: Study, metric: Metric, by: str, timeline: Timeline | None) -> Insight | None:
     """With a `timeline`, of the latest period, and with those that moved most."""
     sides = [f"{side} {end}" for side in ("Riser", "Faller") for end in ("before", "after")]
-    formats = dict.fromkeys(["Value", "Median", "Last value", *sides], metric.style)
+    formats = dict.fromkeys(["Value", "Median", "Last value", "Total", *sides], metric.style)
     is_one_row = study.table[by].distinct >= 0.95 * study.table.rows
     is_own = is_one_row or (
         timeline
@@ -169,21 +183,17 @@ def ranking(study: Study, metric: Metric, by: str, timeline: Timeline | None) ->
         if sheet.has("Period")
         else ""
     )
+    among: Piece = ["among the ", sheet["Groups"], " with full figures, "]
     opening: Piece = [
-        when, name, f" by {noun}" * is_coded, f" {'was' if when else 'is'} highest for ",
+        when, among if sheet.figure("Unranked") else "", name, f" by {noun}" * is_coded,
+        f" {'was' if when else 'is'} highest for ",
         leaders[0], [", followed by ", join_pieces(leaders[1:])] if top[1:] else "",
     ]  # fmt: skip
     claims = [sheet.say(opening)]
     if sheet.has("Share") and sheet.figure("Groups") > 5:
-        claims.append(
-            sheet.say(
-                "The top three of the ",
-                sheet["Groups"],
-                " make up ",
-                sheet["Share of three"],
-                " of the total",
-            )
-        )
+        claims.append(sheet.say(
+            "The top three make up ", sheet["Share of three"], " of the total of ", sheet["Total"]
+        ))  # fmt: skip
     elif sheet.has("Share"):
         rows: Piece = [", from ", sheet["Share of rows"], f" of the {plural_noun(study.table)}"]
         claims.append(sheet.say(
@@ -207,8 +217,9 @@ def ranking(study: Study, metric: Metric, by: str, timeline: Timeline | None) ->
         if sheet.has(side)
     ]  # fmt: skip
     if moves:
-        since: Piece = [". Since ", sheet["Since"], ", ", join_pieces(moves, last=", and ")]
-        claims[0] = sheet.say(opening, since)
+        claims.insert(
+            1, sheet.say("Since ", sheet["Since"], ", ", join_pieces(moves, last=", and "))
+        )
     first = join_items([sheet.text("Group", row) for row in range(int(sheet.figure("Tied first")))])
     found = sheet.trial(
         "ranking", "", claims, headline=f"{label} by {noun}: highest for {first}", otherwise="",
@@ -216,4 +227,6 @@ def ranking(study: Study, metric: Metric, by: str, timeline: Timeline | None) ->
     )  # fmt: skip
     mirrors_rows = abs(sheet.figure("Share") - sheet.figure("Share of rows")) < MIRRORED
     is_echo = mirrors_rows and is_coded and bool(metric.columns) and not metric.is_tally
-    return found.insight.model_copy(update={"held": True, "is_echo": is_echo})
+    return found.insight.model_copy(
+        update={"held": True, "is_echo": is_echo, "has_detail": len(claims) > 1}
+    )

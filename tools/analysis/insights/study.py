@@ -13,8 +13,17 @@ from tools.analysis.compiler.loading import is_large
 from tools.analysis.compiler.script import Script
 from tools.analysis.compiler.selection import in_time_order, select_rows
 from tools.analysis.insights.agreement import make_verbs_agree
+from tools.analysis.insights.factors import MOST_GROUPS
 from tools.analysis.insights.insight import CLEAR, SMALLEST_EFFECT, Insight, Kind, Trial
-from tools.analysis.insights.metrics import CALENDAR_WORDS, Metric, metrics
+from tools.analysis.insights.metrics import (
+    CALENDAR_WORDS,
+    MOST_METRICS,
+    Metric,
+    is_clear_lead,
+    metrics,
+)
+from tools.analysis.insights.rounding import shorten_figure
+from tools.analysis.insights.subjects import rank_subjects
 from tools.analysis.insights.timeline import Timeline, find_timeline, period_format
 from tools.analysis.periods import frequency
 from tools.analysis.plan import Filter, Plan
@@ -28,7 +37,6 @@ from tools.tables.names import words
 from tools.tables.table import Column, Table
 
 MOST_DIMENSIONS = 6
-MOST_GROUPS = 60
 LONGEST_LABEL = 45
 BARE_VALUES = {"yes", "no", "y", "n", "true", "false", "none", "other", "low", "medium", "high"}
 
@@ -62,6 +70,16 @@ class Sheet(Result):
 
     def __getitem__(self, column: str) -> At:
         return self.at(0, column)
+
+    def say(self, *pieces: Piece) -> Claim:
+        return super().say(*map(self._shorten, pieces))
+
+    def _shorten(self, piece: Piece) -> Piece:
+        if isinstance(piece, tuple):
+            style = self.computation.formats.get(self.computation.columns[piece[1]])
+            text = shorten_figure(self.value(piece), style)
+            return Named(piece, text) if text else piece
+        return piece if isinstance(piece, str | Named) else list(map(self._shorten, piece))
 
     def with_formats(self, formats: Mapping[str, CellFormat]) -> "Sheet":
         known = {name: it for name, it in formats.items() if name in self.computation.columns}
@@ -190,9 +208,21 @@ class Study:
             found, key=lambda it: (it.role != "category", it.type != "text", it.distinct > 30)
         )
 
+    @cached_property
+    def is_lead_guessed(self) -> bool:
+        """Nothing but its place among the columns speaks for the first measure."""
+        found = metrics(self.table)
+        return bool(found[1:]) and not is_clear_lead(found[0], self.table)
+
+    @cached_property
+    def subjects(self) -> list[Metric]:
+        found = metrics(self.table, most=None)
+        ranked = rank_subjects(found, self.table, self.folder) if self.is_lead_guessed else found
+        return ranked[:MOST_METRICS]
+
     def metrics(self, focus: str | None = None) -> list[Metric]:
         """Where each period has one row, its value is no average."""
-        found, timeline = metrics(self.table, focus), self.timeline
+        found, timeline = metrics(self.table, focus) if focus else self.subjects, self.timeline
         if not (timeline and self.table.series == [] and self.table.rows <= timeline.length + 2):
             return found
         return [it if it.is_total else replace(it, label=it.plain_label) for it in found]
