@@ -151,3 +151,12 @@ def test_with_no_plain_subject_each_family_of_measures_gets_a_link(report_on, ra
     assert "Average leaf is higher where light is “sun”" in report.markdown
     assert "is higher where soil is “clay”" in report.markdown
     assert "rises with" not in report.markdown
+
+
+def test_a_yes_or_no_column_may_stand_among_guessed_subjects(report_on, random):
+    frame = pd.DataFrame({"count": random.integers(1, 9, 200), "mass": random.normal(9, 1, 200)})
+    frame = frame.assign(sealed=random.random(200) < 0.9, depth=random.normal(5, 1, 200))
+    report = report_on(frame.assign(kept=random.choice(["yes", "no"], 200)))
+    assert f"Total count is {frame['count'].sum():,}" in join_claims(report)
+    report = report_on(frame.drop(columns="count").assign(kept=random.choice(["yes", "no"], 200)))
+    assert "does not say which measure matters most" in report.markdown

@@ -19,7 +19,7 @@ SIZE_SPREAD = 20
 
 def rank_subjects(metrics: list[Metric], table: Table, folder: Path) -> list[Metric]:
     """One measure of each family that moves as one, the likeliest first."""
-    own = {it.columns[0]: it for it in metrics[:MOST_CANDIDATES]}
+    own = {it.columns[0]: it for it in metrics[:MOST_CANDIDATES] if not it.is_outcome}
     if len(own) < 2 or any(it.only or not it.name for it in metrics):
         return metrics
     entities = list_entities(table)[:1]
@@ -48,4 +48,5 @@ def rank_subjects(metrics: list[Metric], table: Table, folder: Path) -> list[Met
             closeness[name][it] > TWINS or is_variant(table[name], table[it]) for it in chosen
         ):
             chosen.append(name)
-    return [own[name] for name in chosen]
+    first, *others = (own[name] for name in chosen)
+    return [first, *(it for it in metrics if it.is_outcome), *others]
