@@ -13,7 +13,7 @@ def commands(options: argparse.Namespace) -> list[list[object]]:
     plain = (
         "articles hotpot xquad manuals failures messy pollock dabench wtq claims planted "
         "check_speed sandbox_start followup_speed report_coverage responsiveness financebench "
-        "saved_documents document_speed updates"
+        "saved_documents document_speed updates broad_speed"
     )
     chosen: list[list[object]] = [[name, *data] for name in plain.split()]
     ydata = ["--ydata-python", options.ydata_python] if options.ydata_python else []

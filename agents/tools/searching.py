@@ -67,7 +67,8 @@ class Searcher:
             failure = self._explain(troubled[0]) if troubled else ""
             return Findings(text=failure or "The search had no results.", failure=failure)
         chosen = hits[: budget.pages * (len(results) + 1) // 2]
-        hurry = run.request.depth != "deep"
+        # A long answer gains little from leaving a page behind, and may lose its best source.
+        hurry = run.request.depth != "deep" and not desk.step.is_survey
         reading = run.web.read(chosen, run.context, budget.seconds, hurry)
         # A result may redirect to a site that is filtered out.
         documents = [it for it in reading.documents if is_wanted(it.url, results[0].query)]

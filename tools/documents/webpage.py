@@ -40,6 +40,9 @@ OUTSIDE_FURNITURE = "[not(ancestor::footer or ancestor::nav or ancestor::aside)]
 MAX_LINKS = 500
 MOST_OF_A_MANUAL = 0.6
 """If the main text is this much of a page with listings, the rest is not furniture."""
+LONG_MANUAL = 20_000
+"""Characters. Only readers' comments could be much of so long a page, and trafilatura is slow."""
+COMMENTS = "//*[contains(@id, 'comment') or contains(@class, 'comment')][not(ancestor::pre)]"
 
 # trafilatura imports urllib3's SOCKS module, which we do not use.
 warnings.filterwarnings("ignore", "SOCKS support in urllib3")
@@ -156,13 +159,12 @@ def _main_text(tree: HtmlElement) -> list[_Block]:
     from trafilatura import bare_extraction
 
     manual = _manual_text(tree)
+    manual_size = sum(len(it.text) for it in manual)
+    if manual_size > LONG_MANUAL and not tree.xpath(COMMENTS):
+        return manual
     found = bare_extraction(tree, fast=True, include_comments=False)
     blocks = list(_blocks(found.body)) if found and not isinstance(found, dict) else []
-    if (
-        sum(len(it.text) for it in blocks)
-        > MOST_OF_A_MANUAL * sum(len(it.text) for it in manual)
-        > 0
-    ):
+    if sum(len(it.text) for it in blocks) > MOST_OF_A_MANUAL * manual_size > 0:
         return manual
     teasers = _teasers(tree)
     prose = [block for block in blocks if block.text not in teasers]

@@ -61,8 +61,8 @@ class Pages:
         self._robots = RobotsRules(cache, pace)
         self._firecrawl = Firecrawl(settings, pace) if settings.keys.get("firecrawl") else None
         self._hosts = Turns(width=PER_HOST, lapse=2)
-        # Python extracts one page at a time anyway. In turn, the first ones meet the deadline.
-        self._extracting = Turns(width=2, lapse=0.5)
+        # Python extracts one page at a time anyway. More at once would starve the downloads.
+        self._extracting = Turns(width=2, lapse=3)
 
     def read(self, hit: Hit, times: ReadingTime, refresh: bool) -> Document:
         """Raises NotRead or Late."""

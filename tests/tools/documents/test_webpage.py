@@ -143,3 +143,12 @@ def test_a_line_break_in_inline_code_does_not_end_its_paragraph():
     filler = "<p>A value that is longer than its column allows is refused with an error.</p>" * 5
     page = f"<div>{filler}<p>It is short for <code>character\n varying</code> in SQL.</p></div>"
     assert "It is short for character varying in SQL." in read_html(page).lines
+
+
+def test_a_long_thread_of_comments_does_not_make_a_post_a_manual():
+    post = "".join(f"<p>Step {n} of the set-up installs one more package.</p>" for n in range(30))
+    thread = "".join(f"<p>Reader {n} thanks you for this useful post.</p>" for n in range(600))
+    page = f"<div class='post'>{post}<pre>make</pre></div><div id='comments'>{thread}</div>"
+    text = " ".join(read_html(f"<html><body>{page}</body></html>").lines)
+    assert "Step 29" in text
+    assert "Reader" not in text
