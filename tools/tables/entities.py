@@ -4,6 +4,7 @@ import numpy as np
 import pyarrow as pa
 from numpy.typing import NDArray
 
+from tools.tables.series import time_columns
 from tools.tables.table import Column, Table
 from tools.tables.unlabelled_totals import codes_of
 
@@ -17,21 +18,38 @@ def mark_repeated_ids(table: Table, sample: pa.Table) -> Table:
         it.summed_up_as("id").model_copy(
             update={"role": "id", "format": it.format.model_copy(update={"plain": True})}
         )
-        if _may_number_things(it, table) and _fixes_other_columns(it, sample)
+        if _may_name_things(it, table)
+        and (
+            _names_series(it, table, sample) or (_is_dense(it) and _fixes_other_columns(it, sample))
+        )
         else it
         for it in table.columns
     ]
     return table.model_copy(update={"columns": columns})
 
 
-def _may_number_things(column: Column, table: Table) -> bool:
-    """Things are numbered from the start, with few numbers skipped."""
+def _may_name_things(column: Column, table: Table) -> bool:
     if column.role != "measure" or column.is_stated or not column.whole or column.missing:
         return False
     is_bare = not (column.format.prefix or column.format.suffix or column.format.percent)
-    repeats = FEWEST_ENTITIES <= column.distinct <= table.rows / 2
-    is_dense = column.minimum in (0, 1) and column.distinct >= DENSE * float(column.maximum or 0)
-    return is_bare and repeats and is_dense
+    return is_bare and FEWEST_ENTITIES <= column.distinct <= table.rows / 2
+
+
+def _is_dense(column: Column) -> bool:
+    """Things are numbered from the start, with few numbers skipped."""
+    return column.minimum in (0, 1) and column.distinct >= DENSE * float(column.maximum or 0)
+
+
+def _names_series(column: Column, table: Table, sample: pa.Table) -> bool:
+    """Each of its values comes once at nearly every date, as no measurement does."""
+    dated_by = time_columns(table)
+    if not dated_by or column.name in dated_by:
+        return False
+    dates, values, pairs = (
+        len(sample.group_by(names).aggregate([]))
+        for names in (dated_by, [column.name], [*dated_by, column.name])
+    )
+    return dates > 1 and pairs == len(sample) >= DENSE * dates * values
 
 
 def _fixes_other_columns(column: Column, sample: pa.Table) -> bool:

@@ -160,3 +160,16 @@ def test_a_yes_or_no_column_may_stand_among_guessed_subjects(report_on, random):
     assert f"Total count is {frame['count'].sum():,}" in join_claims(report)
     report = report_on(frame.drop(columns="count").assign(kept=random.choice(["yes", "no"], 200)))
     assert "does not say which measure matters most" in report.markdown
+
+
+def test_the_code_of_a_series_is_not_averaged_and_a_constant_has_no_course(report_on, random):
+    codes = random.choice(np.arange(114, 2600), 40, replace=False)
+    frame = pd.DataFrame(
+        [(code, year, code % 7 + 9.5) for code in codes for year in range(2010, 2020)],
+        columns=["municipality", "year", "schooling"],
+    )
+    frame["grants"] = (random.uniform(5, 6, len(frame)) + frame["year"] - 2010).round(2)
+    said = join_claims(report_on(frame)).lower()
+    assert "average grants" in said
+    assert "average municipality" not in said
+    assert "schooling was" not in said

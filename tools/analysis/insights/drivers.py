@@ -269,8 +269,8 @@ class _Drivers:
         ][:MOST_NAMED]
         if rows:
             yield screen.say(
-                "Much the same pattern shows by ", self._name_columns(rows),
-                f", so the table cannot single out {self.study.label(by)} as the reason",
+                "This overlaps with the link to ", self._name_columns(rows),
+                f", so {self.study.label(by)} need not be the only reason",
             )  # fmt: skip
 
     def _tell_other_gaps(self, tested: list[int]) -> dict[str, Claim]:

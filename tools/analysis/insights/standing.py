@@ -41,7 +41,10 @@ def course(study: Study, metric: Metric, timeline: Timeline) -> Insight | None:
         is_of_events=study.table.series is None,
         **spans(study, metric, timeline),  # type: ignore[arg-type]
     )
-    if not sheet.rows:
+    is_flat = (
+        sheet.rows and sheet.has("First") and sheet.figure("Highest") == sheet.figure("Lowest")
+    )
+    if not sheet.rows or is_flat:
         return None
     series, lag = study.table.series or [], spans(study, metric, timeline)["lag"]
     series = [it for it in series if not metric.only or it != metric.only.column]
