@@ -146,7 +146,8 @@ class ResultPair:
             first, second = (pick(it, key=it.__getitem__) for it in columns)
             if columns[1].get(self._rows.get(first, -1)) != columns[1][second]:
                 before, after = self._name_row(self.old, first), self._name_row(self.new, second)
-                subject = self.new.title.rstrip(".")
+                measure = f", {name.replace('_', ' ')}" * (len(figures) > 1)
+                subject = self.new.title.rstrip(".") + measure
                 yield Change(
                     kind="leader",
                     subject=subject,

@@ -64,6 +64,10 @@ def _objections(node: ast.AST) -> Iterator[str]:
                 yield from _import_objections(f"{module}.{alias.name}")
         case ast.Call(func=ast.Name(id=name)) if name in BUILTINS:
             yield f"`{name}` is not available; {NO_FILES}"
+        case ast.Call(func=ast.Attribute(attr="to_csv"), args=[], keywords=options) if all(
+            it.arg != "path_or_buf" for it in options
+        ):
+            return  # With no path it gives text, which is how a table is printed whole.
         case ast.Call(func=ast.Attribute(attr=name)) if FILE_CALL.fullmatch(name):
             yield f"`{name}` reads or writes files; {NO_FILES}"
         case ast.Name(id=name) | ast.Attribute(attr=name) if _is_internal(name):

@@ -47,6 +47,7 @@ def test_system_access_and_unreadable_code_are_refused_with_a_reason(code, reaso
         "result = t.open.mean() + t.load.sum() + t.read_time.sum() + t['os'].nunique()",
         "from sklearn.model_selection import train_test_split\nresult = 1",
         "result = t.query('a > 1').to_dict()",
+        "result = t.to_csv(index=False)",
         "result = duckdb.sql('select 1').fetch_df()",
         "result = t[t.note == \"Copy sent to 'sales'\"]",
     ],
