@@ -65,7 +65,7 @@ def _objections(node: ast.AST) -> Iterator[str]:
         case ast.Call(func=ast.Name(id=name)) if name in BUILTINS:
             yield f"`{name}` is not available; {NO_FILES}"
         case ast.Call(func=ast.Attribute(attr="to_csv"), args=[], keywords=options) if all(
-            it.arg != "path_or_buf" for it in options
+            it.arg not in (None, "path_or_buf") for it in options
         ):
             return  # With no path it gives text, which is how a table is printed whole.
         case ast.Call(func=ast.Attribute(attr=name)) if FILE_CALL.fullmatch(name):

@@ -22,6 +22,8 @@ def check(code):
         ("open('a')", "`open` is not available"),
         ("pd.read_csv('a.csv')", "already loaded"),
         ("sales.to_csv('a.csv')", "`downloads` saves one"),
+        ("sales.to_csv(path_or_buf='a.csv')", "reads or writes files"),
+        ("sales.to_csv(**{'path_or_buf': 'a.csv'})", "reads or writes files"),
         ("np.load('a.npy')", "reads or writes files"),
         ("pd.io.common.os.getcwd()", "reaches the system"),
         ("().__class__", "internals"),
