@@ -56,7 +56,7 @@ def double_check(conversation: Conversation, draft: Draft, request: str, rereads
 
 
 def _reread(conversation: Conversation, draft: Draft) -> tuple[Draft, list[Claim]]:
-    results = {item.key for item in draft.evidence if isinstance(item, Computation)}
+    results = {item.key for item in draft.computations}
     claims = [
         claim
         for claim in draft.claims
@@ -78,7 +78,7 @@ def _reread(conversation: Conversation, draft: Draft) -> tuple[Draft, list[Claim
 
 def _list_figures(draft: Draft) -> Iterator[Figure]:
     """The figures that come from results, in reading order, each once."""
-    results = {item.key: item for item in draft.evidence if isinstance(item, Computation)}
+    results = {item.key: item for item in draft.computations}
     for claim in draft.claims:
         cells = [
             Place(results[citation.evidence], *cell)

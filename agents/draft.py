@@ -240,7 +240,7 @@ def list_cited_keys(draft: Draft) -> list[str]:
 
 def computations_in(drafts: Sequence[Draft]) -> list[Computation]:
     """Oldest first."""
-    return [item for draft in drafts for item in draft.evidence if isinstance(item, Computation)]
+    return [item for draft in drafts for item in draft.computations]
 
 
 def replace_sentences(draft: AnyDraft, sentences: Sequence[Claim]) -> AnyDraft:

@@ -64,17 +64,18 @@ def plan_writing(
 
     def prove(attempt: Attempt) -> str:
         if attempt.number > 1:
-            return _take_corrections(manuscript, attempt)
+            return _show_to_analyst(manuscript, _take_corrections(manuscript, attempt))
         streamer.finish(attempt.text)
         units = read_markdown(attempt.text, manuscript.grounds().language)
         if not units:
             manuscript.fault = attempt.fault or UnusableReply("it had no words in it")
             return ""
         manuscript.units = units
-        if not _announce_faults(manuscript, context):
-            return _show_to_analyst(manuscript)
+        proofs = manuscript.prove()
+        if not _announce_faults(proofs, context):
+            return _show_to_analyst(manuscript, proofs)
         is_narrow = manuscript.is_long
-        raise SendBack(_ask_for_corrections(manuscript, is_narrow), stands_alone=is_narrow)
+        raise SendBack(_ask_for_corrections(manuscript, proofs, is_narrow), stands_alone=is_narrow)
 
     return Job(
         role="writer",
@@ -92,21 +93,23 @@ def plan_mending(manuscript: Manuscript, context: RunContext) -> Job:
 
     def prove(attempt: Attempt) -> str:
         before = manuscript.units
-        handed = _take_corrections(manuscript, attempt)
+        proofs = _take_corrections(manuscript, attempt)
         is_new = attempt.number == 1 and manuscript.units != before
-        if is_new and _announce_faults(manuscript, context):
-            raise SendBack(word_task(), stands_alone=True)
-        return handed
+        if is_new and _announce_faults(proofs, context):
+            raise SendBack(word_task(proofs), stands_alone=True)
+        return _show_to_analyst(manuscript, proofs)
 
-    def word_task() -> str:
+    def word_task(proofs: Sequence[Proof]) -> str:
         is_narrow = manuscript.needs_only_changes
+        request = _ask_for_corrections(manuscript, proofs, is_narrow)
+        if is_narrow:
+            return request
         marks = render_prompt("marks", grounds=manuscript.grounds())
-        request = _ask_for_corrections(manuscript, is_narrow)
-        return request if is_narrow else f"{manuscript.briefing}\n\n{marks}\n\n{request}"
+        return f"{manuscript.briefing}\n\n{marks}\n\n{request}"
 
     return Job(
         role="writer",
-        description=word_task(),
+        description=word_task(manuscript.prove()),
         expected=CORRECTIONS,
         guardrail=prove,
         announcement="The writer is correcting what failed its check",
@@ -125,17 +128,17 @@ def list_units(
     return "\n".join(lines)
 
 
-def _announce_faults(manuscript: Manuscript, context: RunContext) -> bool:
+def _announce_faults(proofs: Sequence[Proof], context: RunContext) -> bool:
     """Whether the proof finds any."""
-    faults = [proof for proof in manuscript.prove() if proof.fault]
+    faults = [proof for proof in proofs if proof.fault]
     for proof in faults:
         context.progress("review", f"Sent back: “{proof.claim.text}” {proof.fault}")
     return bool(faults)
 
 
-def _ask_for_corrections(manuscript: Manuscript, is_narrow: bool) -> str:
+def _ask_for_corrections(manuscript: Manuscript, proofs: Sequence[Proof], is_narrow: bool) -> str:
     """A narrow request stands alone, with only the failed lines' paragraphs and evidence."""
-    units, proofs = manuscript.units, manuscript.prove()
+    units = manuscript.units
     reasons = [
         proof.fault or unit.reason * unit.is_faulted
         for unit, proof in zip(units, proofs, strict=True)
@@ -151,14 +154,14 @@ def _ask_for_corrections(manuscript: Manuscript, is_narrow: bool) -> str:
     return "\n\n".join([manuscript.introduction, evidence, marks, request])
 
 
-def _take_corrections(manuscript: Manuscript, attempt: Attempt) -> str:
+def _take_corrections(manuscript: Manuscript, attempt: Attempt) -> list[Proof]:
     language = manuscript.grounds().language
     manuscript.units = apply_corrections(manuscript.units, attempt.text, language)
-    return _show_to_analyst(manuscript)
+    return manuscript.prove()
 
 
-def _show_to_analyst(manuscript: Manuscript) -> str:
-    grounds, proofs = manuscript.grounds(), manuscript.prove()
+def _show_to_analyst(manuscript: Manuscript, proofs: Sequence[Proof]) -> str:
+    grounds = manuscript.grounds()
     # Hints are slow to make, and are for what has not been judged.
     unjudged = [
         Proof(Claim(text="")) if manuscript.is_reviewed and unit.verdict else proof
@@ -176,9 +179,10 @@ def _show_to_analyst(manuscript: Manuscript) -> str:
     if not manuscript.needs_only_changes:
         return f"## The answer to review, line by line\n{list_units(units, remarks)}"
     changed = [place for place, unit in enumerate(units) if unit.verdict is None]
-    for place in add_neighbours(units, changed).difference(changed):
+    shown = add_neighbours(units, changed)
+    for place in shown.difference(changed):
         remarks[place] = ["Judged before; it is here as context, and needs no verdict."]
-    listing = list_units(units, remarks, add_neighbours(units, changed))
+    listing = list_units(units, remarks, shown)
     heading = "## What was corrected in a longer answer, line by line"
     return f"{manuscript.show_evidence_for(changed)}\n\n{heading}\n{listing}"
 

@@ -9,7 +9,7 @@ from agents.draft import Draft, Paragraph
 from agents.offline.coder import builtin
 from agents.offline.coder.role import DataQuestion
 from tools.errors import CitecrewError
-from tools.evidence import Cell, Claim, Computation
+from tools.evidence import Cell, Claim
 from tools.sandbox.conventions import TABLES_FOLDER
 from tools.sandbox.pool import Sandbox
 from tools.tables.read import read_tables
@@ -54,7 +54,7 @@ def takeaway(draft: Draft) -> str:
 
 def cited_cells(draft: Draft) -> list[Cell]:
     """In the order in which the takeaway names them."""
-    results = {item.key: item for item in draft.evidence if isinstance(item, Computation)}
+    results = {item.key: item for item in draft.computations}
     return [
         results[citation.evidence].rows[row][column]
         for claim in claims(draft)

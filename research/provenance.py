@@ -97,7 +97,9 @@ def tables_in_use(store: Store, conversation: str) -> set[str] | None:
 
 def _inputs(results: list[Computation], earlier: Iterable[Draft | None]) -> set[tuple[str, str]]:
     """The variable and the hash of each table that these, or what they build on, have read."""
-    known = {item.key: item for draft in earlier if draft for item in draft.computations}
+    # The page asks this of every answer, and most build on nothing.
+    drafts = earlier if any(result.builds_on for result in results) else ()
+    known = {item.key: item for draft in drafts if draft for item in draft.computations}
     found = list(results)
     for result in found:
         found += [known.pop(key) for key in result.builds_on if key in known]

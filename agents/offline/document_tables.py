@@ -14,7 +14,7 @@ from tools.documents.grid import row_lines
 from tools.documents.statements import is_statement
 from tools.documents.tables import tables_of
 from tools.errors import CitecrewError
-from tools.evidence import Citation, Computation, Passage
+from tools.evidence import Citation, Passage
 from tools.records import Record
 from tools.sandbox.conventions import TABLES_FOLDER
 from tools.tables.table import Table, with_free_variables
@@ -117,7 +117,7 @@ def _answer(run: Run, question: str, found: list[FoundTable], history: list[Draf
 
     tables = [it.table for it in found]
     draft = answer_from_data(replace(run, page_tables=tables, history=history), question)
-    read = {name for it in draft.evidence if isinstance(it, Computation) for name in it.inputs}
+    read = {name for it in draft.computations for name in it.inputs}
     passages = [it.passage for it in found if it.table.variable in read or not read]
     citations = [Citation(evidence=it.key, quote=it.text.split("\n")[0]) for it in passages]
     return draft.model_copy(

@@ -6,15 +6,13 @@ from itertools import zip_longest
 
 from agents.draft import Change, Draft, Kpis, list_cited_keys, replace_sentences
 from agents.updating.figures import Position, ResultPair
-from tools.evidence import Claim, Computation
+from tools.evidence import Claim
 from tools.text.phrases import say
 
 
 def pair_results(previous: Draft, draft: Draft) -> dict[str, ResultPair]:
     """For an answer that was made anew: results of the same code, or of the same name and shape."""
-    old, new = (
-        [it for it in each.evidence if isinstance(it, Computation)] for each in (previous, draft)
-    )
+    old, new = (each.computations for each in (previous, draft))
     pairs = {}
     for result in old:
         alike = [it for it in new if it.code == result.code] or [

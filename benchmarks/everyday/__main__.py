@@ -13,7 +13,6 @@ import research
 from agents.draft import Draft
 from benchmarks.everyday.scoring import Question, Verdict, judge
 from benchmarks.everyday.tables import write_tables
-from tools.evidence import Computation
 
 MODEL_AND_STORE_SETTINGS = ("CITECREW_", "OPENAI_", "ANTHROPIC_", "GEMINI_", "OLLAMA_")
 
@@ -54,7 +53,7 @@ def attempt(question: Question, path: Path, conversations: dict[str, str]) -> tu
 
 
 def judge_report(question: Question, report: Draft) -> Verdict:
-    results = [item for item in report.evidence if isinstance(item, Computation)]
+    results = report.computations
     return judge(question, report.status, results, report.claims[0].text if report.claims else "")
 
 

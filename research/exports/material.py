@@ -14,6 +14,7 @@ from research.workspace import Workspace
 from tools.errors import CitecrewError, NotFound
 from tools.evidence import Computation
 from tools.sandbox.conventions import TABLES_FOLDER
+from tools.strings import capitalise_first
 from tools.text.phrases import say
 
 if TYPE_CHECKING:
@@ -163,4 +164,4 @@ def number_files(stem: str, ending: str, contents: Sequence[bytes]) -> Files:
 def _capital(title: str) -> str:
     """A name such as "iPhone" or "sales.csv" keeps its spelling."""
     first = title.partition(" ")[0]
-    return title[0].upper() + title[1:] if first.islower() and first.isalpha() else title
+    return capitalise_first(title) if first.islower() and first.isalpha() else title

@@ -10,7 +10,7 @@ from tools.documents.document import Document
 from tools.evidence import Passage
 from tools.text.language import detect_language
 from tools.text.passages import split_passages, word_count
-from tools.text.ranking import Index, Ranker
+from tools.text.ranking import Index, Ranker, rate_relevance
 
 PART_WORDS = 300
 FEWEST_WORDS = 25
@@ -43,7 +43,7 @@ def choose_parts(
     fit = (fits.max(axis=0) + fits.mean(axis=0)).clip(0) / 2
     rows = np.argsort(-fit, kind="stable")[:most]
     return [
-        parts[row].model_copy(update={"relevance": min(10, round(12.5 * fit[row]))})
+        parts[row].model_copy(update={"relevance": rate_relevance(fit[row])})
         for row in sorted(rows)
     ]
 

@@ -67,6 +67,11 @@ class Matches:
         return shares
 
 
+def rate_relevance(fit: float) -> int:
+    """A passage's score from 0 to 10."""
+    return min(10, round(12.5 * fit))
+
+
 class Index:
     """Texts that can be matched against one query after another."""
 

@@ -18,7 +18,7 @@ from tools.documents.tables import tables_of
 from tools.evidence import Passage
 from tools.text.language import detect_language, words
 from tools.text.passages import split_passages
-from tools.text.ranking import Index, Ranker, Scores
+from tools.text.ranking import Index, Ranker, Scores, rate_relevance
 
 MOST_HEADINGS = 400
 MOST_TABLES = 200
@@ -59,7 +59,7 @@ def find_passages(
     merged += matches.coverage**4 / DAMPING
     fit = np.max([matches.fit, 0.6 * headings, 0.6 * tables], axis=0)
     return [
-        shelf.passages[row].model_copy(update={"relevance": min(10, round(12.5 * fit[row]))})
+        shelf.passages[row].model_copy(update={"relevance": rate_relevance(fit[row])})
         for row in np.argsort(-merged, kind="stable")[:limit]
         if merged[row] > 0
     ]

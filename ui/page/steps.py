@@ -2,6 +2,8 @@
 
 from collections.abc import Sequence
 
+from tools.strings import capitalise_first
+
 DESCRIPTIONS = {
     "understand": "Read the question",
     "choose the evidence": "Choose between the files and the web",
@@ -29,4 +31,4 @@ DESCRIPTIONS = {
 
 
 def describe_steps(names: Sequence[str]) -> list[str]:
-    return [DESCRIPTIONS.get(name, name[:1].upper() + name[1:]) for name in names]
+    return [DESCRIPTIONS.get(name, capitalise_first(name)) for name in names]

@@ -4,7 +4,7 @@ from collections.abc import Iterable
 from dataclasses import dataclass, field
 
 from tools.events import Event
-from tools.strings import format_count
+from tools.strings import capitalise_first, format_count
 from ui.progress import news
 
 ROLES = {
@@ -35,8 +35,7 @@ class Stage:
     @property
     def what(self) -> str:
         """The announcement, without the name that stands beside it."""
-        work = self.work.removeprefix(f"The {self.who.lower()} is ")
-        return work[:1].upper() + work[1:]
+        return capitalise_first(self.work.removeprefix(f"The {self.who.lower()} is "))
 
     @property
     def tally(self) -> str:

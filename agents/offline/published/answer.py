@@ -87,7 +87,7 @@ def _find_published_figures(run: Run, halves: ComparisonParts, own: Draft) -> Dr
 
 
 def _leader(own: Draft) -> str:
-    rows = [item.rows[0] for item in own.evidence if isinstance(item, Computation) and item.rows]
+    rows = [item.rows[0] for item in own.computations if item.rows]
     return next((cell for row in rows for cell in row if isinstance(cell, str)), "")
 
 

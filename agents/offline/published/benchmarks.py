@@ -76,7 +76,7 @@ class Benchmark:
 
 def own_figure(draft: Draft, halves: ComparisonParts, tables: Sequence[Table]) -> OwnFigure | None:
     """None unless the answer is one row, in which one figure is plainly the measure."""
-    results = [item for item in draft.evidence if isinstance(item, Computation)]
+    results = draft.computations
     if not results or results[0].row_count != 1:
         return None
     result, wanted = results[0], set(terms(halves.measure, "en"))

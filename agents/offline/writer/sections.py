@@ -16,7 +16,7 @@ from agents.draft import (
 )
 from agents.offline.investigation import Brief, Result, Verdict, label_cell, subjects_of
 from agents.plan import DATA_KINDS
-from tools.evidence import Claim, Computation
+from tools.evidence import Claim
 from tools.records import Record
 from tools.strings import capitalise_first
 from tools.text.phrases import cue, say
@@ -83,7 +83,7 @@ def sections_of(result: Result) -> list[Section]:
     heading = task.heading or draft.title or capitalise_first(task.question)
     sections = [Section(heading=heading, from_data=from_data, listed=listed)]
     # The sentences already give the figures of such a result, and its table is wide.
-    one_row = {it.key for it in draft.evidence if isinstance(it, Computation) and it.row_count == 1}
+    one_row = {it.key for it in draft.computations if it.row_count == 1}
     for block in draft.blocks if result.counts else []:
         if isinstance(block, Paragraph | Bullets):
             sections[-1].claims.extend(block.claims)
